@@ -1,0 +1,119 @@
+//! One column of a table.
+
+use crate::{DataError, Variable};
+
+/// The code of a missing value in a categorical column.
+pub const GAP: u8 = u8::MAX;
+
+/// A named column of categories or of numbers, possibly with gaps.
+#[derive(Clone, Debug)]
+pub struct Column(Content);
+
+#[derive(Clone, Debug)]
+enum Content {
+    Categorical(Variable, Vec<u8>),
+    Numeric(String, Vec<f64>),
+}
+
+/// The content of a [`Column`].
+#[derive(Clone, Copy, Debug)]
+pub enum Values<'a> {
+    /// The variable, and each row's state or [`GAP`].
+    Categorical(&'a Variable, &'a [u8]),
+    /// Each row's finite number, or NaN for a gap.
+    Numeric(&'a [f64]),
+}
+
+impl Column {
+    /// A column of state codes and [`GAP`]s.
+    pub fn categorical(variable: Variable, codes: Vec<u8>) -> Result<Self, DataError> {
+        match codes
+            .iter()
+            .position(|&code| code != GAP && usize::from(code) >= variable.state_count())
+        {
+            Some(row) => Err(DataError::BadValue { column: variable.name().to_owned(), row }),
+            None => Ok(Self(Content::Categorical(variable, codes))),
+        }
+    }
+
+    /// A column of finite numbers, with NaN for a gap.
+    pub fn numeric(name: impl Into<String>, values: Vec<f64>) -> Result<Self, DataError> {
+        match values.iter().position(|value| value.is_infinite()) {
+            Some(row) => Err(DataError::BadValue { column: name.into(), row }),
+            None => Ok(Self(Content::Numeric(name.into(), values))),
+        }
+    }
+
+    /// A categorical column that holds the bin of each of `values`; see [`Variable::binned`].
+    pub fn binned(
+        name: impl Into<String>,
+        values: &[f64],
+        cuts: Vec<f64>,
+    ) -> Result<Self, DataError> {
+        let variable = Variable::binned(name, cuts)?;
+        let codes = values
+            .iter()
+            .map(|&value| if value.is_nan() { GAP } else { variable.bin(value) })
+            .collect();
+        Ok(Self(Content::Categorical(variable, codes)))
+    }
+
+    /// The name.
+    pub fn name(&self) -> &str {
+        match &self.0 {
+            Content::Categorical(variable, _) => variable.name(),
+            Content::Numeric(name, _) => name,
+        }
+    }
+
+    /// The content.
+    pub fn values(&self) -> Values<'_> {
+        match &self.0 {
+            Content::Categorical(variable, codes) => Values::Categorical(variable, codes),
+            Content::Numeric(_, values) => Values::Numeric(values),
+        }
+    }
+
+    /// The variable and codes, for work that needs categories.
+    pub fn categories(&self) -> Result<(&Variable, &[u8]), DataError> {
+        match &self.0 {
+            Content::Categorical(variable, codes) => Ok((variable, codes)),
+            Content::Numeric(name, _) => Err(DataError::NotCategorical(name.clone())),
+        }
+    }
+
+    /// The number of rows, gaps included.
+    pub fn row_count(&self) -> usize {
+        match &self.0 {
+            Content::Categorical(_, codes) => codes.len(),
+            Content::Numeric(_, values) => values.len(),
+        }
+    }
+
+    /// The value in `row` as a number (the code, if categorical), or `None` for a gap.
+    pub fn get(&self, row: usize) -> Option<f64> {
+        match &self.0 {
+            Content::Categorical(_, codes) => (codes[row] != GAP).then(|| f64::from(codes[row])),
+            Content::Numeric(_, values) => (!values[row].is_nan()).then(|| values[row]),
+        }
+    }
+
+    /// The number of gaps.
+    pub fn gap_count(&self) -> usize {
+        match &self.0 {
+            Content::Categorical(_, codes) => codes.iter().filter(|&&code| code == GAP).count(),
+            Content::Numeric(_, values) => values.iter().filter(|value| value.is_nan()).count(),
+        }
+    }
+
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        Self(match &self.0 {
+            Content::Categorical(variable, codes) => {
+                Content::Categorical(variable.clone(), rows.iter().map(|&row| codes[row]).collect())
+            }
+            Content::Numeric(name, values) => {
+                Content::Numeric(name.clone(), rows.iter().map(|&row| values[row]).collect())
+            }
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The front of the counting engine.
+
+use super::split::Split;
+use super::{Index, Stratum, Tally};
+use crate::DataError;
+
+/// The most cells in a table that lists every configuration, such as one of probabilities.
+pub const MAX_TABLE_CELLS: usize = 1 << 24;
+
+/// The cells of a full table over variables with these numbers of states, if within the limit.
+pub fn table_cells(state_counts: impl IntoIterator<Item = usize>) -> Result<usize, DataError> {
+    let cells: f64 = state_counts.into_iter().map(|states| states as f64).product();
+    if cells <= MAX_TABLE_CELLS as f64 {
+        Ok(cells as usize)
+    } else {
+        Err(DataError::TableTooLarge { cells })
+    }
+}
+
+/// Cross-tabulates the rows of an [`Index`].
+///
+/// It keeps its last split, and the coarser ones that led to it. Calls are therefore fastest when
+/// the variables that change most often come last.
+#[derive(Clone, Debug)]
+pub struct Counter<'a> {
+    index: &'a Index,
+    split_by: Vec<usize>,
+    /// `splits[k]` divides the rows by the first `k` of `split_by`; later ones are spare buffers.
+    splits: Vec<Split>,
+    counts: Vec<u32>,
+    scratch: Vec<u32>,
+}
+
+impl<'a> Counter<'a> {
+    /// A counter of the rows in `index`.
+    pub fn new(index: &'a Index) -> Self {
+        Self {
+            index,
+            split_by: Vec::new(),
+            splits: vec![Split::whole(index)],
+            counts: Vec::new(),
+            scratch: Vec::new(),
+        }
+    }
+
+    /// The rows being counted.
+    pub fn index(&self) -> &'a Index {
+        self.index
+    }
+
+    /// Counts the states of `variable` within each configuration of `split_by` that occurs.
+    pub fn tally(&mut self, split_by: &[usize], variable: usize) -> Tally<'_> {
+        self.split(split_by);
+        let (split, column) = (&self.splits[split_by.len()], &self.index.columns[variable]);
+        split.count(self.index, column, &mut self.counts, &mut self.scratch);
+        let all = Stratum { counts: &self.counts, states: column.states, width: column.width };
+        Tally { all, stratum_ends: &split.stratum_ends }
+    }
+
+    /// The count of every configuration of `variables`, the last varying fastest.
+    pub fn contingency_table(&mut self, variables: &[usize]) -> Result<Vec<u32>, DataError> {
+        let mut table =
+            vec![
+                0;
+                table_cells(variables.iter().map(|&variable| self.index.state_count(variable)))?
+            ];
+        self.split(variables);
+        let mut places = vec![0; self.splits[0].cells.len()];
+        for (split, &variable) in self.splits[1..].iter().zip(variables) {
+            let states = self.index.state_count(variable);
+            let mut finer = Vec::with_capacity(split.cells.len());
+            for (place, &end) in places.iter().zip(&split.stratum_ends) {
+                let parts = &split.cells[finer.len()..end as usize];
+                finer.extend(parts.iter().map(|cell| place * states + usize::from(cell.state)));
+            }
+            places = finer;
+        }
+        for (&place, cell) in places.iter().zip(&self.splits[variables.len()].cells) {
+            table[place] = cell.size;
+        }
+        Ok(table)
+    }
+
+    fn split(&mut self, variables: &[usize]) {
+        let kept = self.split_by.iter().zip(variables).take_while(|(a, b)| a == b).count();
+        if kept == variables.len() {
+            return;
+        }
+        self.split_by.truncate(kept);
+        self.splits.resize_with(self.splits.len().max(variables.len() + 1), Split::default);
+        for (depth, &variable) in variables.iter().enumerate().skip(kept) {
+            let (coarser, finer) = self.splits.split_at_mut(depth + 1);
+            let column = &self.index.columns[variable];
+            coarser[depth].count(self.index, column, &mut self.counts, &mut self.scratch);
+            finer[0].refine(&coarser[depth], self.index, column, &self.counts);
+            self.split_by.push(variable);
+        }
+    }
+}

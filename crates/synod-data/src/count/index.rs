@@ -1,0 +1,161 @@
+//! Rows laid out for counting.
+
+use fearless_simd::Level;
+
+use super::collapse::distinct_rows;
+use super::kernel::{Plane, pack_matches};
+use crate::{Table, Values};
+
+/// Past this many values a column's bit sets would outweigh its codes, and never be the faster way.
+const WIDEST_WITH_BIT_SETS: usize = 24;
+
+/// Some rows of a table, ready to be counted. Threads share one, each with its own
+/// [`Counter`](crate::Counter).
+///
+/// Variables are numbered as the table's columns. A numeric column counts as one state, "present".
+#[derive(Clone, Debug)]
+pub struct Index {
+    rows: usize,
+    pub(super) columns: Vec<IndexedColumn>,
+    /// The slots that hold a row; the others pad a plane to whole words.
+    pub(super) occupied: Vec<u64>,
+    pub(super) planes: Vec<Plane>,
+    /// The weight of a row in each word.
+    pub(super) weights: Vec<u32>,
+    pub(super) level: Level,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct IndexedColumn {
+    pub(super) states: usize,
+    /// The states, and one more for the gap if the rows have one.
+    pub(super) width: usize,
+    pub(super) codes: Vec<u8>,
+    /// A bit set for each of the `width` values, unless the column is too wide.
+    pub(super) bit_sets: Vec<u64>,
+}
+
+impl Index {
+    /// Indexes every row.
+    pub fn new(table: &Table) -> Self {
+        Self::build(table, None)
+    }
+
+    /// Indexes the given rows. A row listed twice counts twice, as in a bootstrap resample.
+    pub fn of_rows(table: &Table, rows: &[usize]) -> Self {
+        Self::build(table, Some(rows))
+    }
+
+    /// The number of rows, counting repeats.
+    pub fn row_count(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of variables.
+    pub fn variable_count(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// The number of states of `variable`, whether or not these rows show them all.
+    #[inline]
+    pub fn state_count(&self, variable: usize) -> usize {
+        self.columns[variable].states
+    }
+
+    /// Whether `variable` is missing in any of these rows.
+    #[inline]
+    pub fn has_gaps(&self, variable: usize) -> bool {
+        self.columns[variable].width > self.columns[variable].states
+    }
+
+    pub(super) fn words(&self) -> usize {
+        self.occupied.len()
+    }
+
+    fn build(table: &Table, selection: Option<&[usize]>) -> Self {
+        let rows = selection.map_or(table.row_count(), <[usize]>::len);
+        assert!(u32::try_from(rows).is_ok(), "counts are 32 bits wide");
+        let mut columns: Vec<_> = table
+            .columns()
+            .iter()
+            .map(|column| IndexedColumn::new(column.values(), selection))
+            .collect();
+
+        let keyed: Vec<_> =
+            columns.iter().map(|column| (&column.codes[..], column.width)).collect();
+        let plane_sizes = match distinct_rows(&keyed, rows) {
+            Some(kinds) => regroup_by_weight(&mut columns, &kinds),
+            None => vec![rows],
+        };
+
+        let (mut occupied, mut planes, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        for (shift, size) in (0..).zip(plane_sizes).filter(|&(_, size)| size > 0) {
+            let start = occupied.len();
+            occupied.extend(
+                (0..size).step_by(64).map(|first| u64::MAX >> (64 - (size - first).min(64))),
+            );
+            planes.push(Plane { words: start..occupied.len(), shift });
+            weights.resize(occupied.len(), 1 << shift);
+        }
+        columns.iter_mut().for_each(|column| column.pack(occupied.len()));
+        Self { rows, columns, occupied, planes, weights, level: Level::new() }
+    }
+}
+
+/// Puts each distinct row in plane `b` for every bit `b` of its number of copies, so that weighted
+/// counts are still population counts. Returns the rows in each plane.
+fn regroup_by_weight(columns: &mut [IndexedColumn], kinds: &[(usize, u32)]) -> Vec<usize> {
+    let mut slots = Vec::new();
+    let sizes = (0..u32::BITS).map(|bit| {
+        let start = slots.len();
+        slots
+            .extend(kinds.iter().filter(|(_, copies)| copies >> bit & 1 == 1).map(|&(row, _)| row));
+        let size = slots.len() - start;
+        slots.resize(slots.len().next_multiple_of(64), 0);
+        size
+    });
+    let sizes = sizes.collect();
+    for column in columns {
+        column.codes = slots.iter().map(|&row| column.codes[row]).collect();
+    }
+    sizes
+}
+
+impl IndexedColumn {
+    fn new(values: Values<'_>, selection: Option<&[usize]>) -> Self {
+        fn encode<T: Copy>(
+            values: &[T],
+            selection: Option<&[usize]>,
+            code: impl Fn(T) -> u8,
+        ) -> Vec<u8> {
+            match selection {
+                Some(rows) => rows.iter().map(|&row| code(values[row])).collect(),
+                None => values.iter().map(|&value| code(value)).collect(),
+            }
+        }
+        let (states, codes) = match values {
+            Values::Categorical(variable, codes) => {
+                let gap = variable.state_count() as u8;
+                (gap, encode(codes, selection, |code| code.min(gap)))
+            }
+            Values::Numeric(values) => {
+                (1, encode(values, selection, |value| u8::from(value.is_nan())))
+            }
+        };
+        let width = usize::from(states) + usize::from(codes.contains(&states));
+        Self { states: states.into(), width, codes, bit_sets: Vec::new() }
+    }
+
+    fn pack(&mut self, words: usize) {
+        self.codes.reserve_exact((64 * words).saturating_sub(self.codes.len()));
+        self.codes.resize(64 * words, 0);
+        if self.width <= WIDEST_WITH_BIT_SETS {
+            self.bit_sets.reserve_exact(self.width * words);
+            for value in 0..self.width as u8 {
+                self.bit_sets.extend(
+                    self.codes.as_chunks().0.iter().map(|codes| pack_matches(codes, value)),
+                );
+            }
+        }
+    }
+}

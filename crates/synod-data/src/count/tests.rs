@@ -1,0 +1,99 @@
+//! Every path of the engine against counting row by row.
+
+use std::collections::BTreeMap;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use crate::{Column, Counter, DataError, GAP, Index, Table, Variable, random_stream};
+
+/// Skewed columns, so that one split has both large and tiny cells. Every third has gaps.
+fn skewed_table(rows: usize, state_counts: &[usize]) -> Table {
+    let columns = state_counts.iter().enumerate().map(|(number, &states)| {
+        let mut rng = random_stream(rows as u64, "table", number);
+        let mut draw = || match number % 3 == 2 && rng.random_bool(0.1) {
+            true => GAP,
+            false => (rng.random::<f64>().powi(6) * states as f64) as u8,
+        };
+        let variable =
+            Variable::new(format!("x{number}"), (0..states).map(|state| state.to_string()))
+                .unwrap();
+        Column::categorical(variable, (0..rows).map(|_| draw()).collect()).unwrap()
+    });
+    Table::new(columns.collect()).unwrap()
+}
+
+fn check(table: &Table, rows: &[usize], index: &Index) {
+    let codes = table.codes().unwrap();
+    let mut rng = random_stream(2, "queries", 0);
+    let mut counter = Counter::new(index);
+    let mut variables: Vec<_> = (0..codes.len()).collect();
+    for _ in 0..40 {
+        // Shuffling only a tail exercises the reuse of earlier splits.
+        variables[rng.random_range(0..codes.len())..].shuffle(&mut rng);
+        let depth = rng.random_range(0..codes.len());
+        let (split_by, counted) = (&variables[..depth], variables[depth]);
+        let states = index.state_count(counted);
+
+        let mut expected = BTreeMap::<Vec<u8>, Vec<u32>>::new();
+        for &row in rows {
+            let key: Vec<_> = split_by.iter().map(|&variable| codes[variable][row]).collect();
+            if !key.contains(&GAP) {
+                let counts = expected.entry(key).or_insert_with(|| vec![0; states]);
+                counts
+                    .get_mut(usize::from(codes[counted][row]))
+                    .into_iter()
+                    .for_each(|count| *count += 1);
+            }
+        }
+        let tally = counter.tally(split_by, counted);
+        assert!(tally.cells().eq(expected.values().map(Vec::as_slice)));
+        let keys: Vec<_> = expected.keys().map(|key| &key[..depth.saturating_sub(1)]).collect();
+        let sizes = tally.strata().map(|stratum| stratum.cells().count()).filter(|&size| size > 0);
+        assert!(sizes.eq(keys.chunk_by(|a, b| a == b).map(<[_]>::len)));
+
+        if depth < 3 {
+            let full = counter.contingency_table(&variables[..=depth]).unwrap();
+            for (key, counts) in &expected {
+                let place = key
+                    .iter()
+                    .zip(split_by)
+                    .fold(0, |place, (&code, &v)| place * index.state_count(v) + usize::from(code));
+                assert_eq!(&full[place * states..][..states], counts);
+            }
+            assert_eq!(full.iter().sum::<u32>(), expected.values().flatten().sum());
+        }
+    }
+}
+
+#[test]
+fn counts_equal_counting_row_by_row() {
+    for rows in [0, 1, 63, 64, 65, 150, 250, 700, 9000] {
+        let table = skewed_table(rows, &[2, 3, 4, 1, 40, 255, 12, 2]);
+        check(&table, &(0..rows).collect::<Vec<_>>(), &Index::new(&table));
+    }
+}
+
+#[test]
+fn collapsed_resamples_count_their_repeats() {
+    for state_counts in [&[2, 3, 4, 30, 2][..], &[9; 45]] {
+        let table = skewed_table(1500, state_counts);
+        let mut rng = random_stream(3, "resample", 0);
+        let rows: Vec<_> = (0..9000).map(|_| rng.random_range(0..1500)).collect();
+        let index = Index::of_rows(&table, &rows);
+        assert!(index.planes.len() > 1, "the rows should have been collapsed");
+        check(&table, &rows, &index);
+    }
+}
+
+#[test]
+fn a_huge_family_is_tallied_but_never_listed() {
+    let table = skewed_table(100, &[200; 31]);
+    let index = Index::new(&table);
+    let family: Vec<_> = (0..31).collect();
+    let mut counter = Counter::new(&index);
+    let codes = table.codes().unwrap();
+    let complete = (0..100).filter(|&row| codes.iter().all(|column| column[row] != GAP)).count();
+    assert_eq!(counter.tally(&family[..30], 30).cells().flatten().sum::<u32>() as usize, complete);
+    assert!(matches!(counter.contingency_table(&family), Err(DataError::TableTooLarge { .. })));
+}

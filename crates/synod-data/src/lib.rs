@@ -1,0 +1,36 @@
+//! Tables with gaps, and the one engine that counts them.
+//!
+//! A [`Table`] holds [`Column`]s. An [`Index`] prepares some of its rows for counting, and a
+//! [`Counter`] cross-tabulates them for scores, tests and fitting alike.
+//!
+//! ```
+//! use synod_data::{Column, Counter, Index, Table, Variable};
+//!
+//! let rain = Column::categorical(Variable::new("rain", ["no", "yes"])?, vec![0, 0, 1, 1])?;
+//! let wet = Column::categorical(Variable::new("wet", ["no", "yes"])?, vec![0, 1, 1, 1])?;
+//! let index = Index::new(&Table::new(vec![rain, wet])?);
+//! assert_eq!(Counter::new(&index).contingency_table(&[0, 1])?, [1, 1, 0, 2]);
+//! # Ok::<(), synod_data::DataError>(())
+//! ```
+
+mod binning;
+mod column;
+mod count;
+mod error;
+mod monitor;
+mod names;
+mod random;
+mod special;
+mod table;
+mod variable;
+
+pub use binning::quantile_cuts;
+pub use column::{Column, GAP, Values};
+pub use count::{Counter, Index, MAX_TABLE_CELLS, Stratum, Tally, table_cells};
+pub use error::DataError;
+pub use monitor::{Cancelled, Monitor, Progress};
+pub use names::{UnknownName, natural_order, position_of};
+pub use random::random_stream;
+pub use special::{LnRising, XLnX, ln_sum_exp};
+pub use table::Table;
+pub use variable::{MAX_STATES, Variable};

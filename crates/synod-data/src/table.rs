@@ -1,0 +1,82 @@
+//! Columns of equal length.
+
+use std::cmp::Ordering;
+
+use crate::names::first_repeat;
+use crate::{Column, DataError, UnknownName, Variable, natural_order};
+
+/// Columns of equal length, **kept in the order of their names**.
+///
+/// A column's position is its node in every graph learned from the table. Ties broken by position
+/// are thus broken by name, and no result depends on the order in which columns were given.
+#[derive(Clone, Debug)]
+pub struct Table {
+    columns: Vec<Column>,
+}
+
+impl Table {
+    /// Sorts `columns` by name, in [`natural_order`].
+    pub fn new(mut columns: Vec<Column>) -> Result<Self, DataError> {
+        if let Some(name) = first_repeat(columns.iter().map(Column::name)) {
+            return Err(DataError::DuplicateName(name.to_owned()));
+        }
+        let expected = columns.first().map_or(0, Column::row_count);
+        if let Some(column) = columns.iter().find(|column| column.row_count() != expected) {
+            return Err(DataError::UnequalLengths {
+                column: column.name().to_owned(),
+                rows: column.row_count(),
+                expected,
+            });
+        }
+        columns.sort_by(|a, b| natural_order(a.name(), b.name()));
+        Ok(Self { columns })
+    }
+
+    /// The columns, by name.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The name of each column.
+    pub fn names(&self) -> Vec<&str> {
+        self.columns.iter().map(Column::name).collect()
+    }
+
+    /// The position of the column called `name`.
+    pub fn position(&self, name: &str) -> Result<usize, UnknownName> {
+        self.columns
+            .binary_search_by(|column| natural_order(column.name(), name))
+            .map_err(|_| UnknownName::new("variable", name, self.columns.iter().map(Column::name)))
+    }
+
+    /// The number of rows.
+    pub fn row_count(&self) -> usize {
+        self.columns.first().map_or(0, Column::row_count)
+    }
+
+    /// The variable of each column, if all are categorical.
+    pub fn variables(&self) -> Result<Vec<Variable>, DataError> {
+        self.columns.iter().map(|column| Ok(column.categories()?.0.clone())).collect()
+    }
+
+    /// The codes of each column, if all are categorical.
+    pub fn codes(&self) -> Result<Vec<&[u8]>, DataError> {
+        self.columns.iter().map(|column| Ok(column.categories()?.1)).collect()
+    }
+
+    /// A copy of the given rows, in that order.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        Self { columns: self.columns.iter().map(|column| column.select(rows)).collect() }
+    }
+
+    /// The rows ordered by their content, so that draws and sums do not depend on the file's order.
+    pub fn sorted_rows(&self) -> Vec<usize> {
+        let mut rows: Vec<_> = (0..self.row_count()).collect();
+        rows.sort_by(|&a, &b| {
+            let mut orders =
+                self.columns.iter().filter_map(|column| column.get(a).partial_cmp(&column.get(b)));
+            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        });
+        rows
+    }
+}

@@ -1,0 +1,127 @@
+//! What the user knows about the structure, checked once and honoured by every learner.
+
+use crate::Dag;
+use crate::bit_matrix::BitMatrix;
+
+/// Statements about a structure, as given. Arcs are `(from, to)`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Knowledge {
+    /// Arcs that must be present.
+    pub require: Vec<(usize, usize)>,
+    /// Arcs that must be absent. The opposite arc stays possible.
+    pub forbid: Vec<(usize, usize)>,
+    /// Groups in order: no arc runs into an earlier group. A node in no group is free.
+    pub tiers: Vec<Vec<usize>>,
+    /// Nodes without parents.
+    pub roots: Vec<usize>,
+    /// The most parents that a node may have.
+    pub max_parents: Option<usize>,
+}
+
+/// Statements that no graph can meet together.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Conflict(String);
+
+/// [`Knowledge`] that at least one DAG meets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constraints {
+    required: Dag,
+    forbidden: BitMatrix,
+    max_parents: usize,
+}
+
+impl Constraints {
+    /// Allows every DAG on `nodes` nodes.
+    pub fn none(nodes: usize) -> Self {
+        Self {
+            required: Dag::new(nodes),
+            forbidden: BitMatrix::new(nodes),
+            max_parents: usize::MAX,
+        }
+    }
+
+    /// Checks `knowledge` about the nodes called `names`.
+    pub fn new(names: &[impl AsRef<str>], knowledge: &Knowledge) -> Result<Self, Conflict> {
+        let name = |node: usize| names[node].as_ref();
+        let required =
+            Dag::from_arcs(names.len(), knowledge.require.iter().copied()).map_err(|cycle| {
+                Conflict(format!(
+                    "the required arcs form the cycle {}; remove one of them",
+                    cycle.describe(names)
+                ))
+            })?;
+        let max_parents = knowledge.max_parents.unwrap_or(usize::MAX);
+        if let Some(node) =
+            (0..names.len()).find(|&node| required.parents(node).len() > max_parents)
+        {
+            return Err(Conflict(format!(
+                "`{}` has {} required parents but the parent limit is {max_parents}; raise the limit or require fewer",
+                name(node),
+                required.parents(node).len()
+            )));
+        }
+        let mut tier_members = knowledge.tiers.concat();
+        tier_members.sort_unstable();
+        if let Some(pair) = tier_members.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(Conflict(format!(
+                "`{}` is listed twice in the tiers; keep it in one",
+                name(pair[0])
+            )));
+        }
+
+        let mut forbidden = BitMatrix::new(names.len());
+        for (from, to, reason) in bans(knowledge, names.len()) {
+            if required.has_arc(from, to) {
+                let arc = format!("{} -> {}", name(from), name(to));
+                return Err(Conflict(format!(
+                    "the required arc {arc} {reason}; remove one of the two statements"
+                )));
+            }
+            forbidden.set(from, to);
+        }
+        for (from, to) in required.arcs() {
+            forbidden.set(to, from);
+        }
+        Ok(Self { required, forbidden, max_parents })
+    }
+
+    /// The smallest graph that meets the constraints: just the required arcs.
+    pub fn required(&self) -> &Dag {
+        &self.required
+    }
+
+    /// Whether the arc `from -> to` may be present.
+    #[inline]
+    pub fn allows(&self, from: usize, to: usize) -> bool {
+        from != to && !self.forbidden.get(from, to)
+    }
+
+    /// The most parents that a node may have; `usize::MAX` without a limit.
+    pub fn max_parents(&self) -> usize {
+        self.max_parents
+    }
+
+    /// Whether `dag` meets every constraint.
+    pub fn admits(&self, dag: &Dag) -> bool {
+        self.required.arcs().all(|(from, to)| dag.has_arc(from, to))
+            && dag.arcs().all(|(from, to)| self.allows(from, to))
+            && (0..dag.node_count()).all(|node| dag.parents(node).len() <= self.max_parents)
+    }
+}
+
+/// Every arc that `knowledge` rules out, with the reason.
+fn bans(knowledge: &Knowledge, nodes: usize) -> impl Iterator<Item = (usize, usize, &'static str)> {
+    let stated = knowledge.forbid.iter().map(|&(from, to)| (from, to, "is also forbidden"));
+    let into_roots = knowledge
+        .roots
+        .iter()
+        .flat_map(move |&root| (0..nodes).map(move |from| (from, root, "points at a root")));
+    let backwards = knowledge.tiers.iter().enumerate().flat_map(|(tier, members)| {
+        let earlier = knowledge.tiers[..tier].iter().flatten();
+        earlier
+            .flat_map(|&to| members.iter().map(move |&from| (from, to, "runs against the tiers")))
+    });
+    stated.chain(into_roots).chain(backwards)
+}

@@ -1,0 +1,31 @@
+//! Discrete Bayesian networks: fitting, sampling and exact inference.
+//!
+//! A [`Network`] is variables with one [`Cpt`] each, built by hand or by [`fit`]. A [`Model`] is one
+//! network or a weighted mixture of several (a multinet), and answers the queries.
+//!
+//! ```
+//! use synod_data::Variable;
+//! use synod_infer::{Cpt, Model, Network};
+//!
+//! let variables = vec![Variable::new("rain", ["no", "yes"])?, Variable::new("wet", ["no", "yes"])?];
+//! let tables = vec![Cpt::new(vec![], vec![0.8, 0.2]), Cpt::new(vec![0], vec![0.75, 0.25, 0.0, 1.0])];
+//! let model = Model::from(Network::new(variables, tables)?);
+//! let answer = model.marginals(&[0], &[(1, 1)])?;
+//! assert!((answer.value[0][1] - 0.5).abs() < 1e-12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod fit;
+mod junction;
+mod model;
+mod network;
+mod query;
+mod sample;
+
+pub use error::{FitError, ModelError, QueryError};
+pub use fit::{Smoothing, fit, fit_counts};
+pub use junction::MAX_JUNCTION_TREE_CELLS;
+pub use model::Model;
+pub use network::{Cpt, Network};
+pub use query::Answer;

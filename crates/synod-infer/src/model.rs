@@ -1,0 +1,76 @@
+//! A network, or a mixture of networks.
+
+use synod_data::{DataError, UnknownName, Variable, position_of};
+
+use crate::network::rescale;
+use crate::{ModelError, Network};
+
+/// One network, or a multinet: networks over the same variables, of which a further variable, the
+/// selector, picks one. The selector is the last variable, and is queried and given like any other.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    variables: Vec<Variable>,
+    weights: Vec<f64>,
+    networks: Vec<Network>,
+}
+
+impl From<Network> for Model {
+    fn from(network: Network) -> Self {
+        Self {
+            variables: network.variables().to_vec(),
+            weights: vec![1.0],
+            networks: vec![network],
+        }
+    }
+}
+
+impl Model {
+    /// A multinet of weighted networks, whose `selector` has the states `1`, `2`, …
+    pub fn multinet(selector: &str, components: Vec<(f64, Network)>) -> Result<Self, ModelError> {
+        let (mut weights, networks): (Vec<_>, Vec<_>) = components.into_iter().unzip();
+        let selector =
+            Variable::new(selector, (1..=networks.len()).map(|number| number.to_string()))?;
+        let mut variables = networks[0].variables().to_vec();
+        if networks.iter().any(|network| network.variables() != variables) {
+            return Err(ModelError::UnequalVariables);
+        }
+        let variable = selector.name().to_owned();
+        if variables.iter().any(|other| other.name() == variable) {
+            return Err(DataError::DuplicateName(variable).into());
+        }
+        if !rescale(&mut weights) {
+            return Err(ModelError::NotADistribution {
+                variable,
+                condition: String::new(),
+                row: weights,
+            });
+        }
+        variables.push(selector);
+        Ok(Self { variables, weights, networks })
+    }
+
+    /// The variables, ending with the selector in a multinet.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// The position of the variable called `name`.
+    pub fn position(&self, name: &str) -> Result<usize, UnknownName> {
+        position_of("variable of the model", name, self.variables.iter().map(Variable::name))
+    }
+
+    /// The position of the selector, if this is a multinet.
+    pub fn selector(&self) -> Option<usize> {
+        Some(self.networks[0].variables().len()).filter(|&place| place < self.variables.len())
+    }
+
+    /// The networks: just one unless this is a multinet.
+    pub fn networks(&self) -> &[Network] {
+        &self.networks
+    }
+
+    /// The probability of each network before any evidence.
+    pub fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+}

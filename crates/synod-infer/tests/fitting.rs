@@ -1,0 +1,58 @@
+//! Fitting against closed forms.
+
+use synod_data::{Monitor, Table};
+use synod_graph::Dag;
+use synod_infer::{Model, Network, Smoothing, fit};
+use synod_testkit::{
+    assert_all_close, random_dag, random_network, random_variables, sample, simulate, table_of,
+    with_gaps,
+};
+
+fn fitted(table: &Table, arcs: &[(usize, usize)], smoothing: Smoothing) -> Network {
+    let dag = Dag::from_arcs(table.columns().len(), arcs.iter().copied()).unwrap();
+    fit(table, &dag, smoothing, Monitor::default()).unwrap()
+}
+
+#[test]
+fn smoothing_adds_imaginary_rows() {
+    let table = table_of(&[("a", "0001"), ("b", "0010")]).select(&[0, 1, 2]);
+    for (smoothing, expected) in [
+        (Smoothing::PerCell(0.0), [2.0 / 3.0, 1.0 / 3.0, 0.5, 0.5]),
+        (Smoothing::PerCell(1.0), [0.6, 0.4, 0.5, 0.5]),
+        (Smoothing::PerTable(2.0), [0.625, 0.375, 0.5, 0.5]),
+    ] {
+        assert_all_close(
+            fitted(&table, &[(0, 1)], smoothing).tables()[1].probabilities(),
+            &expected,
+            1e-15,
+        );
+    }
+}
+
+#[test]
+fn em_reaches_the_known_maximum_for_monotone_gaps() {
+    // With b complete the likelihood factors as P(b) P(a | b), each from the rows that have it.
+    let table = table_of(&[("a", "0001011....."), ("b", "000011111110")]);
+    let joint = Model::from(fitted(&table, &[(0, 1)], Smoothing::PerCell(0.0)))
+        .joint(&[0, 1], &[])
+        .unwrap();
+    let (b0, b1) = (5.0 / 12.0, 7.0 / 12.0);
+    assert_all_close(&joint.value, &[b0 * 0.75, b1 / 3.0, b0 * 0.25, b1 * 2.0 / 3.0], 1e-4);
+}
+
+#[test]
+fn em_recovers_a_network_when_few_rows_are_complete() {
+    let truth = random_network(&random_variables(5, 2..=2, 5), &random_dag(5, 3, 5, 5), 0.0, 5);
+    let table = with_gaps(&sample(&truth, 30_000, 1), &[0, 1, 2, 3, 4], 0.4, 1);
+    let network = fit(&table, truth.dag(), Smoothing::PerTable(1.0), Monitor::default()).unwrap();
+    let joint = |network: Network| Model::from(network).joint(&[0, 1, 2, 3, 4], &[]).unwrap().value;
+    assert_all_close(&joint(network), &joint(truth), 0.01);
+}
+
+#[test]
+fn a_family_of_thirty_parents_is_refused_by_name() {
+    let dag = Dag::from_arcs(31, (1..31).map(|parent| (parent, 0))).unwrap();
+    let error =
+        fit(&simulate(31, 10, 0).1, &dag, Smoothing::PerCell(1.0), Monitor::default()).unwrap_err();
+    assert!(error.to_string().starts_with("`x0`: its table would need"), "{error}");
+}

@@ -1,0 +1,168 @@
+//! Scores of families of categorical variables.
+
+use foldhash::HashMap;
+use synod_data::{Counter, LnRising, XLnX};
+
+use crate::Score;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Discrete {
+    score: Score,
+    x_ln_x: XLnX,
+    /// By the bits of the Dirichlet parameter, which for BDeu varies with the size of the table.
+    rising: HashMap<u64, LnRising>,
+    rows: usize,
+    /// The last number of rows with its logarithm; only gaps change it.
+    ln_rows: (u32, f64),
+    split_by: Vec<usize>,
+}
+
+/// The size of a family's full table, which may be far past any integer.
+#[derive(Clone, Copy)]
+struct Shape {
+    configurations: f64,
+    states: f64,
+}
+
+impl Shape {
+    /// Keeps the arithmetic finite for absurd families; nothing near it is ever chosen.
+    const MOST_CONFIGURATIONS: f64 = 1e200;
+
+    fn of(counter: &Counter<'_>, child: usize, parents: impl Iterator<Item = usize>) -> Self {
+        let states = |variable| counter.index().state_count(variable) as f64;
+        Self {
+            configurations: parents.map(states).product::<f64>().min(Self::MOST_CONFIGURATIONS),
+            states: states(child),
+        }
+    }
+
+    fn parameters(self) -> f64 {
+        self.configurations * (self.states - 1.0)
+    }
+}
+
+impl Discrete {
+    pub(crate) fn new(score: Score, rows: usize) -> Self {
+        let tabulated = if matches!(score, Score::K2 | Score::Bdeu { .. }) { 0 } else { rows };
+        Self {
+            score,
+            x_ln_x: XLnX::new(tabulated),
+            rising: HashMap::default(),
+            rows,
+            ln_rows: (0, 0.0),
+            split_by: Vec::new(),
+        }
+    }
+
+    /// The score on the rows where the whole family is present.
+    pub(crate) fn family(
+        &mut self,
+        counter: &mut Counter<'_>,
+        child: usize,
+        parents: &[usize],
+    ) -> f64 {
+        let shape = Shape::of(counter, child, parents.iter().copied());
+        let tally = counter.tally(parents, child);
+        self.evaluate(
+            shape,
+            tally.cells().flatten().copied(),
+            tally.cells().map(|counts| counts.iter().sum()),
+        )
+    }
+
+    /// The score with one more parent. Successive calls with other extras share one split of the rows.
+    pub(crate) fn extended(
+        &mut self,
+        counter: &mut Counter<'_>,
+        child: usize,
+        parents: &[usize],
+        extra: usize,
+    ) -> f64 {
+        let shape = Shape::of(counter, child, parents.iter().copied().chain([extra]));
+        let tally = counter.tally(self.family_last(child, parents), extra);
+        self.evaluate(
+            shape,
+            tally.cells().flatten().copied(),
+            tally.strata().flat_map(|stratum| stratum.state_totals()),
+        )
+    }
+
+    /// The score without `extra`, but only on the rows where it is present.
+    pub(crate) fn restricted(
+        &mut self,
+        counter: &mut Counter<'_>,
+        child: usize,
+        parents: &[usize],
+        extra: usize,
+    ) -> f64 {
+        let shape = Shape::of(counter, child, parents.iter().copied());
+        let tally = counter.tally(self.family_last(child, parents), extra);
+        let cells = tally.cells().map(|counts| counts.iter().sum());
+        self.evaluate(shape, cells, tally.strata().map(|stratum| stratum.cells().flatten().sum()))
+    }
+
+    fn family_last(&mut self, child: usize, parents: &[usize]) -> &[usize] {
+        self.split_by.clear();
+        self.split_by.extend(parents);
+        self.split_by.push(child);
+        &self.split_by
+    }
+
+    /// Every formula gives nothing for a count of zero, so unseen configurations need no visit.
+    #[inline]
+    fn evaluate(
+        &mut self,
+        shape: Shape,
+        cells: impl Iterator<Item = u32>,
+        configurations: impl Iterator<Item = u32>,
+    ) -> f64 {
+        let per_cell = match self.score {
+            Score::K2 => 1.0,
+            Score::Bdeu { ess } => ess / (shape.configurations * shape.states),
+            _ => {
+                let (given, rows) = configurations.fold((0.0, 0), |(sum, rows), count| {
+                    (sum + self.x_ln_x.of(count), rows + count)
+                });
+                return cells.map(|count| self.x_ln_x.of(count)).sum::<f64>()
+                    - given
+                    - self.penalty(shape, rows);
+            }
+        };
+        self.sum_rising(per_cell, cells) - self.sum_rising(per_cell * shape.states, configurations)
+    }
+
+    #[inline]
+    fn sum_rising(&mut self, alpha: f64, counts: impl Iterator<Item = u32>) -> f64 {
+        let table =
+            self.rising.entry(alpha.to_bits()).or_insert_with(|| LnRising::new(alpha, self.rows));
+        counts.map(|count| table.of(count)).sum()
+    }
+
+    fn penalty(&mut self, shape: Shape, rows: u32) -> f64 {
+        match self.score {
+            Score::Aic => shape.parameters(),
+            Score::Qnml => {
+                regret(rows, shape.configurations * shape.states)
+                    - regret(rows, shape.configurations)
+            }
+            _ => {
+                if self.ln_rows.0 != rows {
+                    self.ln_rows = (rows, libm::log(f64::from(rows.max(1))));
+                }
+                0.5 * shape.parameters() * self.ln_rows.1
+            }
+        }
+    }
+}
+
+/// The log normaliser of a multinomial's maximum likelihood (Szpankowski and Weinberger, 2012).
+fn regret(rows: u32, categories: f64) -> f64 {
+    if rows == 0 || categories <= 1.0 {
+        return 0.0;
+    }
+    let alpha = categories / f64::from(rows);
+    let excess = 2.0 / alpha / (1.0 + (1.0 + 4.0 / alpha).sqrt());
+    let c = 1.0 + excess;
+    f64::from(rows) * (libm::log(alpha) + (alpha + 2.0) * libm::log1p(excess) - 1.0 / c)
+        - 0.5 * libm::log(c + 2.0 / alpha)
+}

@@ -1,0 +1,22 @@
+//! How well a structure explains a table. Higher is better, and logarithms are natural.
+//!
+//! A [`Score`] names a formula. A [`Scorer`] applies it to indexed rows, one family (a variable and
+//! its parents) at a time, and remembers the results.
+//!
+//! ```
+//! use synod_data::{Column, Index, Table, Variable};
+//! use synod_score::{Score, Scorer};
+//!
+//! let column = |name| Column::categorical(Variable::new(name, ["no", "yes"])?, vec![0, 0, 0, 1, 1, 1]);
+//! let index = Index::new(&Table::new(vec![column("rain")?, column("wet")?])?);
+//! let mut scorer = Scorer::new(&index, Score::Bic)?;
+//! assert!(scorer.family(1, &[0]) > scorer.family(1, &[]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod discrete;
+mod score;
+mod scorer;
+
+pub use score::{Score, ScoreError};
+pub use scorer::Scorer;

@@ -1,0 +1,112 @@
+//! Family scores with their cache, and the treatment of gaps.
+
+use foldhash::HashMap;
+use synod_data::{Counter, Index};
+use synod_graph::Dag;
+
+use crate::discrete::Discrete;
+use crate::{Score, ScoreError};
+
+/// The cache starts again at this many families, which bounds it near 100 MB.
+const MOST_CACHED: usize = 1 << 20;
+
+/// Scores families on the rows of one [`Index`].
+///
+/// # Gaps
+///
+/// Scores on different rows cannot be compared, so a family is built up in steps. It starts as the
+/// child with its complete parents, on the rows where the child is present. Each parent with gaps,
+/// the fewest gaps first, then adds what it gains on the rows where it and the family so far are
+/// present. Without gaps this is the ordinary score.
+#[derive(Clone, Debug)]
+pub struct Scorer<'a> {
+    counter: Counter<'a>,
+    discrete: Discrete,
+    gap_counts: Vec<usize>,
+    /// For each child, by its parents.
+    cache: Vec<HashMap<Box<[usize]>, f64>>,
+    cached: usize,
+}
+
+impl<'a> Scorer<'a> {
+    /// A scorer with an empty cache.
+    pub fn new(index: &'a Index, score: Score) -> Result<Self, ScoreError> {
+        if let Score::Bdeu { ess } = score
+            && !(1e-6..=1e6).contains(&ess)
+        {
+            return Err(ScoreError::SampleSize(ess));
+        }
+        let mut counter = Counter::new(index);
+        let mut gaps = |variable| {
+            index.row_count() - counter.tally(&[], variable).cells().flatten().sum::<u32>() as usize
+        };
+        let gap_counts = (0..index.variable_count()).map(&mut gaps).collect();
+        let cache = vec![HashMap::default(); index.variable_count()];
+        Ok(Self {
+            counter,
+            discrete: Discrete::new(score, index.row_count()),
+            gap_counts,
+            cache,
+            cached: 0,
+        })
+    }
+
+    /// The rows being scored.
+    pub fn index(&self) -> &'a Index {
+        self.counter.index()
+    }
+
+    /// The score of a whole graph: the sum over its families.
+    pub fn graph(&mut self, dag: &Dag) -> f64 {
+        (0..dag.node_count()).map(|node| self.family(node, dag.parents(node))).sum()
+    }
+
+    /// The score of `child` given `parents`.
+    pub fn family(&mut self, child: usize, parents: &[usize]) -> f64 {
+        if let Some(&score) = self.cache[child].get(parents) {
+            return score;
+        }
+        let score = self.in_steps(child, parents.to_vec());
+        if self.cached == MOST_CACHED {
+            self.cache.fill_with(HashMap::default);
+            self.cached = 0;
+        }
+        self.cache[child].insert(parents.into(), score);
+        self.cached += 1;
+        score
+    }
+
+    /// The score of `child` given `parents` and each one of `extras` in turn.
+    ///
+    /// This is much faster than [`Scorer::family`] for each, as the rows are split only once.
+    pub fn extensions(&mut self, child: usize, parents: &[usize], extras: &[usize]) -> Vec<f64> {
+        let base = self.family(child, parents);
+        let last_step =
+            parents.iter().map(|&parent| self.step_of(parent)).max().unwrap_or_default();
+        let extend = |&extra: &usize| match self.step_of(extra) {
+            step if step < last_step => self.in_steps(child, [parents, &[extra]].concat()),
+            None => self.discrete.extended(&mut self.counter, child, parents, extra),
+            Some(_) => base + self.gain_where_present(child, parents, extra),
+        };
+        extras.iter().map(extend).collect()
+    }
+
+    /// When a parent joins its family: `None`, first, for a complete one.
+    fn step_of(&self, variable: usize) -> Option<(usize, usize)> {
+        (self.gap_counts[variable] > 0).then(|| (self.gap_counts[variable], variable))
+    }
+
+    fn in_steps(&mut self, child: usize, mut parents: Vec<usize>) -> f64 {
+        parents.sort_by_key(|&parent| self.step_of(parent));
+        let complete = parents.partition_point(|&parent| self.step_of(parent).is_none());
+        let start = self.discrete.family(&mut self.counter, child, &parents[..complete]);
+        (complete..parents.len()).fold(start, |sum, step| {
+            sum + self.gain_where_present(child, &parents[..step], parents[step])
+        })
+    }
+
+    fn gain_where_present(&mut self, child: usize, parents: &[usize], extra: usize) -> f64 {
+        self.discrete.extended(&mut self.counter, child, parents, extra)
+            - self.discrete.restricted(&mut self.counter, child, parents, extra)
+    }
+}

@@ -1,0 +1,89 @@
+//! What each change of one parent would gain for one node.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use synod_data::MAX_TABLE_CELLS;
+use synod_graph::Constraints;
+use synod_score::Scorer;
+
+/// The memory of families starts again at this many gains, near 50 MB.
+const MOST_REMEMBERED_GAINS: usize = 1 << 22;
+
+pub(crate) struct Family {
+    pub(crate) score: f64,
+    /// For each node, the gain of making or unmaking it a parent; −∞ where that is not allowed.
+    pub(crate) gains: Vec<f64>,
+    /// The nodes that may be added, best first.
+    pub(crate) ranked: Vec<u32>,
+}
+
+/// Works out families, and remembers them because a search keeps returning to the same ones.
+pub(crate) struct Families<'s, 'a> {
+    scorer: &'s mut Scorer<'a>,
+    constraints: &'s Constraints,
+    known: HashMap<(usize, Vec<usize>), Rc<Family>>,
+}
+
+impl<'s, 'a> Families<'s, 'a> {
+    pub(crate) fn new(scorer: &'s mut Scorer<'a>, constraints: &'s Constraints) -> Self {
+        Self { scorer, constraints, known: HashMap::default() }
+    }
+
+    pub(crate) fn get(&mut self, child: usize, parents: &[usize]) -> Rc<Family> {
+        let key = (child, parents.to_vec());
+        if let Some(family) = self.known.get(&key) {
+            return Rc::clone(family);
+        }
+        let family = Rc::new(self.work_out(child, parents));
+        if self.known.len() * family.gains.len() > MOST_REMEMBERED_GAINS {
+            self.known.clear();
+        }
+        self.known.insert(key, Rc::clone(&family));
+        family
+    }
+
+    fn work_out(&mut self, child: usize, parents: &[usize]) -> Family {
+        let score = self.scorer.family(child, parents);
+        let mut gains = vec![f64::NEG_INFINITY; self.scorer.index().variable_count()];
+        let extras = self.possible_extras(child, parents);
+        for (&extra, extended) in extras.iter().zip(self.scorer.extensions(child, parents, &extras))
+        {
+            gains[extra] = extended - score;
+        }
+        for (place, &parent) in parents.iter().enumerate() {
+            if !self.constraints.required().has_arc(parent, child) {
+                gains[parent] =
+                    self.scorer.family(child, &[&parents[..place], &parents[place + 1..]].concat())
+                        - score;
+            }
+        }
+        let mut ranked: Vec<_> = extras
+            .iter()
+            .filter(|&&extra| gains[extra].is_finite())
+            .map(|&extra| extra as u32)
+            .collect();
+        ranked.sort_unstable_by(|&a, &b| {
+            gains[b as usize].total_cmp(&gains[a as usize]).then(a.cmp(&b))
+        });
+        Family { score, gains, ranked }
+    }
+
+    /// The allowed new parents that keep the family's table small enough to be fitted.
+    fn possible_extras(&self, child: usize, parents: &[usize]) -> Vec<usize> {
+        if parents.len() >= self.constraints.max_parents() {
+            return Vec::new();
+        }
+        let index = self.scorer.index();
+        let room = parents
+            .iter()
+            .chain([&child])
+            .fold(MAX_TABLE_CELLS, |room, &member| room / index.state_count(member));
+        let possible = |&extra: &usize| {
+            self.constraints.allows(extra, child)
+                && index.state_count(extra) <= room
+                && !parents.contains(&extra)
+        };
+        (0..index.variable_count()).filter(possible).collect()
+    }
+}

@@ -1,0 +1,27 @@
+//! Finding a structure that scores well.
+//!
+//! Each learner takes a [`Scorer`](synod_score::Scorer) and [`Constraints`](synod_graph::Constraints)
+//! and returns a [`Found`]. [`Search`] chooses among them.
+//!
+//! ```
+//! use synod_data::{Column, Index, Monitor, Table, Variable};
+//! use synod_graph::Constraints;
+//! use synod_score::{Score, Scorer};
+//! use synod_search::Search;
+//!
+//! let column = |name| Column::categorical(Variable::new(name, ["no", "yes"])?, vec![0, 0, 0, 1, 1, 1]);
+//! let index = Index::new(&Table::new(vec![column("rain")?, column("wet")?])?);
+//! let mut scorer = Scorer::new(&index, Score::Bic)?;
+//! let found = Search::HillClimbing.run(&mut scorer, &Constraints::none(2), Monitor::default())?;
+//! assert!(found.dag.adjacent(0, 1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod family;
+mod moves;
+mod position;
+mod search;
+mod tabu;
+
+pub use search::{Found, Search};
+pub use tabu::TabuOptions;

@@ -1,0 +1,127 @@
+//! The learners against slow searches that score whole graphs.
+
+use std::ops::ControlFlow;
+
+use synod_data::{Cancelled, Index, Monitor};
+use synod_graph::{Constraints, Dag, Knowledge};
+use synod_score::{Score, Scorer};
+use synod_search::{Found, Search, TabuOptions};
+use synod_testkit::{assert_close, simulate, table_of, with_gaps};
+
+fn searches() -> [Search; 3] {
+    [Search::ThickThinning, Search::HillClimbing, Search::Tabu(TabuOptions::default())]
+}
+
+fn run(search: Search, scorer: &mut Scorer<'_>, constraints: &Constraints) -> Found {
+    search.run(scorer, constraints, Monitor::default()).unwrap()
+}
+
+/// The graphs with one arc more, one fewer, and one reversed.
+fn neighbors(dag: &Dag) -> [Vec<Dag>; 3] {
+    let nodes = dag.node_count();
+    let with = |arc, without| {
+        Dag::from_arcs(nodes, dag.arcs().filter(|&old| Some(old) != without).chain(arc)).ok()
+    };
+    let pairs = (0..nodes).flat_map(|a| (0..nodes).map(move |b| (a, b)));
+    [
+        pairs
+            .filter(|&(a, b)| !dag.has_arc(a, b))
+            .filter_map(|arc| with(Some(arc), None))
+            .collect(),
+        dag.arcs().filter_map(|arc| with(None, Some(arc))).collect(),
+        dag.arcs().filter_map(|(a, b)| with(Some((b, a)), Some((a, b)))).collect(),
+    ]
+}
+
+#[test]
+fn thick_thinning_follows_its_definition() {
+    for seed in 0..30 {
+        let index = Index::new(&simulate(7, 300, seed).1);
+        let mut scorer = Scorer::new(&index, Score::K2).unwrap();
+        let mut dag = Dag::new(7);
+        for phase in 0..2 {
+            while let Some(better) =
+                neighbors(&dag)[phase].iter().fold(None, |best: Option<&Dag>, next| {
+                    if scorer.graph(next) > scorer.graph(best.unwrap_or(&dag)) + 1e-7 {
+                        Some(next)
+                    } else {
+                        best
+                    }
+                })
+            {
+                dag = better.clone();
+            }
+        }
+        assert_eq!(run(Search::ThickThinning, &mut scorer, &Constraints::none(7)).dag, dag);
+    }
+}
+
+#[test]
+fn climbing_ends_at_a_local_optimum_within_the_constraints() {
+    let mut knowledge = Knowledge::default();
+    knowledge.require = vec![(1, 5)];
+    knowledge.forbid = vec![(2, 3), (4, 6)];
+    knowledge.tiers = vec![vec![7, 1], vec![5, 6]];
+    knowledge.roots = vec![0];
+    knowledge.max_parents = Some(2);
+    for seed in 0..30 {
+        let table = with_gaps(&simulate(8, 500, seed).1, &[seed as usize % 16, 3], 0.1, seed);
+        let index = Index::new(&table);
+        let mut scorer = Scorer::new(&index, Score::Bdeu { ess: 5.0 }).unwrap();
+        for constraints in
+            [Constraints::none(8), Constraints::new(&table.names(), &knowledge).unwrap()]
+        {
+            let [thinned, climbed, walked] =
+                searches().map(|search| run(search, &mut scorer, &constraints));
+            assert!(constraints.admits(&thinned.dag) && walked.score >= climbed.score);
+            for found in [climbed, walked] {
+                assert!(constraints.admits(&found.dag));
+                assert_close(found.score, scorer.graph(&found.dag), 1e-9);
+                for other in
+                    neighbors(&found.dag).concat().iter().filter(|other| constraints.admits(other))
+                {
+                    assert!(scorer.graph(other) < found.score + 1e-6);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn tabu_reaches_the_global_optimum_more_often_than_climbing() {
+    let mut hits = [0; 3];
+    for seed in 0..40 {
+        let index = Index::new(&simulate(5, 1000, seed).1);
+        let mut scorer = Scorer::new(&index, Score::Bic).unwrap();
+        let mut optimum = f64::NEG_INFINITY;
+        Dag::for_each(5, |dag| optimum = optimum.max(scorer.graph(dag)));
+        for (hits, search) in hits.iter_mut().zip(searches()) {
+            *hits +=
+                usize::from(run(search, &mut scorer, &Constraints::none(5)).score > optimum - 1e-6);
+        }
+    }
+    assert!(hits[2] > hits[1] && hits[2] >= 34, "{hits:?}");
+}
+
+#[test]
+fn a_tie_goes_by_name_and_a_constant_column_stays_alone() {
+    let index =
+        Index::new(&table_of(&[("b", "00001111"), ("same", "xxxxxxxx"), ("a", "00001111")]));
+    for search in searches() {
+        let found =
+            run(search, &mut Scorer::new(&index, Score::K2).unwrap(), &Constraints::none(3));
+        assert_eq!(found.dag, Dag::from_arcs(3, [(0, 1)]).unwrap());
+    }
+}
+
+#[test]
+fn a_search_can_be_cancelled() {
+    let index = Index::new(&simulate(5, 100, 0).1);
+    let monitor = Monitor::new(&|_| ControlFlow::Break(()));
+    let result = Search::HillClimbing.run(
+        &mut Scorer::new(&index, Score::Bic).unwrap(),
+        &Constraints::none(5),
+        monitor,
+    );
+    assert_eq!(result, Err(Cancelled));
+}
