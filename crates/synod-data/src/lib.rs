@@ -16,6 +16,7 @@
 mod binning;
 mod column;
 mod count;
+mod entropy;
 mod error;
 mod monitor;
 mod names;
@@ -27,6 +28,7 @@ mod variable;
 pub use binning::quantile_cuts;
 pub use column::{Column, GAP, Values};
 pub use count::{Counter, Index, MAX_TABLE_CELLS, Stratum, Tally, table_cells};
+pub use entropy::entropy_of_mean;
 pub use error::DataError;
 pub use monitor::{Cancelled, Monitor, Progress};
 pub use names::{UnknownName, natural_order, position_of};

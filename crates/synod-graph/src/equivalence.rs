@@ -21,12 +21,15 @@ impl Dag {
         self.pattern(|from, to| constraints.allows(to, from))
     }
 
+    /// Whether `to` has another parent that is not adjacent to `from`.
+    pub(crate) fn is_in_collider(&self, from: usize, to: usize) -> bool {
+        self.parents(to).iter().any(|&other| other != from && !self.adjacent(other, from))
+    }
+
     fn pattern(&self, may_reverse: impl Fn(usize, usize) -> bool) -> Pdag {
         let mut graph = Pdag::from(self);
         for (from, to) in self.arcs() {
-            let in_collider =
-                self.parents(to).iter().any(|&other| other != from && !self.adjacent(other, from));
-            if !in_collider && may_reverse(from, to) {
+            if !self.is_in_collider(from, to) && may_reverse(from, to) {
                 graph.set_undirected(from, to);
             }
         }

@@ -22,6 +22,7 @@ mod equivalence;
 mod interchange;
 mod pdag;
 mod reachability;
+mod resolve;
 mod separation;
 
 pub use constraints::{Conflict, Constraints, Knowledge};
@@ -29,3 +30,4 @@ pub use dag::{Cycle, Dag};
 pub use equivalence::NoExtension;
 pub use pdag::{Edge, Pdag};
 pub use reachability::Reachability;
+pub use resolve::{Repair, resolve};

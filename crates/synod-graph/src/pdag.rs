@@ -16,7 +16,7 @@ pub struct Pdag {
 /// One edge of a [`Pdag`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Edge {
-    /// The tail of an arc, or the lower end of an undirected edge.
+    /// The tail of an arc, or one end of an undirected edge.
     pub from: usize,
     /// The other end.
     pub to: usize,
@@ -29,6 +29,15 @@ impl Pdag {
     pub fn new(nodes: usize) -> Self {
         let empty = Adjacency::new(nodes);
         Self { parents: empty.clone(), children: empty.clone(), undirected: empty }
+    }
+
+    /// A graph with the given edges. Of two between the same nodes, the later holds.
+    pub fn from_edges(nodes: usize, edges: &[Edge]) -> Self {
+        let mut graph = Self::new(nodes);
+        for &Edge { from, to, directed } in edges {
+            if directed { graph.set_arc(from, to) } else { graph.set_undirected(from, to) }
+        }
+        graph
     }
 
     /// The number of nodes.
@@ -76,7 +85,7 @@ impl Pdag {
         self.children.path(from, to).is_some()
     }
 
-    /// Every edge once, ascending.
+    /// Every edge once, ascending, an undirected one from its lower end.
     pub fn edges(&self) -> Vec<Edge> {
         let arcs = self.children.pairs().map(|(from, to)| Edge { from, to, directed: true });
         let lines = self.undirected.pairs().filter(|(a, b)| a < b);

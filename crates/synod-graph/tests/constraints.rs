@@ -1,6 +1,6 @@
 //! What constraints allow, and the conflicts they name.
 
-use synod_graph::{Conflict, Constraints, Knowledge};
+use synod_graph::{Conflict, Constraints, Edge, Knowledge, Repair, resolve};
 
 fn build(state: impl FnOnce(&mut Knowledge)) -> Result<Constraints, Conflict> {
     let mut knowledge = Knowledge::default();
@@ -44,4 +44,25 @@ fn conflicts_are_named() {
     check_conflict("`c` has 2 required", |k| {
         (k.require, k.max_parents) = (vec![(0, 2), (1, 2)], Some(1))
     });
+}
+
+#[test]
+fn a_cycle_is_broken_at_its_least_trusted_arc() {
+    let edges = [(1, 2), (2, 0), (0, 1)].map(|(from, to)| Edge { from, to, directed: true });
+    let (dag, repairs) = resolve(&edges, &Constraints::none(3));
+    assert!(dag.has_arc(1, 0) && repairs == [(edges[2], Repair::Reversed)]);
+    let (dag, repairs) = resolve(&edges, &build(|k| k.forbid = vec![(1, 0)]).unwrap());
+    assert!(!dag.adjacent(0, 1) && repairs == [(edges[2], Repair::Dropped)]);
+}
+
+#[test]
+fn a_square_of_undirected_edges_needs_one_collider() {
+    let edges =
+        [(0, 1), (1, 2), (2, 3), (3, 0)].map(|(from, to)| Edge { from, to, directed: false });
+    let (dag, repairs) = resolve(&edges, &Constraints::none(4));
+    assert_eq!(dag.arcs().count(), 4);
+    assert_eq!(
+        repairs.iter().map(|(_, repair)| *repair).collect::<Vec<_>>(),
+        [Repair::NewCollider; 2]
+    );
 }

@@ -3,29 +3,27 @@
 use rand::{Rng, RngExt};
 use synod_data::{Column, Table};
 
-use crate::Model;
+use crate::{Model, Network};
 
 impl Model {
     /// Draws independent rows; a multinet's include its selector.
     pub fn sample(&self, rows: usize, rng: &mut impl Rng) -> Table {
         let mut columns = vec![vec![0; rows]; self.variables().len()];
         let mut rows_of = vec![Vec::new(); self.networks().len()];
-        for row in 0..rows {
-            let component = self.selector().map_or(0, |selector| {
-                columns[selector][row] = draw(self.weights(), rng);
-                columns[selector][row]
-            });
-            rows_of[usize::from(component)].push(row);
+        match self.selector() {
+            Some(selector) => {
+                for (row, component) in columns[selector].iter_mut().enumerate() {
+                    *component = quantile(self.weights(), rng.random());
+                    rows_of[usize::from(*component)].push(row);
+                }
+            }
+            None => rows_of[0].extend(0..rows),
         }
         for (network, rows) in self.networks().iter().zip(rows_of) {
             for node in network.dag().topological_order() {
-                let (table, states) = (
-                    network.tables()[node].probabilities(),
-                    network.variables()[node].state_count(),
-                );
                 for &row in &rows {
-                    let start = network.row_start(node, |parent| columns[parent][row]);
-                    columns[node][row] = draw(&table[start..][..states], rng);
+                    columns[node][row] =
+                        network.quantile(node, |parent| columns[parent][row], rng.random());
                 }
             }
         }
@@ -41,9 +39,17 @@ impl Model {
     }
 }
 
+impl Network {
+    /// The state of `node`, given its parents' states, at which the running sum of its probabilities
+    /// passes `chance`. A uniform `chance` in [0, 1) makes this a draw.
+    pub fn quantile(&self, node: usize, state_of: impl Fn(usize) -> u8, chance: f64) -> u8 {
+        let row = &self.tables()[node].probabilities()[self.row_start(node, state_of)..];
+        quantile(&row[..self.variables()[node].state_count()], chance)
+    }
+}
+
 /// Never returns a state of probability zero, even where the row sums to just under 1.
-fn draw(probabilities: &[f64], rng: &mut impl Rng) -> u8 {
-    let mut rest: f64 = rng.random();
+fn quantile(probabilities: &[f64], mut rest: f64) -> u8 {
     let mut chosen = 0;
     for (state, &p) in probabilities.iter().enumerate().filter(|&(_, &p)| p > 0.0) {
         chosen = state;

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use synod_data::{Counter, LnRising, XLnX};
 
 use crate::Score;
+use crate::regret::Regret;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Discrete {
@@ -14,6 +15,7 @@ pub(crate) struct Discrete {
     rows: usize,
     /// The last number of rows with its logarithm; only gaps change it.
     ln_rows: (u32, f64),
+    regret: Regret,
     split_by: Vec<usize>,
 }
 
@@ -50,6 +52,7 @@ impl Discrete {
             rising: HashMap::default(),
             rows,
             ln_rows: (0, 0.0),
+            regret: Regret::default(),
             split_by: Vec::new(),
         }
     }
@@ -142,8 +145,8 @@ impl Discrete {
         match self.score {
             Score::Aic => shape.parameters(),
             Score::Qnml => {
-                regret(rows, shape.configurations * shape.states)
-                    - regret(rows, shape.configurations)
+                self.regret.of(rows, shape.configurations * shape.states)
+                    - self.regret.of(rows, shape.configurations)
             }
             _ => {
                 if self.ln_rows.0 != rows {
@@ -153,16 +156,4 @@ impl Discrete {
             }
         }
     }
-}
-
-/// The log normaliser of a multinomial's maximum likelihood (Szpankowski and Weinberger, 2012).
-fn regret(rows: u32, categories: f64) -> f64 {
-    if rows == 0 || categories <= 1.0 {
-        return 0.0;
-    }
-    let alpha = categories / f64::from(rows);
-    let excess = 2.0 / alpha / (1.0 + (1.0 + 4.0 / alpha).sqrt());
-    let c = 1.0 + excess;
-    f64::from(rows) * (libm::log(alpha) + (alpha + 2.0) * libm::log1p(excess) - 1.0 / c)
-        - 0.5 * libm::log(c + 2.0 / alpha)
 }

@@ -15,6 +15,7 @@
 //! ```
 
 mod discrete;
+mod regret;
 mod score;
 mod scorer;
 

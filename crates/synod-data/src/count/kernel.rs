@@ -1,4 +1,4 @@
-//! Population counts of intersections: the only SIMD code.
+//! Population counts of intersections, with the widest SIMD that the CPU has.
 
 use std::ops::Range;
 

@@ -1,0 +1,82 @@
+//! What the analysis of a panel yields.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use synod_data::{Table, Variable};
+use synod_graph::Dag;
+use synod_infer::{Model, ModelError, Network};
+
+use crate::{Distribution, School};
+
+/// The experts' networks, their schools, and the multinet of the schools.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Consensus {
+    /// Each expert's network.
+    pub networks: Vec<Network>,
+    /// The combinations of answers on which experts were compared, one a row.
+    pub outcomes: Table,
+    /// Each expert's distribution over the outcomes.
+    pub joints: Vec<Distribution>,
+    /// The schools, largest first.
+    pub schools: Vec<School>,
+    /// One network for each school, weighted by its share of the experts.
+    pub model: Model,
+}
+
+impl Consensus {
+    /// The summed divergence of the experts from the centres of their schools, in bits.
+    pub fn objective(&self) -> f64 {
+        self.schools.iter().map(School::objective).sum()
+    }
+
+    /// The divergence between every two experts, in bits.
+    pub fn divergences(&self) -> Vec<Vec<f64>> {
+        let earlier = |(expert, joint): (usize, &Distribution)| {
+            self.joints[..=expert].iter().map(|other| joint.divergence(other)).collect()
+        };
+        let lower: Vec<Vec<_>> = self.joints.par_iter().enumerate().map(earlier).collect();
+        (0..lower.len())
+            .map(|a| (0..lower.len()).map(|b| lower[a.max(b)][a.min(b)]).collect())
+            .collect()
+    }
+
+    /// How many experts have each `(from, to)` arc.
+    pub fn arc_counts(&self) -> BTreeMap<(usize, usize), usize> {
+        let mut counts = BTreeMap::new();
+        for arc in self.networks.iter().flat_map(|network| network.dag().arcs()) {
+            *counts.entry(arc).or_default() += 1;
+        }
+        counts
+    }
+
+    /// The pairs that every school joins, directed as in the largest school, and whether all
+    /// schools direct them so.
+    pub fn shared_edges(&self) -> Vec<synod_graph::Edge> {
+        let dags: Vec<&Dag> = self.model.networks().iter().map(Network::dag).collect();
+        let shared = dags[0].arcs().filter(|&(a, b)| dags.iter().all(|dag| dag.adjacent(a, b)));
+        shared
+            .map(|(from, to)| synod_graph::Edge {
+                from,
+                to,
+                directed: dags.iter().all(|dag| dag.has_arc(from, to)),
+            })
+            .collect()
+    }
+}
+
+/// The mixture of the schools' networks, with a selector named `cluster` unless that is taken.
+pub(crate) fn multinet(
+    schools: &[School],
+    networks: Vec<Network>,
+    variables: &[Variable],
+) -> Result<Model, ModelError> {
+    let experts: usize = schools.iter().map(|school| school.members.len()).sum();
+    let weights = schools.iter().map(|school| school.members.len() as f64 / experts as f64);
+    let mut selector = "cluster".to_owned();
+    while variables.iter().any(|variable| variable.name() == selector) {
+        selector.insert_str(0, "expert_");
+    }
+    Model::multinet(&selector, weights.zip(networks).collect())
+}

@@ -1,0 +1,37 @@
+//! The schools of thought in a panel of experts, and one multinet that holds them all.
+//!
+//! [`Ratings`] are what the experts said, under the [`SkipLogic`] of their form.
+//! [`published_consensus`] follows López-Cruz, Larrañaga, DeFelipe and Bielza (2014) from there to a
+//! [`Consensus`]. Its steps are also here alone: [`Distribution`], [`Pool`] and [`cluster`].
+//!
+//! ```
+//! use synod_data::Monitor;
+//! use synod_experts::{Distribution, Pool, cluster};
+//!
+//! let opinions = [[9.0, 1.0], [2.0, 8.0], [8.0, 2.0]].map(|odds| Distribution::from_weights(&odds));
+//! let schools = cluster(&opinions, 2, Pool::Logarithmic, 1, Monitor::default())?;
+//! assert_eq!(schools[0].members, [0, 2]);
+//! # Ok::<(), synod_experts::PanelError>(())
+//! ```
+
+mod consensus;
+mod covariates;
+mod definitions;
+mod distribution;
+mod error;
+mod kmeans;
+mod pca;
+mod published;
+mod ratings;
+mod skip_logic;
+
+pub use consensus::Consensus;
+pub use covariates::{Association, association};
+pub use definitions::{Profile, Trait, profiles};
+pub use distribution::{Distribution, Pool};
+pub use error::PanelError;
+pub use kmeans::{School, cluster};
+pub use pca::{Component, principal_components};
+pub use published::{PublishedOptions, Representative, published_consensus};
+pub use ratings::Ratings;
+pub use skip_logic::{SkipLogic, SkipRule};

@@ -1,0 +1,201 @@
+//! A network as a file states it, and the checks that make it a [`Network`].
+
+use foldhash::HashMap;
+use synod_data::{Variable, position_of, table_cells};
+use synod_infer::{Cpt, ModelError, Network};
+
+/// A name, and where in the text it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Word<'a> {
+    pub(super) text: &'a str,
+    pub(super) offset: usize,
+}
+
+pub(super) struct Fault {
+    pub(super) offset: Option<usize>,
+    pub(super) message: String,
+}
+
+impl Fault {
+    pub(super) fn at(offset: usize, message: impl ToString) -> Self {
+        Self { offset: Some(offset), message: message.to_string() }
+    }
+}
+
+/// Some of the probabilities of one variable.
+pub(super) enum Entry<'a> {
+    /// The whole table, the variable's own state varying slowest.
+    ChildSlowest(Vec<f64>),
+    /// The row for these states of the parents.
+    Row(Vec<Word<'a>>, Vec<f64>),
+    /// Every row that is not given.
+    Default(Vec<f64>),
+}
+
+pub(super) struct DraftTable<'a> {
+    pub(super) child: Word<'a>,
+    pub(super) parents: Vec<Word<'a>>,
+    /// Each with its offset.
+    pub(super) entries: Vec<(usize, Entry<'a>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Draft<'a> {
+    pub(super) variables: Vec<(Word<'a>, Vec<&'a str>)>,
+    pub(super) tables: Vec<DraftTable<'a>>,
+}
+
+impl Draft<'_> {
+    pub(super) fn build(self) -> Result<Network, Fault> {
+        if self.variables.is_empty() {
+            return Err(Fault {
+                offset: None,
+                message: "it declares no variables; it may be cut off".to_owned(),
+            });
+        }
+        let mut variables = Vec::new();
+        let mut node_of = HashMap::default();
+        for (name, states) in &self.variables {
+            if node_of.insert(name.text, variables.len()).is_some() {
+                return Err(Fault::at(
+                    name.offset,
+                    format!("`{}` is declared twice; keep one", name.text),
+                ));
+            }
+            variables.push(
+                Variable::new(name.text, states.iter().copied())
+                    .map_err(|cause| Fault::at(name.offset, cause))?,
+            );
+        }
+        let node = |word: &Word<'_>| match node_of.get(word.text) {
+            Some(&node) => Ok(node),
+            None => {
+                position_of("declared variable", word.text, variables.iter().map(Variable::name))
+                    .map_err(|unknown| Fault::at(word.offset, unknown))
+            }
+        };
+
+        let mut tables = vec![None; variables.len()];
+        for table in &self.tables {
+            let (child, parents) = (
+                node(&table.child)?,
+                table.parents.iter().map(node).collect::<Result<Vec<_>, _>>()?,
+            );
+            let probabilities = table.fill(
+                &variables[child],
+                &parents.iter().map(|&parent| &variables[parent]).collect::<Vec<_>>(),
+            )?;
+            if tables[child].replace(Cpt::new(parents, probabilities)).is_some() {
+                return Err(Fault::at(
+                    table.child.offset,
+                    format!("`{}` has two tables; keep one", table.child.text),
+                ));
+            }
+        }
+        let complete = tables.into_iter().zip(&self.variables).map(|(table, (name, _))| {
+            table.ok_or_else(|| Fault::at(name.offset, format!("`{}` has no table of probabilities; add one, or check whether the file is cut off", name.text)))
+        });
+        let tables = complete.collect::<Result<_, _>>()?;
+        Network::new(variables, tables)
+            .map_err(|cause| Fault { offset: self.offset_of(&cause), message: cause.to_string() })
+    }
+
+    fn offset_of(&self, cause: &ModelError) -> Option<usize> {
+        let (ModelError::NotADistribution { variable, .. } | ModelError::BadParent(variable)) =
+            cause
+        else {
+            return None;
+        };
+        self.tables
+            .iter()
+            .find(|table| table.child.text == variable)
+            .map(|table| table.child.offset)
+    }
+}
+
+impl DraftTable<'_> {
+    fn fill(&self, child: &Variable, parents: &[&Variable]) -> Result<Vec<f64>, Fault> {
+        let fault = |offset, message: String| {
+            Fault::at(offset, format!("in the table of `{}`, {message}", child.name()))
+        };
+        let cells = table_cells(parents.iter().chain([&child]).map(|member| member.state_count()));
+        let cells = cells.map_err(|cause| {
+            Fault::at(self.child.offset, format!("`{}`: {cause}", child.name()))
+        })?;
+        let states = child.state_count();
+        let mut probabilities = vec![0.0; cells];
+        let mut given = vec![false; cells / states];
+        let mut default = None;
+        for &(offset, ref entry) in &self.entries {
+            let (Entry::ChildSlowest(values) | Entry::Row(_, values) | Entry::Default(values)) =
+                entry;
+            let expected = if matches!(entry, Entry::ChildSlowest(_)) { cells } else { states };
+            if values.len() != expected {
+                return Err(fault(
+                    offset,
+                    format!("{} probabilities stand where {expected} are needed", values.len()),
+                ));
+            }
+            let rows = match entry {
+                Entry::ChildSlowest(_) => 0..given.len(),
+                Entry::Row(labels, _) if labels.len() != parents.len() => {
+                    return Err(fault(
+                        offset,
+                        format!(
+                            "a row names {} states for {} parents",
+                            labels.len(),
+                            parents.len()
+                        ),
+                    ));
+                }
+                Entry::Row(labels, _) => row_of(labels, parents).map(|row| row..row + 1)?,
+                Entry::Default(_) => {
+                    default = Some(values);
+                    continue;
+                }
+            };
+            for row in rows.clone() {
+                if std::mem::replace(&mut given[row], true) {
+                    return Err(fault(
+                        offset,
+                        format!(
+                            "the row ({}) is given twice; keep one",
+                            row_labels(parents, row).join(", ")
+                        ),
+                    ));
+                }
+                let column = values[row - rows.start..].iter().step_by(rows.len());
+                probabilities[row * states..][..states]
+                    .iter_mut()
+                    .zip(column)
+                    .for_each(|(cell, &value)| *cell = value);
+            }
+        }
+        for row in (0..given.len()).filter(|&row| !given[row]) {
+            let absent = || {
+                fault(
+                    self.child.offset,
+                    format!("the row ({}) is missing; add it", row_labels(parents, row).join(", ")),
+                )
+            };
+            probabilities[row * states..][..states].copy_from_slice(default.ok_or_else(absent)?);
+        }
+        Ok(probabilities)
+    }
+}
+
+fn row_of(labels: &[Word<'_>], parents: &[&Variable]) -> Result<usize, Fault> {
+    labels.iter().zip(parents).try_fold(0, |row, (label, parent)| {
+        let code = parent.code(label.text).map_err(|unknown| Fault::at(label.offset, unknown))?;
+        Ok(row * parent.state_count() + usize::from(code))
+    })
+}
+
+/// The state of each parent in one row of a table.
+pub(super) fn row_labels<'a>(parents: &[&'a Variable], mut row: usize) -> Vec<&'a str> {
+    let mut labels = vec![""; parents.len()];
+    for (label, parent) in labels.iter_mut().zip(parents).rev() {
+        (*label, row) = (&parent.states()[row % parent.state_count()], row / parent.state_count());
+    }
+    labels
+}

@@ -1,0 +1,175 @@
+//! A panel's ratings, and facts about its experts.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use synod_data::{Values, natural_order};
+use synod_experts::{PanelError, Ratings};
+
+use crate::study::Declared;
+use crate::{ReadError, Reading, Sheet, Study};
+
+/// The columns of a ratings table that are not attributes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RatingColumns {
+    /// Who gave the rating.
+    pub expert: String,
+    /// What was rated.
+    pub item: Option<String>,
+}
+
+impl RatingColumns {
+    /// The columns with these headers.
+    pub fn new(expert: impl Into<String>, item: Option<String>) -> Self {
+        Self { expert: expert.into(), item }
+    }
+}
+
+/// Reads one rating from each row, keeping the experts with at least `min_ratings` rows.
+/// Also returns notes for the user.
+pub fn read_ratings(
+    sheet: &Sheet,
+    study: &Study,
+    columns: &RatingColumns,
+    min_ratings: usize,
+) -> Result<(Ratings, Vec<String>), ReadError> {
+    if columns.item.as_ref() == Some(&columns.expert) {
+        return Err(sheet.error(
+            None,
+            format!("`{}` cannot name both the expert and the item", columns.expert),
+        ));
+    }
+    let (raters, mut notes) = sheet.identifiers(&columns.expert, study, true)?;
+    let kept = rows_of_diligent_experts(sheet, &raters, min_ratings, &mut notes)?;
+    let raters: Vec<_> = kept.iter().map(|&row| raters[row].as_str()).collect();
+    let selection = (kept.len() < sheet.row_count()).then(|| sheet.select(&kept));
+    let sheet = selection.as_ref().unwrap_or(sheet);
+    let item = columns.item.clone().or_else(|| {
+        let guess = guess_item(sheet, study, &raters)?;
+        notes.push(format!("no expert repeats a value of `{guess}`, so it was taken as the item; --item names another"));
+        Some(guess)
+    });
+    if let Some(item) = &item {
+        refuse_repeats(sheet, &raters, &sheet.identifiers(item, study, false)?.0)?;
+    }
+
+    let reading =
+        sheet.table(&study.clone().ignoring([&columns.expert].into_iter().chain(&item)))?;
+    notes.extend(reading.notes);
+    if let Some(column) =
+        reading.table.columns().iter().find(|column| matches!(column.values(), Values::Numeric(_)))
+    {
+        let message = format!(
+            "column `{}` holds many different numbers; name it with --item if it says what was rated, leave it out with \
+             --ignore, or give its `bins`, `cuts` or `type = \"categorical\"` in a study file",
+            column.name()
+        );
+        return Err(sheet.error(None, message));
+    }
+    match Ratings::new(&reading.table, &raters, study.skip_logic(&reading.table)?) {
+        Ok(ratings) => Ok((ratings, notes)),
+        Err(PanelError::BrokenSkipLogic { row, message }) => Err(sheet.error(Some(row), message)),
+        Err(other) => Err(sheet.error(None, other)),
+    }
+}
+
+fn rows_of_diligent_experts(
+    sheet: &Sheet,
+    raters: &[String],
+    min_ratings: usize,
+    notes: &mut Vec<String>,
+) -> Result<Vec<usize>, ReadError> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    raters.iter().for_each(|rater| *counts.entry(rater).or_default() += 1);
+    let most = counts.values().copied().max().unwrap_or(0);
+    if most < min_ratings {
+        return Err(sheet.error(
+            None,
+            format!("no expert has {min_ratings} ratings; lower --min-ratings to at most {most}"),
+        ));
+    }
+    let mut dropped: Vec<_> =
+        counts.iter().filter(|&(_, &count)| count < min_ratings).map(|(&rater, _)| rater).collect();
+    dropped.sort_by(|a, b| natural_order(a, b));
+    if !dropped.is_empty() {
+        notes.push(format!(
+            "left out the experts with fewer than {min_ratings} ratings: {}",
+            dropped.join(", ")
+        ));
+    }
+    Ok((0..raters.len()).filter(|&row| counts[raters[row].as_str()] >= min_ratings).collect())
+}
+
+/// The column whose values the experts share but never repeat, as the names of items are.
+fn guess_item(sheet: &Sheet, study: &Study, raters: &[&str]) -> Option<String> {
+    const FEWEST_ITEMS: usize = 8;
+    let is_item = |&(column, name): &(usize, &str)| {
+        let mut seen = HashSet::default();
+        let undeclared = !study.ignores(name) && matches!(study.declared(name), Declared::Nothing);
+        undeclared
+            && raters.iter().zip(sheet.texts(column)).all(|pair| seen.insert(pair))
+            && (FEWEST_ITEMS..=raters.len() / 2)
+                .contains(&sheet.texts(column).collect::<HashSet<_>>().len())
+    };
+    let experts = raters.iter().collect::<HashSet<_>>().len();
+    let candidates =
+        sheet.headers().enumerate().filter(|_| raters.len() >= 2 * experts).filter(is_item);
+    candidates.map(|(_, name)| name.to_owned()).min()
+}
+
+fn refuse_repeats(sheet: &Sheet, raters: &[&str], items: &[String]) -> Result<(), ReadError> {
+    let mut first_row = HashMap::default();
+    for (row, (rater, item)) in raters.iter().zip(items).enumerate() {
+        if let Some(first) = first_row.insert((rater, item), row) {
+            let line = sheet.line(first);
+            let message = format!(
+                "expert `{rater}` already rated item `{item}` on line {line}; keep one of the two rows"
+            );
+            return Err(sheet.error(Some(row), message));
+        }
+    }
+    Ok(())
+}
+
+/// Reads facts about the experts: one row for each, named in the column `expert`.
+///
+/// The table has one row for each expert of `ratings`, in their order.
+pub fn read_covariates(
+    sheet: &Sheet,
+    expert: &str,
+    ratings: &Ratings,
+) -> Result<Reading, ReadError> {
+    let study = Study::default().ignoring([expert]);
+    let mut row_of = HashMap::default();
+    for (row, name) in sheet.identifiers(expert, &study, false)?.0.into_iter().enumerate() {
+        if let Some(first) = row_of.insert(name.clone(), row) {
+            return Err(sheet.error(
+                Some(row),
+                format!("expert `{name}` is also on line {}; keep one row", sheet.line(first)),
+            ));
+        }
+    }
+    let find = |expert| {
+        let name = ratings.expert_name(expert);
+        let alike = || {
+            row_of
+                .iter()
+                .filter(|(other, _)| other.to_lowercase() == name.to_lowercase())
+                .map(|(_, row)| row)
+                .min()
+        };
+        let absent = || {
+            sheet.error(
+                None,
+                format!(
+                    "expert `{name}` has no row; add one, with empty cells for what is not known"
+                ),
+            )
+        };
+        row_of.get(name).or_else(alike).copied().ok_or_else(absent)
+    };
+    sheet
+        .select(&(0..ratings.expert_count()).map(find).collect::<Result<Vec<_>, _>>()?)
+        .table(&study)
+}

@@ -1,0 +1,102 @@
+//! The bytes of one input, and their text.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use flate2::read::MultiGzDecoder;
+
+use crate::ReadError;
+
+/// The largest input, also once unpacked.
+const MOST_BYTES: u64 = 1 << 31;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// The content of a file, unpacked if it was gzipped, and the name by which errors call it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Source {
+    /// Content that is already in memory.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
+        let (name, bytes) = (name.into(), bytes.into());
+        if !bytes.starts_with(&GZIP_MAGIC) {
+            return Ok(Self { name, bytes });
+        }
+        let unpacked = read_within_limit(MultiGzDecoder::new(&bytes[..]), 0);
+        let bytes = unpacked.map_err(|cause| {
+            ReadError::new(&name, None, format!("cannot unpack it: {cause}; copy the file again"))
+        })?;
+        Ok(Self { name, bytes })
+    }
+
+    /// Reads the file at `path`, or standard input for `-`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let path = path.as_ref();
+        let (name, bytes) = if path == Path::new("-") {
+            ("standard input".to_owned(), read_within_limit(std::io::stdin(), 0))
+        } else {
+            (
+                path.display().to_string(),
+                File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len())),
+            )
+        };
+        let bytes = bytes
+            .map_err(|cause| ReadError::new(&name, None, format!("cannot read it: {cause}")))?;
+        Self::new(name, bytes)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn error(&self, line: Option<usize>, message: impl ToString) -> ReadError {
+        ReadError::new(&self.name, line, message)
+    }
+
+    /// The text, in the given encoding or the detected one. A byte-order mark overrules both.
+    pub(crate) fn text(
+        &self,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Cow<'_, str>, ReadError> {
+        let encoding = encoding.unwrap_or_else(|| {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&self.bytes, true);
+            detector.guess(None, Utf8Detection::Allow)
+        });
+        let (text, _, malformed) = encoding.decode(&self.bytes);
+        if malformed || text.contains('\0') {
+            return Err(self.error(
+                None,
+                "this is not text in an encoding that can be recognised; save it as UTF-8 text",
+            ));
+        }
+        Ok(text)
+    }
+}
+
+fn read_within_limit(reader: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
+    let too_large = || std::io::Error::other("it is larger than the limit of 2 GiB");
+    if expected > MOST_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected as usize)?;
+    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The line, counting from 1, on which the byte at `offset` lies.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.as_bytes()[..offset.min(text.len())].iter().filter(|&&byte| byte == b'\n').count()
+}

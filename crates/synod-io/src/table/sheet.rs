@@ -1,0 +1,149 @@
+//! A table of text cells, before any is given a meaning.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+use synod_data::position_of;
+
+use super::numbers::DecimalMark;
+use crate::ReadError;
+
+/// The cells of a table as text, with the line on which each row stood.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub(super) name: String,
+    pub(super) columns: Vec<TextColumn>,
+    pub(super) lines: Vec<u32>,
+    pub(super) decimal: DecimalMark,
+    pub(super) notes: Vec<String>,
+}
+
+/// Each distinct text once, and for each row which it holds.
+#[derive(Clone, Debug, Default)]
+pub(super) struct TextColumn {
+    pub(super) name: String,
+    pub(super) texts: IndexSet<Box<str>, RandomState>,
+    /// Bytes serve while they can, as most columns have few texts and tables can be tall.
+    narrow: Vec<u8>,
+    wide: Vec<u32>,
+}
+
+impl TextColumn {
+    /// Comparing with this many texts is faster than hashing.
+    const MOST_SCANNED: usize = 6;
+
+    pub(super) fn new(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn find(&self, text: &str) -> Option<usize> {
+        if self.texts.len() <= Self::MOST_SCANNED {
+            self.texts.iter().position(|known| **known == *text)
+        } else {
+            self.texts.get_index_of(text)
+        }
+    }
+
+    pub(super) fn intern(&mut self, text: &str) -> usize {
+        self.find(text).unwrap_or_else(|| self.texts.insert_full(text.into()).0)
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, text: usize) {
+        match u8::try_from(text) {
+            Ok(text) if self.wide.is_empty() => self.narrow.push(text),
+            _ => self.wide.push(text as u32),
+        }
+    }
+
+    /// For each row, the position of its text.
+    pub(super) fn cells(&self) -> impl Iterator<Item = usize> {
+        self.narrow
+            .iter()
+            .map(|&text| usize::from(text))
+            .chain(self.wide.iter().map(|&text| text as usize))
+    }
+
+    /// The position of the last row's text.
+    pub(super) fn last(&self) -> usize {
+        self.wide
+            .last()
+            .map(|&text| text as usize)
+            .or(self.narrow.last().map(|&text| text.into()))
+            .unwrap_or(0)
+    }
+
+    /// How many rows hold each text.
+    pub(super) fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.texts.len()];
+        self.cells().for_each(|text| counts[text] += 1);
+        counts
+    }
+}
+
+impl Sheet {
+    /// The header of each column, in the order of the file.
+    pub fn headers(&self) -> impl Iterator<Item = &str> + Clone {
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
+    /// The number of rows below the header.
+    pub fn row_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// What was skipped in reading the file.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn position(&self, header: &str) -> Result<usize, ReadError> {
+        position_of("column", header, self.headers()).map_err(|unknown| self.error(None, unknown))
+    }
+
+    pub(crate) fn line(&self, row: usize) -> usize {
+        self.lines[row] as usize
+    }
+
+    pub(crate) fn error(&self, row: Option<usize>, message: impl ToString) -> ReadError {
+        ReadError::new(&self.name, row.map(|row| self.line(row)), message)
+    }
+
+    /// An error at the first cell of `column` that holds the text at position `text`.
+    pub(super) fn cell_error(
+        &self,
+        column: &TextColumn,
+        text: usize,
+        message: impl std::fmt::Display,
+    ) -> ReadError {
+        self.error(
+            column.cells().position(|cell| cell == text),
+            format!("in column `{}`, {message}", column.name),
+        )
+    }
+
+    /// The text of each row in one column.
+    pub(crate) fn texts(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.columns[column].cells().map(move |text| &*self.columns[column].texts[text])
+    }
+
+    /// The given rows, in that order.
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        let select_column = |(number, column): (usize, &TextColumn)| {
+            let texts: Vec<_> = self.texts(number).collect();
+            let mut selected = TextColumn::new(column.name.clone());
+            for &row in rows {
+                let text = selected.intern(texts[row]);
+                selected.push(text);
+            }
+            selected
+        };
+        Self {
+            name: self.name.clone(),
+            columns: self.columns.iter().enumerate().map(select_column).collect(),
+            lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            decimal: self.decimal,
+            notes: self.notes.clone(),
+        }
+    }
+}

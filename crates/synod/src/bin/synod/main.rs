@@ -1,0 +1,34 @@
+//! The `synod` program: flags in, one library call, results out.
+
+mod args;
+mod commands;
+mod console;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::Cli;
+use crate::console::Console;
+
+fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let console = Console::new(common);
+    let outcome = console.start_threads().and_then(|()| commands::run(command, &console));
+    console.finish();
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Options that are one of a few names.
+
+use serde::{Deserialize, Serialize};
+use synod_data::position_of;
+
+use crate::Error;
+
+/// An option that the command line and JSON spell as one of a few names.
+pub trait Choice: Copy + 'static {
+    /// Every value, with its name and a line of help.
+    const ALL: &'static [(Self, &'static str, &'static str)];
+
+    /// The name of this value.
+    fn name(self) -> &'static str;
+
+    /// The value called `name`.
+    fn from_name(name: &str) -> Result<Self, Error> {
+        Ok(Self::ALL[position_of("choice here", name, Self::ALL.iter().map(|choice| choice.1))?].0)
+    }
+}
+
+macro_rules! choice {
+    ($(#[$meta:meta])* $type:ident { $($(#[$default:ident])? $variant:ident = $name:literal: $help:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$default])? #[doc = $help] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl Choice for $type {
+            const ALL: &'static [(Self, &'static str, &'static str)] = &[$((Self::$variant, $name, $help),)*];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+choice! {
+    /// How a structure is learned.
+    LearnMethod {
+        Gtt = "gtt": "Greedy thick thinning: add arcs, then delete arcs",
+        Hc = "hc": "Hill climbing",
+        #[default] Tabu = "tabu": "Tabu search",
+    }
+}
+
+choice! {
+    /// How a structure is scored.
+    ScoreName {
+        K2 = "k2": "Marginal likelihood with one imaginary row in each cell",
+        Bdeu = "bdeu": "Marginal likelihood with `ess` imaginary rows in each table",
+        #[default] Bic = "bic": "Bayesian information criterion",
+        Aic = "aic": "Akaike's information criterion",
+        Qnml = "qnml": "Quotient normalised maximum likelihood",
+    }
+}
+
+choice! {
+    /// How a panel is analysed.
+    PanelMethod {
+        #[default] Published = "published": "As López-Cruz et al. (2014) published it",
+    }
+}
+
+choice! {
+    /// How the centre of a school is formed.
+    PoolName {
+        #[default] Logarithmic = "log": "The normalised geometric mean",
+        Linear = "linear": "The arithmetic mean",
+    }
+}
+
+choice! {
+    /// What the network of a school is learned from, in the published method.
+    RepresentativeName {
+        #[default] Proportional = "proportional": "Draws from each member, more from those near the centre",
+        Centre = "centre": "Draws from the centre",
+        Ratings = "ratings": "The members' own ratings",
+    }
+}
+
+choice! {
+    /// What a query returns.
+    QueryKind {
+        #[default] Marginals = "marginals": "The distribution of each variable",
+        Joint = "joint": "The probability of each combination of states",
+        Map = "map": "The most probable combination of states",
+    }
+}

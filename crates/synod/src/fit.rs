@@ -1,0 +1,79 @@
+//! `synod fit`: tables of probabilities for a given graph.
+
+use std::fmt;
+
+use serde::Serialize;
+use synod_data::{Monitor, Table};
+use synod_graph::Dag;
+use synod_infer::{Model, Smoothing};
+use synod_io::{NamedGraph, Sheet, Study};
+
+use crate::structure::{Matched, gap_note, match_graph};
+use crate::{Error, ModelDescription, show};
+
+/// How probabilities are estimated.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FitOptions {
+    /// Imaginary rows spread evenly over each table; 1 by default, 0 for maximum likelihood.
+    pub ess: f64,
+}
+
+impl Default for FitOptions {
+    fn default() -> Self {
+        Self { ess: 1.0 }
+    }
+}
+
+/// A fitted network.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FitResult {
+    /// The network.
+    #[serde(skip)]
+    pub model: Model,
+    #[serde(flatten)]
+    description: ModelDescription,
+    /// The rows of the table.
+    pub rows: usize,
+    /// The options used.
+    pub settings: FitOptions,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+/// Fits `graph` to the columns of `sheet` that it is about.
+pub fn fit(
+    graph: &NamedGraph,
+    sheet: &Sheet,
+    study: &Study,
+    options: &FitOptions,
+    monitor: Monitor<'_>,
+) -> Result<FitResult, Error> {
+    let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
+    notes.extend(gap_note(&table, "they were filled in by expectation maximisation"));
+    let model = fit_model(&table, &dag, options, monitor)?;
+    Ok(FitResult {
+        description: show(&model, false),
+        model,
+        rows: table.row_count(),
+        settings: *options,
+        notes,
+    })
+}
+
+pub(crate) fn fit_model(
+    table: &Table,
+    dag: &Dag,
+    options: &FitOptions,
+    monitor: Monitor<'_>,
+) -> Result<Model, Error> {
+    monitor.report("fitting", 0, None)?;
+    Ok(synod_infer::fit(table, dag, Smoothing::PerTable(options.ess), monitor)?.into())
+}
+
+impl fmt::Display for FitResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.description.fmt(f)
+    }
+}

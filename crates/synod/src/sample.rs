@@ -1,0 +1,35 @@
+//! `synod sample`: rows drawn from a model.
+
+use std::io::{self, Write};
+
+use synod_data::random_stream;
+use synod_infer::Model;
+use synod_io::CsvWriter;
+
+/// Rows are drawn this many at a time, so memory does not grow with their number.
+const BATCH: usize = 4096;
+
+/// Writes `rows` simulated rows to `sink` as CSV, with the model's variables as columns.
+pub fn sample(model: &Model, rows: usize, seed: u64, sink: impl Write) -> io::Result<()> {
+    let variables = model.variables();
+    let mut writer = CsvWriter::new(sink);
+    writer.row(variables.iter().map(|variable| variable.name()))?;
+    for (batch, first) in (0..rows).step_by(BATCH).enumerate() {
+        let table =
+            model.sample(BATCH.min(rows - first), &mut random_stream(seed, "sample", batch));
+        let codes = table.codes().expect("a model is categorical");
+        let columns: Vec<_> = variables
+            .iter()
+            .map(|variable| codes[table.position(variable.name()).expect("it was sampled")])
+            .collect();
+        for row in 0..table.row_count() {
+            writer.row(
+                variables
+                    .iter()
+                    .zip(&columns)
+                    .map(|(variable, codes)| &variable.states()[usize::from(codes[row])]),
+            )?;
+        }
+    }
+    writer.finish()?.flush()
+}

@@ -1,0 +1,65 @@
+//! Bringing a given graph and a table together.
+
+use synod_data::Table;
+use synod_graph::{Constraints, Dag, Edge, Repair, resolve};
+use synod_io::{NamedGraph, Sheet, Study};
+
+use crate::Error;
+
+/// A table, a DAG over its columns, and what it took to get them.
+pub(crate) struct Matched {
+    pub(crate) table: Table,
+    pub(crate) dag: Dag,
+    pub(crate) notes: Vec<String>,
+}
+
+/// Reads the columns of `sheet` that `graph` is about. A model's variables keep their states.
+pub(crate) fn match_graph(
+    graph: &NamedGraph,
+    sheet: &Sheet,
+    study: &Study,
+) -> Result<Matched, Error> {
+    let names: Vec<_> = graph.names.iter().map(String::as_str).collect();
+    let others = sheet.headers().filter(|header| graph.lists_all_nodes && !names.contains(header));
+    let reading = sheet.table_with(&study.clone().ignoring(others), &names, &graph.variables)?;
+    let (table, mut notes) = (reading.table, reading.notes);
+    let nodes = names.iter().map(|name| table.position(name)).collect::<Result<Vec<_>, _>>()?;
+    let edges: Vec<_> = graph
+        .edges
+        .iter()
+        .map(|edge| Edge { from: nodes[edge.from], to: nodes[edge.to], ..*edge })
+        .collect();
+    let dag =
+        choose_dag(&edges, &Constraints::none(table.columns().len()), &table.names(), &mut notes);
+    Ok(Matched { table, dag, notes })
+}
+
+/// One DAG for `edges`, the most trusted first, with a note for every change.
+pub(crate) fn choose_dag(
+    edges: &[Edge],
+    constraints: &Constraints,
+    names: &[&str],
+    notes: &mut Vec<String>,
+) -> Dag {
+    let (dag, repairs) = resolve(edges, constraints);
+    for (Edge { from, to, directed }, repair) in repairs {
+        let edge = format!("{} {} {}", names[from], arrow(directed), names[to]);
+        notes.push(match repair {
+            Repair::Reversed => format!("to get a network, {edge} was reversed, as it closed a cycle or passed the parent limit"),
+            Repair::Dropped => format!("to get a network, {edge} was dropped, as neither direction was possible"),
+            _ => format!("to get a network, {edge} was directed into a collider that the graph does not have"),
+        });
+    }
+    dag
+}
+
+pub(crate) fn arrow(directed: bool) -> &'static str {
+    if directed { "->" } else { "--" }
+}
+
+/// Says how gaps were treated, if there are any.
+pub(crate) fn gap_note(table: &Table, treatment: &str) -> Option<String> {
+    let gaps: usize = table.columns().iter().map(|column| column.gap_count()).sum();
+    (gaps > 0)
+        .then(|| format!("the table has {}; {treatment}", crate::output::counted(gaps, "gap")))
+}

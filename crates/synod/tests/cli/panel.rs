@@ -1,0 +1,82 @@
+use serde_json::json;
+use synod_testkit::assert_close;
+
+use crate::{Desk, list, number, reversed};
+
+const PUBLISHED: &str = "--expert expert --item sherd --study synod-demo/simulated_study.toml --method published --clusters 3 --target ware";
+
+#[test]
+fn the_demo_finds_its_planted_schools_and_says_that_it_is_simulated() {
+    let desk = Desk::new();
+    assert!(desk.run("demo").contains("simulated"));
+    assert_eq!(desk.run("demo --json"), desk.read("synod-demo/result.json"));
+    let result = desk.json("demo");
+    assert_eq!(result["clusters"][2]["members"], json!(["C1", "C2", "C3"]));
+    // One way to be illegible; otherwise rim, fabric, ware, and plain or one of two motifs.
+    assert_eq!(result["admissible"], 1 + 2 * 2 * 3 * 3);
+
+    let answer = desk.json("query synod-demo/model.synod cluster --given legible=no");
+    let joint = |cluster: &serde_json::Value| {
+        number(&cluster["weight"]) * number(&cluster["marginals"]["legible"]["no"])
+    };
+    let evidence: f64 = list(&result["clusters"]).iter().map(joint).sum();
+    assert_close(
+        number(&answer["posterior"]["cluster"]["3"]),
+        joint(&result["clusters"][2]) / evidence,
+        1e-12,
+    );
+    assert_close(number(&answer["ln_evidence"]), libm::log(evidence), 1e-12);
+}
+
+#[test]
+fn threads_and_the_order_of_rows_and_columns_change_nothing() {
+    let desk = Desk::new();
+    desk.run("demo");
+    desk.write("reversed.csv", reversed(&desk.read("synod-demo/simulated_ratings.csv")));
+    desk.run(&format!("panel synod-demo/simulated_ratings.csv {PUBLISHED} --threads 1 -o one"));
+    desk.run(&format!("panel reversed.csv {PUBLISHED} --threads 3 -o two"));
+    assert_eq!(desk.read("one/result.json"), desk.read("two/result.json"));
+    assert_eq!(desk.bytes("one/model.synod"), desk.bytes("two/model.synod"));
+}
+
+#[test]
+fn bad_ratings_name_the_place_and_leave_earlier_output_whole() {
+    let desk = Desk::new();
+    let good = "who,what,seen,kind\np,1,yes,a\np,2,no,\nq,1,yes,b\nq,2,yes,a\n";
+    let command = "panel r.csv --expert who --item what --study s.toml --method published -o out";
+    desk.write("s.toml", "variables.kind.applies_when = { seen = 'yes' }");
+    desk.write("r.csv", good);
+    desk.run(&format!("{command} --clusters 2"));
+    let earlier = (desk.bytes("out/result.json"), desk.bytes("out/model.synod"));
+
+    desk.fails(&format!("{command} --clusters 3"), &["2 experts", "1 to 2"]);
+    desk.fails(&format!("{command} --clusters 2 --target kinds"), &["did you mean `kind`"]);
+    for (ratings, parts) in [
+        (good.replace("who", "whom"), ["`who` is not a column", "whom"]),
+        (good.replace("no,", "no,a"), ["r.csv, line 3", "applies only when seen is yes"]),
+        (good.replace("q,2", "q,1"), ["line 5", "already rated item `1` on line 4"]),
+    ] {
+        desk.write("r.csv", ratings);
+        desk.fails(&format!("{command} --clusters 2"), &parts);
+    }
+    assert_eq!((desk.bytes("out/result.json"), desk.bytes("out/model.synod")), earlier);
+    assert_eq!(desk.output("panel r.csv").status.code(), Some(2));
+}
+
+#[test]
+fn a_covariate_that_follows_the_schools_is_found() {
+    let desk = Desk::new();
+    let experts = desk.json("demo")["by_expert"].clone();
+    let names = list(&experts).iter().map(|expert| expert["name"].as_str().unwrap());
+    desk.write(
+        "facts.csv",
+        names.fold("expert,country\n".to_owned(), |text, name| {
+            format!("{text}{name},{}\n", &name[..1])
+        }),
+    );
+    let fact = &desk.json(&format!(
+        "panel synod-demo/simulated_ratings.csv {PUBLISHED} --covariates facts.csv"
+    ))["covariates"][0];
+    assert_close(number(&fact["strength"]), 1.0, 1e-12);
+    assert!(number(&fact["p"]) < 0.001);
+}

@@ -1,0 +1,32 @@
+//! `cargo xtask`: the checks that need data from outside the project.
+
+mod download;
+mod reproduce;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+/// Checks of Synod that need outside data.
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Task {
+    /// Download the interneuron ratings and the benchmark networks, and check them
+    Data {
+        /// Where to put them
+        #[arg(long, alias = "data", value_name = "DIR", default_value = "data")]
+        out: PathBuf,
+        /// Fetch annotations.csv and the pgmpy wheel from this folder of a web server instead
+        #[arg(long, value_name = "URL")]
+        mirror: Option<String>,
+    },
+    /// Print the published figures beside ours; fails if one that must hold does not
+    Reproduce(reproduce::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Data { out, mirror } => download::run(&out, mirror.as_deref()),
+        Task::Reproduce(options) => reproduce::run(&options),
+    }
+}

@@ -1,0 +1,50 @@
+//! The published figures beside ours.
+
+mod figures;
+mod interneurons;
+mod published;
+mod simulated;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use self::figures::Figures;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The folder that `cargo xtask data` filled [default: data, if it is there]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Where to write the figures
+    #[arg(short, long, value_name = "DIR", default_value = "target/reproduce")]
+    out: PathBuf,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let data = options.data.as_deref().unwrap_or(Path::new("data"));
+    let mut figures = Figures::default();
+    simulated::demo(&mut figures)?;
+    let mut missing = Vec::new();
+    let mut find = |name: &str| {
+        let path = data.join(name);
+        missing.extend((!path.exists()).then(|| path.display().to_string()));
+        path.exists().then_some(path)
+    };
+    if let Some(path) = find("annotations.csv") {
+        published::run(&interneurons::Interneurons::read(&path)?, &mut figures)?;
+    }
+    figures.write(&options.out)?;
+    if !missing.is_empty() {
+        println!(
+            "Skipped what needs {}. To get the data, run `cargo xtask data`, then `cargo xtask reproduce --data data`.",
+            missing.join(" and ")
+        );
+    }
+    ensure!(
+        figures.failures().is_empty(),
+        "these figures must hold and do not: {}",
+        figures.failures().join("; ")
+    );
+    Ok(())
+}
