@@ -27,7 +27,9 @@ mod variable;
 
 pub use binning::quantile_cuts;
 pub use column::{Column, GAP, Values};
-pub use count::{Counter, Index, MAX_TABLE_CELLS, Stratum, Tally, table_cells};
+pub use count::{
+    Counter, Index, MAX_TABLE_CELLS, Moments, Regression, Stratum, Tally, table_cells,
+};
 pub use entropy::entropy_of_mean;
 pub use error::DataError;
 pub use monitor::{Cancelled, Monitor, Progress};

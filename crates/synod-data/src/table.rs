@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::names::first_repeat;
-use crate::{Column, DataError, UnknownName, Variable, natural_order};
+use crate::{Column, DataError, UnknownName, Values, Variable, natural_order, quantile_cuts};
 
 /// Columns of equal length, **kept in the order of their names**.
 ///
@@ -62,6 +62,26 @@ impl Table {
     /// The codes of each column, if all are categorical.
     pub fn codes(&self) -> Result<Vec<&[u8]>, DataError> {
         self.columns.iter().map(|column| Ok(column.categories()?.1)).collect()
+    }
+
+    /// Whether any column holds numbers.
+    pub fn has_numbers(&self) -> bool {
+        self.columns.iter().any(|column| matches!(column.values(), Values::Numeric(_)))
+    }
+
+    /// The table with each numeric column cut into at most `bins` groups of equal size.
+    pub fn binned(&self, bins: usize) -> Result<Self, DataError> {
+        let bin = |column: &Column| match column.values() {
+            Values::Categorical(..) => Ok(column.clone()),
+            Values::Numeric(values) => {
+                let mut cuts = quantile_cuts(values, bins);
+                if cuts.is_empty() {
+                    cuts.push(values.iter().copied().find(|value| !value.is_nan()).unwrap_or(0.0));
+                }
+                Column::binned(column.name(), values, cuts)
+            }
+        };
+        Ok(Self { columns: self.columns.iter().map(bin).collect::<Result<_, _>>()? })
     }
 
     /// A copy of the given rows, in that order.

@@ -1,7 +1,7 @@
 //! What the user knows about the structure, checked once and honoured by every learner.
 
-use crate::Dag;
 use crate::bit_matrix::BitMatrix;
+use crate::{Dag, Edge, Pdag};
 
 /// Statements about a structure, as given. Arcs are `(from, to)`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -96,6 +96,37 @@ impl Constraints {
     #[inline]
     pub fn allows(&self, from: usize, to: usize) -> bool {
         from != to && !self.forbidden.get(from, to)
+    }
+
+    /// Whether an arc between the two may be present in at least one direction.
+    #[inline]
+    pub fn allows_edge(&self, a: usize, b: usize) -> bool {
+        self.allows(a, b) || self.allows(b, a)
+    }
+
+    /// These constraints, with arcs allowed only where `skeleton` has an edge or they are required.
+    #[must_use]
+    pub fn within(&self, skeleton: &Pdag) -> Self {
+        let mut narrowed = self.clone();
+        let nodes = 0..self.required.node_count();
+        for (from, to) in nodes.clone().flat_map(|from| nodes.clone().map(move |to| (from, to))) {
+            if !skeleton.adjacent(from, to) && !self.required.has_arc(from, to) {
+                narrowed.forbidden.set(from, to);
+            }
+        }
+        narrowed
+    }
+
+    /// Removes and returns the arcs that pass the parent limit. `edges` come in order of trust.
+    pub fn trim_parents(&self, edges: &mut Vec<Edge>) -> Vec<Edge> {
+        let mut parents: Vec<_> =
+            (0..self.required.node_count()).map(|node| self.required.parents(node).len()).collect();
+        let too_many = |edge: &mut Edge| {
+            let counts = edge.directed && !self.required.has_arc(edge.from, edge.to);
+            parents[edge.to] += usize::from(counts);
+            counts && parents[edge.to] > self.max_parents
+        };
+        edges.extract_if(.., too_many).collect()
     }
 
     /// The most parents that a node may have; `usize::MAX` without a limit.

@@ -15,6 +15,7 @@
 
 mod adjacency;
 mod bit_matrix;
+mod compare;
 mod constraints;
 mod dag;
 mod enumerate;
@@ -25,6 +26,7 @@ mod reachability;
 mod resolve;
 mod separation;
 
+pub use compare::Comparison;
 pub use constraints::{Conflict, Constraints, Knowledge};
 pub use dag::{Cycle, Dag};
 pub use equivalence::NoExtension;

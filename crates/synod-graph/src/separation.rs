@@ -1,6 +1,6 @@
-//! The independences that a DAG implies.
+//! The independences that a graph implies.
 
-use crate::Dag;
+use crate::{Dag, Pdag};
 
 impl Dag {
     /// Whether `given` blocks every path between a node of `a` and a node of `b`.
@@ -37,6 +37,18 @@ impl Dag {
             blanket.push(child);
             blanket.extend(self.parents(child).iter().filter(|&&parent| parent != node));
         }
+        blanket.sort_unstable();
+        blanket.dedup();
+        blanket
+    }
+}
+
+impl Pdag {
+    /// The neighbours of `node` and its children's other parents, ascending.
+    pub fn markov_blanket(&self, node: usize) -> Vec<usize> {
+        let spouses = self.children(node).iter().flat_map(|&child| self.parents(child)).copied();
+        let mut blanket: Vec<_> =
+            self.neighbors(node).chain(spouses).filter(|&other| other != node).collect();
         blanket.sort_unstable();
         blanket.dedup();
         blanket

@@ -15,6 +15,7 @@
 //! ```
 
 mod discrete;
+mod gaussian;
 mod regret;
 mod score;
 mod scorer;

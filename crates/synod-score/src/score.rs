@@ -11,12 +11,14 @@ pub enum Score {
         /// The equivalent sample size: how many imaginary rows.
         ess: f64,
     },
-    /// ln L − (d/2) ln n.
+    /// ln L − (d/2) ln n. Numeric variables are Gaussian, and linear within each configuration.
     Bic,
     /// ln L − d.
     Aic,
     /// Quotient normalised maximum likelihood (Silander et al., 2018).
     Qnml,
+    /// The marginal likelihood of a linear Gaussian network. It depends on the units of the columns.
+    Bge,
 }
 
 /// A score that cannot be used as asked.
@@ -26,4 +28,10 @@ pub enum ScoreError {
     /// The equivalent sample size is out of range.
     #[error("the equivalent sample size is {0}; give a number between 0.000001 and 1000000")]
     SampleSize(f64),
+    /// K2, BDeu and qNML on a table with numbers.
+    #[error("this score needs categories; cut the numeric columns into bins, or use BIC")]
+    NeedsCategories,
+    /// BGe on a table with categories.
+    #[error("BGe needs a table of numbers alone; use BIC")]
+    NeedsNumbers,
 }

@@ -5,7 +5,7 @@ use synod_data::{Counter, Index};
 use synod_graph::Dag;
 
 use crate::discrete::Discrete;
-use crate::{Score, ScoreError};
+use crate::{Score, ScoreError, gaussian};
 
 /// The cache starts again at this many families, which bounds it near 100 MB.
 const MOST_CACHED: usize = 1 << 20;
@@ -21,6 +21,7 @@ const MOST_CACHED: usize = 1 << 20;
 #[derive(Clone, Debug)]
 pub struct Scorer<'a> {
     counter: Counter<'a>,
+    score: Score,
     discrete: Discrete,
     gap_counts: Vec<usize>,
     /// For each child, by its parents.
@@ -36,6 +37,14 @@ impl<'a> Scorer<'a> {
         {
             return Err(ScoreError::SampleSize(ess));
         }
+        let mut numeric = (0..index.variable_count()).map(|variable| index.is_numeric(variable));
+        match score {
+            Score::Bge if !numeric.all(|numeric| numeric) => return Err(ScoreError::NeedsNumbers),
+            Score::K2 | Score::Bdeu { .. } | Score::Qnml if numeric.any(|numeric| numeric) => {
+                return Err(ScoreError::NeedsCategories);
+            }
+            _ => {}
+        }
         let mut counter = Counter::new(index);
         let mut gaps = |variable| {
             index.row_count() - counter.tally(&[], variable).cells().flatten().sum::<u32>() as usize
@@ -44,6 +53,7 @@ impl<'a> Scorer<'a> {
         let cache = vec![HashMap::default(); index.variable_count()];
         Ok(Self {
             counter,
+            score,
             discrete: Discrete::new(score, index.row_count()),
             gap_counts,
             cache,
@@ -83,8 +93,12 @@ impl<'a> Scorer<'a> {
         let base = self.family(child, parents);
         let last_step =
             parents.iter().map(|&parent| self.step_of(parent)).max().unwrap_or_default();
+        let (index, has_numbers) = (self.index(), self.has_numbers(child, parents));
         let extend = |&extra: &usize| match self.step_of(extra) {
             step if step < last_step => self.in_steps(child, [parents, &[extra]].concat()),
+            None if has_numbers || index.is_numeric(extra) => {
+                self.mixed(child, &[parents, &[extra]].concat(), None)
+            }
             None => self.discrete.extended(&mut self.counter, child, parents, extra),
             Some(_) => base + self.gain_where_present(child, parents, extra),
         };
@@ -99,13 +113,28 @@ impl<'a> Scorer<'a> {
     fn in_steps(&mut self, child: usize, mut parents: Vec<usize>) -> f64 {
         parents.sort_by_key(|&parent| self.step_of(parent));
         let complete = parents.partition_point(|&parent| self.step_of(parent).is_none());
-        let start = self.discrete.family(&mut self.counter, child, &parents[..complete]);
+        let start = match self.has_numbers(child, &parents[..complete]) {
+            true => self.mixed(child, &parents[..complete], None),
+            false => self.discrete.family(&mut self.counter, child, &parents[..complete]),
+        };
         (complete..parents.len()).fold(start, |sum, step| {
             sum + self.gain_where_present(child, &parents[..step], parents[step])
         })
     }
 
+    fn has_numbers(&self, child: usize, parents: &[usize]) -> bool {
+        parents.iter().chain([&child]).any(|&member| self.index().is_numeric(member))
+    }
+
+    fn mixed(&mut self, child: usize, parents: &[usize], present: Option<usize>) -> f64 {
+        gaussian::family(self.score, &mut self.discrete, &mut self.counter, child, parents, present)
+    }
+
     fn gain_where_present(&mut self, child: usize, parents: &[usize], extra: usize) -> f64 {
+        if self.has_numbers(child, parents) || self.index().is_numeric(extra) {
+            return self.mixed(child, &[parents, &[extra]].concat(), None)
+                - self.mixed(child, parents, self.index().presence(extra));
+        }
         self.discrete.extended(&mut self.counter, child, parents, extra)
             - self.discrete.restricted(&mut self.counter, child, parents, extra)
     }

@@ -1,7 +1,7 @@
 //! The front of the counting engine.
 
 use super::split::Split;
-use super::{Index, Stratum, Tally};
+use super::{Index, Moments, Stratum, Tally};
 use crate::DataError;
 
 /// The most cells in a table that lists every configuration, such as one of probabilities.
@@ -29,6 +29,7 @@ pub struct Counter<'a> {
     splits: Vec<Split>,
     counts: Vec<u32>,
     scratch: Vec<u32>,
+    gathered: Vec<f64>,
 }
 
 impl<'a> Counter<'a> {
@@ -40,6 +41,7 @@ impl<'a> Counter<'a> {
             splits: vec![Split::whole(index)],
             counts: Vec::new(),
             scratch: Vec::new(),
+            gathered: Vec::new(),
         }
     }
 
@@ -55,6 +57,24 @@ impl<'a> Counter<'a> {
         split.count(self.index, column, &mut self.counts, &mut self.scratch);
         let all = Stratum { counts: &self.counts, states: column.states, width: column.width };
         Tally { all, stratum_ends: &split.stratum_ends }
+    }
+
+    /// The moments of the `numeric` variables within each configuration of `split_by` that occurs,
+    /// on the rows where all of both are present.
+    pub fn moments(&mut self, split_by: &[usize], numeric: &[usize]) -> Moments {
+        let with_gaps = numeric.iter().filter_map(|&variable| self.index.presence(variable));
+        let split_by: Vec<_> = with_gaps.chain(split_by.iter().copied()).collect();
+        if split_by.is_empty() && self.index.row_count() > 0 {
+            return Moments::of_whole(self.index, numeric);
+        }
+        self.split(&split_by);
+        Moments::of_split(
+            self.index,
+            &self.splits[split_by.len()],
+            numeric,
+            &mut self.scratch,
+            &mut self.gathered,
+        )
     }
 
     /// The count of every configuration of `variables`, the last varying fastest.

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::collapse::distinct_rows;
 use super::kernel::{Plane, pack_matches};
+use super::numbers::{Standardised, dot};
 use crate::{Table, Values};
 
 /// Past this many values a column's bit sets would outweigh its codes, and never be the faster way.
@@ -16,7 +17,10 @@ const WIDEST_WITH_BIT_SETS: usize = 24;
 #[derive(Clone, Debug)]
 pub struct Index {
     rows: usize,
+    /// The variables, then a column for the presence of each categorical one with gaps.
     pub(super) columns: Vec<IndexedColumn>,
+    presence: Vec<Option<usize>>,
+    numbers: Vec<Option<Standardised>>,
     /// The slots that hold a row; the others pad a plane to whole words.
     pub(super) occupied: Vec<u64>,
     pub(super) planes: Vec<Plane>,
@@ -53,7 +57,7 @@ impl Index {
 
     /// The number of variables.
     pub fn variable_count(&self) -> usize {
-        self.columns.len()
+        self.presence.len()
     }
 
     /// The number of states of `variable`, whether or not these rows show them all.
@@ -66,6 +70,31 @@ impl Index {
     #[inline]
     pub fn has_gaps(&self, variable: usize) -> bool {
         self.columns[variable].width > self.columns[variable].states
+    }
+
+    /// Whether `variable` holds numbers.
+    #[inline]
+    pub fn is_numeric(&self, variable: usize) -> bool {
+        matches!(self.numbers.get(variable), Some(Some(_)))
+    }
+
+    /// If `variable` has gaps, a variable of one state that has the same gaps. Splitting by it only
+    /// drops rows. Its number may lie past [`Index::variable_count`].
+    #[inline]
+    pub fn presence(&self, variable: usize) -> Option<usize> {
+        self.presence[variable]
+    }
+
+    pub(super) fn numbers(&self, variable: usize) -> &Standardised {
+        self.numbers[variable].as_ref().expect("moments are of numeric variables")
+    }
+
+    pub(super) fn products(&self, variable: usize) -> &[f64] {
+        let own = self.numbers(variable);
+        let product = |other: &Option<Standardised>| {
+            other.as_ref().map_or(0.0, |other| dot(&own.values, &other.values))
+        };
+        own.products.get_or_init(|| self.numbers.iter().map(product).collect())
     }
 
     pub(super) fn words(&self) -> usize {
@@ -81,9 +110,25 @@ impl Index {
             .map(|column| IndexedColumn::new(column.values(), selection))
             .collect();
 
+        let standardise = |column: &crate::Column| match (column.values(), selection) {
+            (Values::Numeric(values), Some(rows)) => {
+                Some(Standardised::new(rows.iter().map(|&row| values[row]).collect()))
+            }
+            (Values::Numeric(values), None) => Some(Standardised::new(values.to_vec())),
+            (Values::Categorical(..), _) => None,
+        };
+        let numbers: Vec<_> = table.columns().iter().map(standardise).collect();
+        let presence =
+            (0..columns.len()).map(|variable| add_presence(&mut columns, variable)).collect();
+
         let keyed: Vec<_> =
             columns.iter().map(|column| (&column.codes[..], column.width)).collect();
-        let plane_sizes = match distinct_rows(&keyed, rows) {
+        let plane_sizes = match numbers
+            .iter()
+            .all(Option::is_none)
+            .then(|| distinct_rows(&keyed, rows))
+            .flatten()
+        {
             Some(kinds) => regroup_by_weight(&mut columns, &kinds),
             None => vec![rows],
         };
@@ -98,8 +143,18 @@ impl Index {
             weights.resize(occupied.len(), 1 << shift);
         }
         columns.iter_mut().for_each(|column| column.pack(occupied.len()));
-        Self { rows, columns, occupied, planes, weights, level: Level::new() }
+        Self { rows, columns, presence, numbers, occupied, planes, weights, level: Level::new() }
     }
+}
+
+fn add_presence(columns: &mut Vec<IndexedColumn>, variable: usize) -> Option<usize> {
+    let IndexedColumn { states, width, ref codes, .. } = columns[variable];
+    if width == states || states == 1 {
+        return (width > states).then_some(variable);
+    }
+    let codes = codes.iter().map(|&code| u8::from(usize::from(code) == states)).collect();
+    columns.push(IndexedColumn { states: 1, width: 2, codes, bit_sets: Vec::new() });
+    Some(columns.len() - 1)
 }
 
 /// Puts each distinct row in plane `b` for every bit `b` of its number of copies, so that weighted

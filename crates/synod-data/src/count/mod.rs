@@ -9,6 +9,9 @@ mod collapse;
 mod counter;
 mod index;
 mod kernel;
+mod moments;
+mod numbers;
+mod regression;
 mod split;
 mod tally;
 #[cfg(test)]
@@ -16,4 +19,6 @@ mod tests;
 
 pub use counter::{Counter, MAX_TABLE_CELLS, table_cells};
 pub use index::Index;
+pub use moments::Moments;
+pub use regression::Regression;
 pub use tally::{Stratum, Tally};

@@ -1,0 +1,29 @@
+//! RHPC and PC-stable on simulated tables.
+
+use criterion::Criterion;
+use synod_constraint::{Learner, Strictness, TableTest, Test};
+use synod_data::{Index, Monitor};
+use synod_graph::Constraints;
+use synod_testkit::simulate;
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(20).configure_from_args();
+
+    let none = Constraints::none(40);
+    let mut strictness = Strictness::default();
+    strictness.max_conditioning = 3;
+    for rows in [150, 5000] {
+        let index = Index::new(&simulate(40, rows, 1).1);
+        let test = TableTest::new(&index, Test::G2Adjusted)
+            .expect("the table is categorical")
+            .with_power_rule(2.0);
+        let learner = Learner::new(test, &none, strictness);
+        criterion.bench_function(&format!("rhpc/{rows}"), |b| {
+            b.iter(|| learner.clone().rhpc(Monitor::default()))
+        });
+        criterion.bench_function(&format!("pc/{rows}"), |b| {
+            b.iter(|| learner.clone().pc_stable(Monitor::default()))
+        });
+    }
+    criterion.final_summary();
+}

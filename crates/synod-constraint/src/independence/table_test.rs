@@ -1,0 +1,188 @@
+//! Tests on the rows of a table.
+
+use synod_data::{Counter, Index};
+
+use super::categorical::Categorical;
+use super::gaussian::{fisher_z, likelihood_ratio};
+use super::{Independence, Outcome};
+
+/// A test of conditional independence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Test {
+    /// The likelihood ratio for categories.
+    G2,
+    /// G² without degrees of freedom for the empty rows and columns of each stratum.
+    G2Adjusted,
+    /// Pearson's χ².
+    X2,
+    /// χ² with the degrees of freedom adjusted likewise.
+    X2Adjusted,
+    /// Fisher's z of the partial correlation. The statistic is z², with one degree of freedom.
+    FisherZ,
+    /// The likelihood ratio for any columns, with numbers Gaussian within each configuration.
+    ConditionalGaussian,
+}
+
+/// A test that does not suit the columns.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TestError {
+    /// G² or χ² on a table with numbers.
+    #[error(
+        "this test needs categories; cut the numeric columns into bins, or use the conditional-Gaussian test"
+    )]
+    NeedsCategories,
+    /// Fisher's z on a table with categories.
+    #[error("Fisher's z needs a table of numbers alone; use the conditional-Gaussian test")]
+    NeedsNumbers,
+}
+
+/// Applies one [`Test`], each time to the rows that are complete on the variables involved.
+#[derive(Clone, Debug)]
+pub struct TableTest<'a> {
+    test: Test,
+    rows_per_cell: f64,
+    counter: Counter<'a>,
+    categorical: Categorical,
+    split_by: Vec<usize>,
+}
+
+impl<'a> TableTest<'a> {
+    /// A test on the rows of `index`.
+    pub fn new(index: &'a Index, test: Test) -> Result<Self, TestError> {
+        let mut numeric = (0..index.variable_count()).map(|variable| index.is_numeric(variable));
+        match test {
+            Test::FisherZ if !numeric.all(|numeric| numeric) => Err(TestError::NeedsNumbers),
+            Test::G2 | Test::G2Adjusted | Test::X2 | Test::X2Adjusted
+                if numeric.any(|numeric| numeric) =>
+            {
+                Err(TestError::NeedsCategories)
+            }
+            _ => Ok(Self {
+                test,
+                rows_per_cell: 0.0,
+                counter: Counter::new(index),
+                categorical: Categorical::new(index.row_count()),
+                split_by: Vec::new(),
+            }),
+        }
+    }
+
+    /// Leaves a conditional test undecided if its full table of categories has fewer rows for each cell.
+    #[must_use]
+    pub fn with_power_rule(self, rows_per_cell: f64) -> Self {
+        Self { rows_per_cell, ..self }
+    }
+
+    fn cells<'v>(&self, variables: impl IntoIterator<Item = &'v usize>) -> f64 {
+        variables
+            .into_iter()
+            .map(|&variable| self.counter.index().state_count(variable) as f64)
+            .product::<f64>()
+            .min(1e200)
+    }
+
+    /// Numeric variables among `given` only drop the rows where they are missing.
+    fn of_categories(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+        let (configurations, x_states, y_states) =
+            (self.cells(given), self.cells(&[x]), self.cells(&[y]));
+        let needed = if given.is_empty() {
+            0.0
+        } else {
+            self.rows_per_cell * configurations * x_states * y_states
+        };
+        if (self.counter.index().row_count() as f64) < needed {
+            return Outcome::UNDECIDED;
+        }
+        self.split_by.clear();
+        self.split_by.extend(given.iter().chain([&x]));
+        let pearson = matches!(self.test, Test::X2 | Test::X2Adjusted);
+        let (outcome, rows) = self.categorical.measure(
+            self.counter.tally(&self.split_by, y),
+            y_states as usize,
+            pearson,
+        );
+        match self.test {
+            _ if f64::from(rows) < needed => Outcome::UNDECIDED,
+            Test::G2 | Test::X2 => Outcome::new(
+                outcome.statistic,
+                configurations * (x_states - 1.0) * (y_states - 1.0),
+            ),
+            _ => outcome,
+        }
+    }
+
+    fn of_mixed(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+        let index = self.counter.index();
+        let (mut numeric, mut split_by): (Vec<_>, Vec<_>) =
+            given.iter().partition(|&&variable| index.is_numeric(variable));
+        let known = numeric.len();
+        match (index.is_numeric(x), index.is_numeric(y)) {
+            (true, true) => {
+                numeric.extend([y, x]);
+                let moments = self.counter.moments(&split_by, &numeric);
+                let compare = if self.test == Test::FisherZ { fisher_z } else { likelihood_ratio };
+                compare(&moments.regress(known + 1, known), &moments.regress(known + 1, known + 1))
+            }
+            (false, false) => self.of_categories_given_numbers(x, y, given, &numeric, split_by),
+            (x_is_numeric, _) => {
+                numeric.push(if x_is_numeric { x } else { y });
+                split_by.push(if x_is_numeric { y } else { x });
+                let moments = self.counter.moments(&split_by, &numeric);
+                likelihood_ratio(
+                    &moments.coarser().regress(known, known),
+                    &moments.regress(known, known),
+                )
+            }
+        }
+    }
+
+    /// Twice ln P(x, y | z) / (P(x | z) P(y | z)), each factor by Bayes' rule from the density of `numeric`.
+    fn of_categories_given_numbers(
+        &mut self,
+        x: usize,
+        y: usize,
+        given: &[usize],
+        numeric: &[usize],
+        split_by: Vec<usize>,
+    ) -> Outcome {
+        let mut outcome = self.of_categories(x, y, given);
+        if numeric.is_empty() || outcome.df == 0.0 {
+            return outcome;
+        }
+        let both = self.counter.moments(&[&split_by[..], &[x, y]].concat(), numeric);
+        let on_y: Vec<_> =
+            split_by.into_iter().chain(self.counter.index().presence(x)).chain([y]).collect();
+        let on_y = self.counter.moments(&on_y, numeric);
+        let models = [both.coarser(), on_y.coarser(), both, on_y];
+        let categorical_df = outcome.df;
+        for place in 0..numeric.len() {
+            let fits = models.each_ref().map(|moments| moments.regress(place, place));
+            let separate = fits.iter().all(|fit| fit.ln_likelihood().is_some());
+            let [on_x, neither, both, on_y] = fits.map(|fit| {
+                fit.ln_likelihood()
+                    .filter(|_| separate)
+                    .unwrap_or_else(|| fit.pooled_ln_likelihood())
+            });
+            outcome.statistic += 2.0 * (both - on_x - on_y + neither);
+            outcome.df += categorical_df * (fits[0].cell_parameters() - f64::from(!separate));
+        }
+        outcome
+    }
+}
+
+impl Independence for TableTest<'_> {
+    fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+        if matches!(self.test, Test::G2 | Test::G2Adjusted) {
+            return self.of_categories(x, y, given);
+        }
+        // The other statistics round, or even differ, by the order of the variables.
+        let (x, y, mut given) = (x.min(y), x.max(y), given.to_vec());
+        given.sort_unstable();
+        match self.test {
+            Test::X2 | Test::X2Adjusted => self.of_categories(x, y, &given),
+            _ => self.of_mixed(x, y, &given),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Verdicts from tests, with their cache, and the search for a separating set.
+
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+
+use crate::{Independence, Outcome};
+
+/// The cache starts again at this many tests, which bounds it near 150 MB.
+const MOST_CACHED: usize = 3 << 20;
+/// A key has sixteen bits for each variable of a test.
+const MOST_KEYED: usize = 8;
+const MOST_BRACKETED_DF: usize = 1024;
+
+/// When a test counts as dependence, and how far to look for independence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Strictness {
+    /// The level of every test; 0.05 by default.
+    pub alpha: f64,
+    /// The largest subset tried as a separating set; no bound by default. The time is exponential in it.
+    pub max_conditioning: usize,
+}
+
+impl Default for Strictness {
+    fn default() -> Self {
+        Self { alpha: 0.05, max_conditioning: usize::MAX }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Judge<T> {
+    test: T,
+    pub(super) ln_alpha: f64,
+    pub(super) max_conditioning: usize,
+    pub(super) met_bound: bool,
+    cache: HashMap<u128, Outcome>,
+    /// For each df, the statistics nearest to the critical value so far. Few tests then need a p-value.
+    brackets: Vec<(f64, f64)>,
+}
+
+impl<T: Independence> Judge<T> {
+    pub(super) fn new(test: T, Strictness { alpha, max_conditioning }: Strictness) -> Self {
+        let brackets = vec![(0.0, f64::INFINITY); MOST_BRACKETED_DF];
+        Self {
+            test,
+            ln_alpha: libm::log(alpha),
+            max_conditioning,
+            met_bound: false,
+            cache: HashMap::default(),
+            brackets,
+        }
+    }
+
+    pub(super) fn outcome(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+        let Some(key) = key(x, y, given) else { return self.test.test(x, y, given) };
+        if self.cache.len() == MOST_CACHED {
+            self.cache.clear();
+        }
+        *self.cache.entry(key).or_insert_with(|| self.test.test(x, y, given))
+    }
+
+    fn rejects(&mut self, outcome: Outcome) -> bool {
+        let Some((below, above)) = self.brackets.get_mut(outcome.df as usize) else {
+            return outcome.ln_p() < self.ln_alpha;
+        };
+        if *below < outcome.statistic && outcome.statistic < *above {
+            *(if outcome.ln_p() < self.ln_alpha { &mut *above } else { below }) = outcome.statistic;
+        }
+        outcome.statistic >= *above
+    }
+
+    /// ln p, if the test shows dependence.
+    pub(super) fn dependence(&mut self, x: usize, y: usize, given: &[usize]) -> Option<f64> {
+        let outcome = self.outcome(x, y, given);
+        self.rejects(outcome).then(|| outcome.ln_p())
+    }
+
+    /// Whether the test could be made and shows no dependence.
+    pub(super) fn separates(&mut self, x: usize, y: usize, given: &[usize]) -> bool {
+        let outcome = self.outcome(x, y, given);
+        outcome.df > 0.0 && !self.rejects(outcome)
+    }
+
+    /// Whether a subset of `pool` that is not empty separates the two.
+    pub(super) fn separable(&mut self, x: usize, y: usize, pool: &[usize]) -> bool {
+        let sizes = 1..=self.max_conditioning;
+        let found = any_subset(pool, sizes, &[], |given| self.separates(x, y, given));
+        self.met_bound |= !found && pool.len() > self.max_conditioning;
+        found
+    }
+}
+
+fn key(x: usize, y: usize, given: &[usize]) -> Option<u128> {
+    let mut members = [0; MOST_KEYED];
+    let members = members.get_mut(..given.len() + 2)?;
+    for (member, &variable) in members.iter_mut().zip([x.min(y), x.max(y)].iter().chain(given)) {
+        *member = u16::try_from(variable + 1).ok()?;
+    }
+    members[2..].sort_unstable();
+    Some(members.iter().fold(0, |key, &member| key << 16 | u128::from(member)))
+}
+
+/// Offers `fixed` joined with each subset of `pool` of the given sizes, smallest first, until one is accepted.
+pub(super) fn any_subset(
+    pool: &[usize],
+    sizes: RangeInclusive<usize>,
+    fixed: &[usize],
+    mut accept: impl FnMut(&[usize]) -> bool,
+) -> bool {
+    fn extend(
+        pool: &[usize],
+        more: usize,
+        chosen: &mut Vec<usize>,
+        accept: &mut impl FnMut(&[usize]) -> bool,
+    ) -> bool {
+        if more == 0 {
+            return accept(chosen);
+        }
+        (0..=pool.len() - more).any(|place| {
+            chosen.push(pool[place]);
+            let found = extend(&pool[place + 1..], more - 1, chosen, accept);
+            chosen.pop();
+            found
+        })
+    }
+    let mut chosen = fixed.to_vec();
+    (*sizes.start()..=pool.len().min(*sizes.end()))
+        .any(|size| extend(pool, size, &mut chosen, &mut accept))
+}

@@ -1,0 +1,112 @@
+//! Counting the graphs of a bootstrap, and their consensus.
+
+use std::collections::BTreeMap;
+
+use synod_graph::{Edge, Pdag};
+
+/// In how many graphs a pair of variables `a < b` is joined in each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PairVotes {
+    /// `a -> b`.
+    pub forward: usize,
+    /// `b -> a`.
+    pub backward: usize,
+    /// `a -- b`.
+    pub undirected: usize,
+}
+
+/// Counts over some graphs. Counts of disjoint sets of replicates add up to those of the whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Votes {
+    /// The graphs counted.
+    pub graphs: usize,
+    /// The pairs that any graph joins, lower variable first.
+    pub pairs: BTreeMap<(usize, usize), PairVotes>,
+    /// In how many graphs each variable is in the Markov blanket of the target.
+    pub blanket: BTreeMap<usize, usize>,
+    /// How many searches met the bound on conditioning.
+    pub bounded: usize,
+    /// How many graphs had colliders in conflict.
+    pub conflicted: usize,
+}
+
+impl Votes {
+    /// The votes of one graph.
+    pub fn of(graph: &Pdag, target: Option<usize>) -> Self {
+        let vote = |Edge { from, to, directed }| {
+            let (forward, backward) =
+                (usize::from(directed && from < to), usize::from(directed && from > to));
+            (
+                (from.min(to), from.max(to)),
+                PairVotes { forward, backward, undirected: usize::from(!directed) },
+            )
+        };
+        let blanket = target.into_iter().flat_map(|target| graph.markov_blanket(target));
+        Self {
+            graphs: 1,
+            pairs: graph.edges().into_iter().map(vote).collect(),
+            blanket: blanket.map(|member| (member, 1)).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The votes of both.
+    #[must_use]
+    pub fn joined(mut self, other: Self) -> Self {
+        self.graphs += other.graphs;
+        self.bounded += other.bounded;
+        self.conflicted += other.conflicted;
+        for (pair, votes) in other.pairs {
+            let sum = self.pairs.entry(pair).or_default();
+            sum.forward += votes.forward;
+            sum.backward += votes.backward;
+            sum.undirected += votes.undirected;
+        }
+        other
+            .blanket
+            .into_iter()
+            .for_each(|(member, count)| *self.blanket.entry(member).or_default() += count);
+        self
+    }
+
+    /// `count` as a share of the graphs.
+    pub fn share(&self, count: usize) -> f64 {
+        count as f64 / self.graphs.max(1) as f64
+    }
+
+    fn pair(&self, a: usize, b: usize) -> PairVotes {
+        self.pairs.get(&(a.min(b), a.max(b))).copied().unwrap_or_default()
+    }
+
+    /// The share of the graphs with `from -> to` or `from -- to`.
+    pub fn direction(&self, from: usize, to: usize) -> f64 {
+        let votes = self.pair(from, to);
+        self.share(votes.undirected + if from < to { votes.forward } else { votes.backward })
+    }
+
+    /// The share of the graphs that join the two in any way.
+    pub fn adjacency(&self, a: usize, b: usize) -> f64 {
+        let votes = self.pair(a, b);
+        self.share(votes.forward + votes.backward + votes.undirected)
+    }
+
+    /// Each direction with a share above `threshold`; a pair that keeps both is undirected, and is
+    /// listed in its more frequent direction. The most confident come first. They may form cycles.
+    pub fn consensus(&self, threshold: f64) -> Vec<Edge> {
+        let edge = |&(a, b): &(usize, usize)| {
+            let (from, to) =
+                if self.direction(a, b) >= self.direction(b, a) { (a, b) } else { (b, a) };
+            (self.direction(from, to) > threshold).then(|| Edge {
+                from,
+                to,
+                directed: self.direction(to, from) <= threshold,
+            })
+        };
+        let mut edges: Vec<_> = self.pairs.keys().filter_map(edge).collect();
+        edges.sort_by(|one, other| {
+            self.adjacency(other.from, other.to).total_cmp(&self.adjacency(one.from, one.to))
+        });
+        edges
+    }
+}

@@ -1,0 +1,77 @@
+//! Scores of families with a numeric member.
+
+use std::f64::consts::PI;
+
+use synod_data::{Counter, Moments};
+
+use crate::Score;
+use crate::discrete::Discrete;
+
+/// The score of a family on the rows where it is complete and `present`, if given, has no gap.
+///
+/// A categorical child of numeric parents is scored as the ratio of two joint densities (Andrews,
+/// Ramsey and Cooper, 2018). So arcs may run either way, and equivalent graphs score alike.
+pub(crate) fn family(
+    score: Score,
+    discrete: &mut Discrete,
+    counter: &mut Counter<'_>,
+    child: usize,
+    parents: &[usize],
+    present: Option<usize>,
+) -> f64 {
+    let index = counter.index();
+    let (mut numeric, mut split_by): (Vec<_>, Vec<_>) =
+        parents.iter().partition(|&&parent| index.is_numeric(parent));
+    let predictors = numeric.len();
+    split_by.extend(present);
+    let configurations = |split_by: &[usize]| {
+        split_by.iter().map(|&parent| index.state_count(parent) as f64).product::<f64>().min(1e200)
+    };
+    if index.is_numeric(child) {
+        numeric.push(child);
+        let moments = counter.moments(&split_by, &numeric);
+        return match score {
+            Score::Bge => bge(moments, predictors),
+            _ => penalised(score, &moments, predictors, configurations(&split_by)),
+        };
+    }
+    let categorical = discrete.family(counter, child, &[&numeric[..], &split_by].concat());
+    let without_child = configurations(&split_by);
+    split_by.push(child);
+    let fine = counter.moments(&split_by, &numeric);
+    let coarse = fine.coarser();
+    let gain = |place| {
+        penalised(score, &fine, place, configurations(&split_by))
+            - penalised(score, &coarse, place, without_child)
+    };
+    categorical + (0..predictors).map(gain).sum::<f64>()
+}
+
+/// BIC or AIC of the variable at `place` given those before it.
+fn penalised(score: Score, moments: &Moments, place: usize, configurations: f64) -> f64 {
+    let fit = moments.regress(place, place);
+    let price = if score == Score::Aic { 1.0 } else { 0.5 * libm::log(fit.rows().max(1.0)) };
+    fit.ln_likelihood().unwrap_or_else(|| fit.pooled_ln_likelihood())
+        - price * configurations * fit.cell_parameters()
+}
+
+/// Kuipers, Moffa and Heckerman (2014), with bnlearn's prior: one imaginary row at the sample mean,
+/// and two more degrees of freedom than there are variables.
+fn bge(mut moments: Moments, predictors: usize) -> f64 {
+    let ridge = 0.5;
+    moments.add_ridge(ridge);
+    let fit = moments.regress(predictors, predictors);
+    let (rows, parents) = (fit.rows(), predictors as f64);
+    if rows == 0.0 {
+        return 0.0;
+    }
+    let freedom = parents + 3.0;
+    let parents_ln_determinant: f64 =
+        (0..predictors).map(|place| moments.regress(place, place).ln_squares()).sum();
+    libm::lgamma(0.5 * (rows + freedom)) - libm::lgamma(0.5 * freedom)
+        + 0.5
+            * ((freedom + parents) * libm::log(ridge)
+                - rows * libm::log(PI)
+                - libm::log(rows + 1.0))
+        - 0.5 * ((rows + freedom) * fit.ln_squares() + parents_ln_determinant)
+}
