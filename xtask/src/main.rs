@@ -1,6 +1,7 @@
 //! `cargo xtask`: the checks that need data from outside the project.
 
 mod download;
+mod networks;
 mod reproduce;
 
 use std::path::PathBuf;

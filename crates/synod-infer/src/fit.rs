@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use synod_data::{Counter, GAP, Index, Monitor, Table, Variable};
 use synod_graph::Dag;
 
+use crate::guide::imaginary_rows;
 use crate::junction::{Situation, Tree};
 use crate::{Cpt, FitError, ModelError, Network};
 
@@ -20,6 +21,9 @@ pub enum Smoothing {
     PerCell(f64),
     /// This many in each table, spread evenly, as in the BDeu score.
     PerTable(f64),
+    /// One in each table. In [`fit`], a table with few rows for each cell is also drawn towards a
+    /// regression on its parents, which predicts configurations that were seldom seen.
+    Guided,
 }
 
 /// Fits `dag` to a categorical table, with one node for each column.
@@ -32,7 +36,11 @@ pub fn fit(
     monitor: Monitor<'_>,
 ) -> Result<Network, FitError> {
     let variables = table.variables().map_err(ModelError::from)?;
-    let seen = count_families(&variables, dag, &Index::new(table))?;
+    let mut seen = count_families(&variables, dag, &Index::new(table))?;
+    for (node, counts) in seen.iter_mut().enumerate().filter(|_| smoothing == Smoothing::Guided) {
+        let imaginary = imaginary_rows(table, node, dag.parents(node), counts).unwrap_or_default();
+        counts.iter_mut().zip(imaginary).for_each(|(count, imaginary)| *count += imaginary);
+    }
     let patterns = incomplete_rows(&table.codes().map_err(ModelError::from)?, table.row_count());
     if patterns.is_empty() {
         return estimate(&variables, dag, seen, smoothing);
@@ -96,7 +104,10 @@ fn estimate(
     counts: Vec<Vec<f64>>,
     smoothing: Smoothing,
 ) -> Result<Network, FitError> {
-    let (Smoothing::PerCell(rows) | Smoothing::PerTable(rows)) = smoothing;
+    let rows = match smoothing {
+        Smoothing::PerCell(rows) | Smoothing::PerTable(rows) => rows,
+        Smoothing::Guided => 1.0,
+    };
     if !(0.0..=1e6).contains(&rows) {
         return Err(FitError::Smoothing(rows));
     }

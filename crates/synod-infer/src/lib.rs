@@ -17,11 +17,15 @@
 
 mod error;
 mod fit;
+mod guide;
 mod junction;
+mod minimise;
 mod model;
 mod network;
 mod query;
+mod regressor;
 mod sample;
+mod simulate;
 
 pub use error::{FitError, ModelError, QueryError};
 pub use fit::{Smoothing, fit, fit_counts};
@@ -29,3 +33,5 @@ pub use junction::MAX_JUNCTION_TREE_CELLS;
 pub use model::Model;
 pub use network::{Cpt, Network};
 pub use query::Answer;
+pub use regressor::Regressor;
+pub use simulate::simulate_like;

@@ -49,7 +49,7 @@ impl Network {
 }
 
 /// Never returns a state of probability zero, even where the row sums to just under 1.
-fn quantile(probabilities: &[f64], mut rest: f64) -> u8 {
+pub(crate) fn quantile(probabilities: &[f64], mut rest: f64) -> u8 {
     let mut chosen = 0;
     for (state, &p) in probabilities.iter().enumerate().filter(|&(_, &p)| p > 0.0) {
         chosen = state;

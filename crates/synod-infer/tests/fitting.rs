@@ -56,3 +56,22 @@ fn a_family_of_thirty_parents_is_refused_by_name() {
         fit(&simulate(31, 10, 0).1, &dag, Smoothing::PerCell(1.0), Monitor::default()).unwrap_err();
     assert!(error.to_string().starts_with("`x0`: its table would need"), "{error}");
 }
+
+#[test]
+fn guided_tables_predict_better_where_rows_are_few() {
+    use synod_infer::{Cpt, Network};
+    let variables = synod_testkit::random_variables(8, 2..=2, 1);
+    let mut tables = vec![Cpt::new(vec![], vec![0.5, 0.5]); 7];
+    let chances = (0..128_u32).map(|parents| 0.05 + 0.9 * f64::from(parents.count_ones()) / 7.0);
+    tables.push(Cpt::new((0..7).collect(), chances.flat_map(|p| [1.0 - p, p]).collect()));
+    let truth = Network::new(variables, tables).unwrap();
+    let (training, unseen) =
+        (synod_testkit::sample(&truth, 200, 1), synod_testkit::sample(&truth, 2000, 2));
+    let loss = |network: &Network| {
+        -network.ln_probabilities(&unseen.codes().unwrap()).iter().sum::<f64>() / 2000.0
+    };
+    let [plain, guided] = [Smoothing::PerTable(1.0), Smoothing::Guided].map(|smoothing| {
+        loss(&fit(&training, truth.dag(), smoothing, Monitor::default()).unwrap()) - loss(&truth)
+    });
+    assert!(guided < 0.15 && plain > 0.5, "{guided} {plain}");
+}

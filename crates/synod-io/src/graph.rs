@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 use synod_data::Variable;
-use synod_graph::{Dag, Edge};
+use synod_graph::Edge;
 use synod_infer::Network;
 
 use crate::model::is_model;
@@ -16,8 +16,10 @@ use crate::{Dialect, ReadError, Sheet, Source, parse_model};
 pub struct NamedGraph {
     /// The name of each node.
     pub names: Vec<String>,
-    /// The edges, the most confident first. Only edges with confidences can form a cycle.
+    /// The edges, the most confident first. They may form cycles.
     pub edges: Vec<Edge>,
+    /// Whether the edges have confidences, by which a cycle can be resolved.
+    pub ranked: bool,
     /// False for an edge list, which cannot mention a node without edges.
     pub lists_all_nodes: bool,
     /// The variables with their states, if the graph came from a model; otherwise empty.
@@ -29,7 +31,13 @@ impl From<&Network> for NamedGraph {
         let names = network.variables().iter().map(|variable| variable.name().to_owned()).collect();
         let edges =
             network.dag().arcs().map(|(from, to)| Edge { from, to, directed: true }).collect();
-        Self { names, edges, lists_all_nodes: true, variables: network.variables().to_vec() }
+        Self {
+            names,
+            edges,
+            ranked: false,
+            lists_all_nodes: true,
+            variables: network.variables().to_vec(),
+        }
     }
 }
 
@@ -50,7 +58,7 @@ impl NamedGraph {
         match text.trim().chars().next() {
             Some('{') => from_result(source, &text),
             Some('[') => from_model_string(source, text.trim()),
-            _ if is_bare_header(&text) => Builder::new(source).finish(false),
+            _ if is_bare_header(&text) => Ok(Builder::new(source).finish(false)),
             _ => from_edge_list(source),
         }
     }
@@ -104,30 +112,18 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn finish(self, lists_all_nodes: bool) -> Result<NamedGraph, ReadError> {
+    fn finish(self, lists_all_nodes: bool) -> NamedGraph {
         let names: Vec<_> = self.names.into_iter().collect();
         let mut edges: Vec<_> = self.edges.into_values().collect();
-        // Learned edges may contradict each other, but a cycle that someone typed is a slip.
-        let certain =
-            edges.iter().filter(|(edge, confidence)| edge.directed && confidence.is_none());
-        Dag::from_arcs(names.len(), certain.map(|(edge, _)| (edge.from, edge.to))).map_err(
-            |cycle| {
-                self.source.error(
-                    None,
-                    format!(
-                        "the arcs form the cycle {}; remove one of them",
-                        cycle.describe(&names)
-                    ),
-                )
-            },
-        )?;
+        let ranked = edges.iter().any(|(_, confidence)| confidence.is_some());
         edges.sort_by(|a, b| b.1.unwrap_or(f64::INFINITY).total_cmp(&a.1.unwrap_or(f64::INFINITY)));
-        Ok(NamedGraph {
+        NamedGraph {
             names,
+            ranked,
             edges: edges.into_iter().map(|(edge, _)| edge).collect(),
             lists_all_nodes,
             variables: Vec::new(),
-        })
+        }
     }
 }
 
@@ -145,7 +141,7 @@ fn from_result(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
     for edge in learned.edges {
         builder.edge(edge, None)?;
     }
-    builder.finish(true)
+    Ok(builder.finish(true))
 }
 
 fn from_model_string(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
@@ -185,7 +181,7 @@ fn from_model_string(source: &Source, text: &str) -> Result<NamedGraph, ReadErro
             format!("the arcs form the cycle {a} -> {b} -> {a}; remove one of them"),
         ));
     }
-    builder.finish(true)
+    Ok(builder.finish(true))
 }
 
 fn from_edge_list(source: &Source) -> Result<NamedGraph, ReadError> {
@@ -224,5 +220,5 @@ fn from_edge_list(source: &Source) -> Result<NamedGraph, ReadError> {
             Some(sheet.line(row)),
         )?;
     }
-    builder.finish(false)
+    Ok(builder.finish(false))
 }

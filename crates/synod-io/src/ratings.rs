@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use synod_data::{Values, natural_order};
-use synod_experts::{PanelError, Ratings};
+use synod_experts::Ratings;
 
 use crate::study::Declared;
 use crate::{ReadError, Reading, Sheet, Study};
@@ -47,11 +47,16 @@ pub fn read_ratings(
     let sheet = selection.as_ref().unwrap_or(sheet);
     let item = columns.item.clone().or_else(|| {
         let guess = guess_item(sheet, study, &raters)?;
-        notes.push(format!("no expert repeats a value of `{guess}`, so it was taken as the item; --item names another"));
+        notes.push(format!("`{guess}` was taken as the item; --item names another column"));
         Some(guess)
     });
     if let Some(item) = &item {
-        refuse_repeats(sheet, &raters, &sheet.identifiers(item, study, false)?.0)?;
+        refuse_repeats(
+            sheet,
+            sheet.position(&columns.expert)?,
+            &raters,
+            &sheet.identifiers(item, study, false)?.0,
+        )?;
     }
 
     let reading =
@@ -67,11 +72,8 @@ pub fn read_ratings(
         );
         return Err(sheet.error(None, message));
     }
-    match Ratings::new(&reading.table, &raters, study.skip_logic(&reading.table)?) {
-        Ok(ratings) => Ok((ratings, notes)),
-        Err(PanelError::BrokenSkipLogic { row, message }) => Err(sheet.error(Some(row), message)),
-        Err(other) => Err(sheet.error(None, other)),
-    }
+    let ratings = Ratings::new(&reading.table, &raters, study.skip_logic(&reading.table)?);
+    Ok((ratings.map_err(|cause| sheet.error(None, cause))?, notes))
 }
 
 fn rows_of_diligent_experts(
@@ -101,14 +103,16 @@ fn rows_of_diligent_experts(
     Ok((0..raters.len()).filter(|&row| counts[raters[row].as_str()] >= min_ratings).collect())
 }
 
-/// The column whose values the experts share but never repeat, as the names of items are.
+/// The column whose values the experts share but hardly ever repeat, as the names of items are.
 fn guess_item(sheet: &Sheet, study: &Study, raters: &[&str]) -> Option<String> {
     const FEWEST_ITEMS: usize = 8;
     let is_item = |&(column, name): &(usize, &str)| {
         let mut seen = HashSet::default();
         let undeclared = !study.ignores(name) && matches!(study.declared(name), Declared::Nothing);
         undeclared
-            && raters.iter().zip(sheet.texts(column)).all(|pair| seen.insert(pair))
+            && 20
+                * raters.iter().zip(sheet.texts(column)).filter(|&pair| !seen.insert(pair)).count()
+                < raters.len()
             && (FEWEST_ITEMS..=raters.len() / 2)
                 .contains(&sheet.texts(column).collect::<HashSet<_>>().len())
     };
@@ -118,14 +122,27 @@ fn guess_item(sheet: &Sheet, study: &Study, raters: &[&str]) -> Option<String> {
     candidates.map(|(_, name)| name.to_owned()).min()
 }
 
-fn refuse_repeats(sheet: &Sheet, raters: &[&str], items: &[String]) -> Result<(), ReadError> {
+fn refuse_repeats(
+    sheet: &Sheet,
+    expert_column: usize,
+    raters: &[&str],
+    items: &[String],
+) -> Result<(), ReadError> {
     let mut first_row = HashMap::default();
     for (row, (rater, item)) in raters.iter().zip(items).enumerate() {
         if let Some(first) = first_row.insert((rater, item), row) {
             let line = sheet.line(first);
-            let message = format!(
-                "expert `{rater}` already rated item `{item}` on line {line}; keep one of the two rows"
-            );
+            let [earlier, later] =
+                [first, row].map(|row| sheet.texts(expert_column).nth(row).unwrap_or_default());
+            let message = if earlier == later {
+                format!(
+                    "expert `{rater}` already rated item `{item}` on line {line}; keep one of the two rows"
+                )
+            } else {
+                format!(
+                    "`{later}` was taken for `{earlier}`, who rated item `{item}` on line {line}; if they are two experts, give them more different names"
+                )
+            };
             return Err(sheet.error(Some(row), message));
         }
     }
@@ -137,10 +154,11 @@ fn refuse_repeats(sheet: &Sheet, raters: &[&str], items: &[String]) -> Result<()
 /// The table has one row for each expert of `ratings`, in their order.
 pub fn read_covariates(
     sheet: &Sheet,
+    study: &Study,
     expert: &str,
     ratings: &Ratings,
 ) -> Result<Reading, ReadError> {
-    let study = Study::default().ignoring([expert]);
+    let study = study.within(sheet).ignoring([expert]);
     let mut row_of = HashMap::default();
     for (row, name) in sheet.identifiers(expert, &study, false)?.0.into_iter().enumerate() {
         if let Some(first) = row_of.insert(name.clone(), row) {

@@ -52,7 +52,8 @@ impl Source {
         Self::new(name, bytes)
     }
 
-    pub(crate) fn name(&self) -> &str {
+    /// The name by which errors call it.
+    pub fn name(&self) -> &str {
         &self.name
     }
 

@@ -43,9 +43,14 @@ macro_rules! choice {
 choice! {
     /// How a structure is learned.
     LearnMethod {
+        Rhpc = "rhpc": "Recursive HPC, by tests of independence",
+        Pc = "pc": "PC-stable, by tests of independence",
         Gtt = "gtt": "Greedy thick thinning: add arcs, then delete arcs",
         Hc = "hc": "Hill climbing",
         #[default] Tabu = "tabu": "Tabu search",
+        Mmhc = "mmhc": "Hill climbing within the neighbours that MMPC finds",
+        H2pc = "h2pc": "Hill climbing within the neighbours that HPC finds",
+        Rsmax2 = "rsmax2": "Any search within the neighbours of any local method; by default hc and HITON-PC",
     }
 }
 
@@ -57,6 +62,40 @@ choice! {
         #[default] Bic = "bic": "Bayesian information criterion",
         Aic = "aic": "Akaike's information criterion",
         Qnml = "qnml": "Quotient normalised maximum likelihood",
+        Bge = "bge": "Marginal likelihood of a linear Gaussian network",
+    }
+}
+
+choice! {
+    /// How the neighbours of one variable are found.
+    NeighborMethod {
+        #[default] Hpc = "hpc": "Hybrid parents and children",
+        HpcFdr = "hpc-fdr": "HPC with control of the false discovery rate, as in bnlearn",
+        InterIapc = "inter-iapc": "A Markov blanket without the spouses",
+        Mmpc = "mmpc": "Max-min parents and children",
+        Getpc = "getpc": "GetPC",
+        Hiton = "hiton": "Semi-interleaved HITON-PC",
+    }
+}
+
+choice! {
+    /// The search of a hybrid learner.
+    SearchName {
+        Gtt = "gtt": "Greedy thick thinning",
+        #[default] Hc = "hc": "Hill climbing",
+        Tabu = "tabu": "Tabu search",
+    }
+}
+
+choice! {
+    /// A test of conditional independence.
+    TestName {
+        G2 = "g2": "The likelihood ratio for categories",
+        #[default] G2Adf = "g2-adf": "G² with degrees of freedom adjusted for empty rows and columns",
+        X2 = "x2": "Pearson's χ²",
+        X2Adf = "x2-adf": "χ² with adjusted degrees of freedom",
+        FisherZ = "fisher-z": "Fisher's z of the partial correlation",
+        Cg = "cg": "The conditional-Gaussian likelihood ratio, for any columns",
     }
 }
 

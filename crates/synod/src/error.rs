@@ -1,5 +1,6 @@
 //! The one error type of the commands.
 
+use synod_constraint::TestError;
 use synod_data::{Cancelled, DataError, UnknownName};
 use synod_experts::PanelError;
 use synod_infer::{FitError, ModelError, QueryError};
@@ -43,7 +44,7 @@ macro_rules! as_request {
     )*};
 }
 
-as_request!(DataError, ModelError, ScoreError, UnknownName);
+as_request!(DataError, ModelError, ScoreError, TestError, UnknownName);
 
 impl From<FitError> for Error {
     fn from(source: FitError) -> Self {

@@ -8,21 +8,21 @@ use synod_graph::Dag;
 use synod_infer::{Model, Smoothing};
 use synod_io::{NamedGraph, Sheet, Study};
 
+use crate::prepare::{Needs, adapt, with_bins};
 use crate::structure::{Matched, gap_note, match_graph};
 use crate::{Error, ModelDescription, show};
 
 /// How probabilities are estimated.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FitOptions {
-    /// Imaginary rows spread evenly over each table; 1 by default, 0 for maximum likelihood.
-    pub ess: f64,
-}
-
-impl Default for FitOptions {
-    fn default() -> Self {
-        Self { ess: 1.0 }
-    }
+    /// Imaginary rows spread evenly over each table; 0 gives maximum likelihood. By default there is
+    /// one, and a sparse table is also drawn towards a regression on its parents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ess: Option<f64>,
+    /// The bins of equal size for each numeric column; three if not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bins: Option<usize>,
 }
 
 /// A fitted network.
@@ -51,6 +51,7 @@ pub fn fit(
     monitor: Monitor<'_>,
 ) -> Result<FitResult, Error> {
     let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
+    let table = adapt(with_bins(table, options.bins)?, Needs::Categories, "the model", &mut notes)?;
     notes.extend(gap_note(&table, "they were filled in by expectation maximisation"));
     let model = fit_model(&table, &dag, options, monitor)?;
     Ok(FitResult {
@@ -69,7 +70,13 @@ pub(crate) fn fit_model(
     monitor: Monitor<'_>,
 ) -> Result<Model, Error> {
     monitor.report("fitting", 0, None)?;
-    Ok(synod_infer::fit(table, dag, Smoothing::PerTable(options.ess), monitor)?.into())
+    Ok(synod_infer::fit(
+        table,
+        dag,
+        options.ess.map_or(Smoothing::Guided, Smoothing::PerTable),
+        monitor,
+    )?
+    .into())
 }
 
 impl fmt::Display for FitResult {

@@ -16,34 +16,53 @@
 //! ```
 
 mod choices;
+mod compare;
 mod demo;
+mod diagnose;
 mod error;
 mod fit;
+mod independence;
+mod inspect;
 mod learn;
+mod neighbors;
 mod output;
 mod panel;
+mod predict;
+mod prepare;
 mod query;
 mod sample;
 mod score;
 mod show;
 mod structure;
+mod testing;
 
 pub use choices::{
-    Choice, LearnMethod, PanelMethod, PoolName, QueryKind, RepresentativeName, ScoreName,
+    Choice, LearnMethod, NeighborMethod, PanelMethod, PoolName, QueryKind, RepresentativeName,
+    ScoreName, SearchName, TestName,
 };
+pub use compare::{CompareResult, compare};
 pub use demo::{DemoResult, demo};
 pub use error::Error;
 pub use fit::{FitOptions, FitResult, fit};
-pub use learn::{LatentVariable, LearnOptions, LearnResult, LearnedEdge, learn};
+pub use independence::{TestOptions, TestResult, test};
+pub use inspect::{InspectResult, inspect};
+pub use learn::{
+    BlanketMember, LatentVariable, LearnOptions, LearnResult, LearnedEdge, Prediction, Quality,
+    ShardResult, TargetReport, Threshold, learn, learn_shard, merge,
+};
+pub use neighbors::{NeighborsOptions, NeighborsResult, neighbors};
 pub use output::to_json;
 pub use panel::{Cluster, PanelOptions, PanelResult, panel};
+pub use predict::{PredictOptions, PredictResult, predict};
 pub use query::{JointRow, QueryOptions, QueryResult, query};
 pub use sample::sample;
 pub use score::{ScoreOptions, ScoreResult, score};
 pub use show::{ModelDescription, show};
+pub use structure::NamedEdge;
 pub use synod_data::{Monitor, Progress};
 pub use synod_infer::Model;
 pub use synod_io::{Dialect, Files, NamedGraph, Sheet, Source, Study, encode_model, parse_model};
+pub use testing::TestingOptions;
 
 /// The seed of every run that is given none.
 pub const DEFAULT_SEED: u64 = 1;

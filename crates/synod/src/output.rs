@@ -44,6 +44,20 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Names in backticks, the first few of a long list.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 8;
+    let mut names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    if names.len() > MOST_LISTED {
+        let more = names.split_off(MOST_LISTED - 1).len();
+        names.push(format!("{more} more"));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// Four decimals, but never `0.0000` for something possible.
 pub(crate) fn probability(p: f64) -> String {
     if p > 0.0 && p < 5e-5 { format!("{p:.1e}") } else { format!("{p:.4}") }
@@ -70,6 +84,15 @@ impl Grid {
                 .chain(rows)
                 .collect(),
         )
+    }
+
+    pub(crate) fn without_empty_columns(mut self) -> Self {
+        for column in (0..self.0[0].len()).rev() {
+            if self.0.len() > 1 && self.0[1..].iter().all(|row| row[column].is_empty()) {
+                self.0.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
     }
 
     pub(crate) fn csv(&self) -> Vec<u8> {

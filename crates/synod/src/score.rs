@@ -4,11 +4,12 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use synod_data::Index;
+use synod_data::{Index, Table};
 use synod_io::{NamedGraph, Sheet, Study};
 use synod_score::{Score, Scorer};
 
 use crate::output::{Grid, counted, row};
+use crate::prepare::{Needs, adapt, in_canonical_order};
 use crate::structure::{Matched, gap_note, match_graph};
 use crate::{Choice, Error, ScoreName};
 
@@ -38,6 +39,7 @@ impl ScoreOptions {
             (ScoreName::Bic, None) => Score::Bic,
             (ScoreName::Aic, None) => Score::Aic,
             (ScoreName::Qnml, None) => Score::Qnml,
+            (ScoreName::Bge, None) => Score::Bge,
             _ => {
                 return Err(Error::request(format!(
                     "the {} score has no equivalent sample size; drop --ess or use --score bdeu",
@@ -46,6 +48,20 @@ impl ScoreOptions {
             }
         };
         Ok((score, Self { score: Some(name), ess }))
+    }
+}
+
+impl ScoreName {
+    pub(crate) fn needs(self) -> Needs {
+        match self {
+            Self::Bic | Self::Aic => Needs::Anything,
+            Self::Bge => Needs::Numbers,
+            Self::K2 | Self::Bdeu | Self::Qnml => Needs::Categories,
+        }
+    }
+
+    pub(crate) fn adapt(self, table: Table, notes: &mut Vec<String>) -> Result<Table, Error> {
+        adapt(table, self.needs(), &format!("the {} score", self.name()), notes)
     }
 }
 
@@ -74,7 +90,7 @@ pub fn score(
 ) -> Result<ScoreResult, Error> {
     let (score, settings) = options.resolve(ScoreName::Bic)?;
     let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
-    table.variables()?;
+    let table = in_canonical_order(settings.score.unwrap_or_default().adapt(table, &mut notes)?);
     notes.extend(gap_note(&table, GAPS_IN_SCORES));
     let index = Index::new(&table);
     let mut scorer = Scorer::new(&index, score)?;

@@ -1,10 +1,37 @@
 //! Bringing a given graph and a table together.
 
+use std::fmt;
+
+use serde::Serialize;
 use synod_data::Table;
 use synod_graph::{Constraints, Dag, Edge, Repair, resolve};
 use synod_io::{NamedGraph, Sheet, Study};
 
 use crate::Error;
+
+/// An edge between two variables.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct NamedEdge {
+    /// The tail of an arc, or one end of an undirected edge.
+    pub from: String,
+    /// The other end.
+    pub to: String,
+    /// Whether the edge is an arc.
+    pub directed: bool,
+}
+
+impl NamedEdge {
+    pub(crate) fn new(Edge { from, to, directed }: Edge, names: &[&str]) -> Self {
+        Self { from: names[from].to_owned(), to: names[to].to_owned(), directed }
+    }
+}
+
+impl fmt::Display for NamedEdge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.from, arrow(self.directed), self.to)
+    }
+}
 
 /// A table, a DAG over its columns, and what it took to get them.
 pub(crate) struct Matched {
@@ -20,6 +47,14 @@ pub(crate) fn match_graph(
     study: &Study,
 ) -> Result<Matched, Error> {
     let names: Vec<_> = graph.names.iter().map(String::as_str).collect();
+    // Learned edges may contradict each other, but a cycle that someone typed is a slip.
+    let typed = graph.edges.iter().filter(|edge| edge.directed && !graph.ranked);
+    if let Err(cycle) = Dag::from_arcs(names.len(), typed.map(|edge| (edge.from, edge.to))) {
+        return Err(Error::request(format!(
+            "the graph has the cycle {}; remove one of its arcs",
+            cycle.describe(&names)
+        )));
+    }
     let others = sheet.headers().filter(|header| graph.lists_all_nodes && !names.contains(header));
     let reading = sheet.table_with(&study.clone().ignoring(others), &names, &graph.variables)?;
     let (table, mut notes) = (reading.table, reading.notes);
@@ -42,8 +77,8 @@ pub(crate) fn choose_dag(
     notes: &mut Vec<String>,
 ) -> Dag {
     let (dag, repairs) = resolve(edges, constraints);
-    for (Edge { from, to, directed }, repair) in repairs {
-        let edge = format!("{} {} {}", names[from], arrow(directed), names[to]);
+    for (edge, repair) in repairs {
+        let edge = NamedEdge::new(edge, names);
         notes.push(match repair {
             Repair::Reversed => format!("to get a network, {edge} was reversed, as it closed a cycle or passed the parent limit"),
             Repair::Dropped => format!("to get a network, {edge} was dropped, as neither direction was possible"),

@@ -2,6 +2,7 @@
 
 mod figures;
 mod interneurons;
+mod neighbors;
 mod published;
 mod simulated;
 
@@ -19,6 +20,9 @@ pub(crate) struct Options {
     /// Where to write the figures
     #[arg(short, long, value_name = "DIR", default_value = "target/reproduce")]
     out: PathBuf,
+    /// Repeat each experiment as often as its paper does
+    #[arg(long)]
+    full: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -33,6 +37,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     };
     if let Some(path) = find("annotations.csv") {
         published::run(&interneurons::Interneurons::read(&path)?, &mut figures)?;
+    }
+    if let Some(folder) = find("networks") {
+        neighbors::with_oracle(&folder, &mut figures)?;
+        neighbors::experiment(&folder, if options.full { 100 } else { 20 }, &mut figures)?;
     }
     figures.write(&options.out)?;
     if !missing.is_empty() {

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use serde_json::Value;
 use synod::{Cluster, Monitor, PanelMethod, PanelResult};
+use synod_constraint::{Learner, LocalMethod, Strictness, TableTest, Test};
 use synod_data::{Index, Table};
 use synod_experts::{Distribution, PublishedOptions, published_consensus};
-use synod_graph::Constraints;
+use synod_graph::{Constraints, Dag};
 use synod_infer::{Smoothing, fit};
 use synod_score::{Score, Scorer};
 use synod_search::{Search, TabuOptions};
@@ -139,16 +140,20 @@ fn learners(data: &Interneurons, figures: &mut Figures) -> Result<()> {
         Monitor::default(),
     )?;
     let outcomes = consensus.outcomes.codes()?;
-    for (name, search) in
-        [("hill climbing", Search::HillClimbing), ("tabu", Search::Tabu(TabuOptions::default()))]
-    {
+    let learners = [
+        ("hill climbing", None, Search::HillClimbing),
+        ("tabu", None, Search::Tabu(TabuOptions::default())),
+        ("MMHC", Some(LocalMethod::Mmpc), Search::HillClimbing),
+        ("RSMAX2", Some(LocalMethod::Hiton), Search::HillClimbing),
+    ];
+    for (name, restrict, search) in learners {
         for (score_name, score) in [("K2", Score::K2), ("BIC", Score::Bic)] {
             let mut divergences = Vec::new();
             for (expert, joint) in consensus.joints.iter().enumerate() {
                 let rows = ratings.table().select(ratings.rows_of(expert));
                 let network = fit(
                     &rows,
-                    &learn(&rows, search, score, &constraints)?,
+                    &learn(&rows, restrict, search, score, &constraints)?,
                     Smoothing::PerCell(1.0),
                     Monitor::default(),
                 )?;
@@ -171,11 +176,20 @@ fn learners(data: &Interneurons, figures: &mut Figures) -> Result<()> {
 
 fn learn(
     rows: &Table,
+    restrict: Option<LocalMethod>,
     search: Search,
     score: Score,
     constraints: &Constraints,
-) -> Result<synod_graph::Dag> {
-    Ok(search
-        .run(&mut Scorer::new(&Index::new(rows), score)?, constraints, Monitor::default())?
-        .dag)
+) -> Result<Dag> {
+    let index = Index::new(rows);
+    let mut learner = Learner::new(
+        TableTest::new(&index, Test::G2Adjusted)?.with_power_rule(1.0),
+        constraints,
+        Strictness::default(),
+    );
+    let skeleton =
+        restrict.map(|method| learner.skeleton(method, Monitor::default())).transpose()?;
+    let narrowed =
+        skeleton.map_or_else(|| constraints.clone(), |skeleton| constraints.within(&skeleton));
+    Ok(search.run(&mut Scorer::new(&index, score)?, &narrowed, Monitor::default())?.dag)
 }

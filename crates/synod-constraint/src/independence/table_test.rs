@@ -43,6 +43,7 @@ pub enum TestError {
 pub struct TableTest<'a> {
     test: Test,
     rows_per_cell: f64,
+    resampled: bool,
     counter: Counter<'a>,
     categorical: Categorical,
     split_by: Vec<usize>,
@@ -62,6 +63,7 @@ impl<'a> TableTest<'a> {
             _ => Ok(Self {
                 test,
                 rows_per_cell: 0.0,
+                resampled: false,
                 counter: Counter::new(index),
                 categorical: Categorical::new(index.row_count()),
                 split_by: Vec::new(),
@@ -73,6 +75,13 @@ impl<'a> TableTest<'a> {
     #[must_use]
     pub fn with_power_rule(self, rows_per_cell: f64) -> Self {
         Self { rows_per_cell, ..self }
+    }
+
+    /// For rows drawn with replacement. Repeats raise a statistic by about its degrees of freedom
+    /// (Steck and Jaakkola, 2003), which makes every large table look dependent, so that is taken off.
+    #[must_use]
+    pub fn with_resampled_rows(self, resampled: bool) -> Self {
+        Self { resampled, ..self }
     }
 
     fn cells<'v>(&self, variables: impl IntoIterator<Item = &'v usize>) -> f64 {
@@ -174,6 +183,13 @@ impl<'a> TableTest<'a> {
 
 impl Independence for TableTest<'_> {
     fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+        let Outcome { statistic, df } = self.measure(x, y, given);
+        Outcome::new(if self.resampled { (statistic - df).max(0.0) } else { statistic }, df)
+    }
+}
+
+impl TableTest<'_> {
+    fn measure(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
         if matches!(self.test, Test::G2 | Test::G2Adjusted) {
             return self.of_categories(x, y, given);
         }

@@ -1,5 +1,6 @@
 //! The front of the counting engine.
 
+use super::grams::Grams;
 use super::split::Split;
 use super::{Index, Moments, Stratum, Tally};
 use crate::DataError;
@@ -30,6 +31,7 @@ pub struct Counter<'a> {
     counts: Vec<u32>,
     scratch: Vec<u32>,
     gathered: Vec<f64>,
+    grams: Grams,
 }
 
 impl<'a> Counter<'a> {
@@ -42,6 +44,7 @@ impl<'a> Counter<'a> {
             counts: Vec::new(),
             scratch: Vec::new(),
             gathered: Vec::new(),
+            grams: Grams::new(index),
         }
     }
 
@@ -63,10 +66,19 @@ impl<'a> Counter<'a> {
     /// on the rows where all of both are present.
     pub fn moments(&mut self, split_by: &[usize], numeric: &[usize]) -> Moments {
         let with_gaps = numeric.iter().filter_map(|&variable| self.index.presence(variable));
-        let split_by: Vec<_> = with_gaps.chain(split_by.iter().copied()).collect();
-        if split_by.is_empty() && self.index.row_count() > 0 {
+        if split_by.is_empty() && with_gaps.clone().next().is_none() && self.index.row_count() > 0 {
             return Moments::of_whole(self.index, numeric);
         }
+        if self.grams.serves(split_by) {
+            let mut set = split_by.to_vec();
+            set.sort_unstable();
+            if !self.grams.knows(&set) {
+                self.split(&set);
+                self.grams.learn(self.index, &set, &self.splits[set.len()]);
+            }
+            return self.grams.moments(self.index, &set, split_by, numeric);
+        }
+        let split_by: Vec<_> = with_gaps.chain(split_by.iter().copied()).collect();
         self.split(&split_by);
         Moments::of_split(
             self.index,

@@ -7,6 +7,7 @@
 
 mod collapse;
 mod counter;
+mod grams;
 mod index;
 mod kernel;
 mod moments;

@@ -19,26 +19,54 @@ pub struct Moments {
     stratum_ends: Vec<u32>,
 }
 
-fn triangle(side: usize) -> usize {
+pub(super) fn triangle(side: usize) -> usize {
     side * (side + 1) / 2
 }
 
+/// Appends the lower triangle of the products of the constant 1 and `numeric` over some rows.
+pub(super) fn products_of(
+    index: &Index,
+    numeric: &[usize],
+    slots: &[u32],
+    gathered: &mut Vec<f64>,
+    products: &mut Vec<f64>,
+) {
+    gathered.clear();
+    gathered.resize(slots.len(), 1.0);
+    for &variable in numeric {
+        let values = &index.numbers(variable).values;
+        gathered.extend(slots.iter().map(|&slot| values[slot as usize]));
+    }
+    let columns = gathered.chunks_exact(slots.len());
+    for (place, column) in columns.clone().enumerate() {
+        products.extend(columns.clone().take(place + 1).map(|other| dot(column, other)));
+    }
+}
+
 impl Moments {
-    fn empty(index: &Index, numeric: &[usize], stratum_ends: Vec<u32>) -> Self {
-        let ln_units = numeric.iter().map(|&variable| index.numbers(variable).ln_unit).collect();
-        Self { cells: Vec::with_capacity(triangle(numeric.len() + 1)), ln_units, stratum_ends }
+    pub(super) fn new(
+        index: &Index,
+        numeric: &[usize],
+        cells: Vec<f64>,
+        stratum_ends: Vec<u32>,
+    ) -> Self {
+        Self {
+            cells,
+            ln_units: numeric.iter().map(|&variable| index.numbers(variable).ln_unit).collect(),
+            stratum_ends,
+        }
     }
 
     /// Over all rows, of variables without gaps.
     pub(super) fn of_whole(index: &Index, numeric: &[usize]) -> Self {
-        let mut moments = Self::empty(index, numeric, vec![1]);
-        moments.cells.push(index.row_count() as f64);
+        let mut cell = Vec::with_capacity(triangle(numeric.len() + 1));
+        cell.push(index.row_count() as f64);
         for (place, &variable) in numeric.iter().enumerate() {
             let products = index.products(variable);
-            moments.cells.push(0.0);
-            moments.cells.extend(numeric[..=place].iter().map(|&other| products[other]));
+            cell.push(0.0);
+            cell.extend(numeric[..=place].iter().map(|&other| products[other]));
         }
-        moments
+        Self::new(index, numeric, cell, vec![1])
     }
 
     pub(super) fn of_split(
@@ -48,24 +76,13 @@ impl Moments {
         slots: &mut Vec<u32>,
         gathered: &mut Vec<f64>,
     ) -> Self {
-        let mut moments = Self::empty(index, numeric, split.stratum_ends.clone());
+        let mut cells = Vec::with_capacity(split.cells.len() * triangle(numeric.len() + 1));
         for cell in &split.cells {
             slots.clear();
             split.for_each_slot(cell, index.words(), |slot| slots.push(slot as u32));
-            gathered.clear();
-            gathered.resize(slots.len(), 1.0);
-            for &variable in numeric {
-                let values = &index.numbers(variable).values;
-                gathered.extend(slots.iter().map(|&slot| values[slot as usize]));
-            }
-            let columns = gathered.chunks_exact(slots.len());
-            for (place, column) in columns.clone().enumerate() {
-                moments
-                    .cells
-                    .extend(columns.clone().take(place + 1).map(|other| dot(column, other)));
-            }
+            products_of(index, numeric, slots, gathered, &mut cells);
         }
-        moments
+        Self::new(index, numeric, cells, split.stratum_ends.clone())
     }
 
     fn cell_size(&self) -> usize {
@@ -126,6 +143,7 @@ impl Moments {
                 own[row] = if is_new { 1.0 / left.sqrt() } else { 0.0 };
                 rank += usize::from(is_new);
             }
+            regression.rises &= factor[triangle(last) + predictors] >= 0.0;
             regression.add_cell(cell[0], rank as f64, left.max(0.0));
         }
         regression

@@ -17,6 +17,7 @@ pub struct Regression {
     free_rows: f64,
     squares: f64,
     separate: Option<f64>,
+    pub(super) rises: bool,
 }
 
 impl Regression {
@@ -29,6 +30,7 @@ impl Regression {
             free_rows: 0.0,
             squares: 0.0,
             separate: Some(0.0),
+            rises: true,
         }
     }
 
@@ -68,6 +70,11 @@ impl Regression {
     /// The parameters of one cell: its slopes, intercept and variance.
     pub fn cell_parameters(&self) -> f64 {
         self.predictors as f64 + 2.0
+    }
+
+    /// Whether the last predictor has no negative slope in any cell.
+    pub fn rises(&self) -> bool {
+        self.rises
     }
 
     /// Whether the residuals are mere rounding.

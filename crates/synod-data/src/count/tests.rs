@@ -97,3 +97,44 @@ fn a_huge_family_is_tallied_but_never_listed() {
     assert_eq!(counter.tally(&family[..30], 30).cells().flatten().sum::<u32>() as usize, complete);
     assert!(matches!(counter.contingency_table(&family), Err(DataError::TableTooLarge { .. })));
 }
+
+#[test]
+fn kept_products_give_the_regressions_of_the_rows() {
+    use rand::RngExt;
+    let mut rng = crate::random_stream(1, "test", 0);
+    let mut draw =
+        |limit: u8| if rng.random_bool(0.1) { crate::GAP } else { rng.random_range(0..limit) };
+    let mut columns = Vec::new();
+    for name in ["a", "b"] {
+        columns.push(
+            crate::Column::categorical(
+                crate::Variable::new(name, ["x", "y", "z"]).unwrap(),
+                (0..700).map(|_| draw(3)).collect(),
+            )
+            .unwrap(),
+        );
+    }
+    let mut numbers = |name: String| {
+        crate::Column::numeric(
+            name,
+            (0..700)
+                .map(|_| draw(200))
+                .map(|code| if code == crate::GAP { f64::NAN } else { code.into() })
+                .collect(),
+        )
+        .unwrap()
+    };
+    // Past 24 numeric columns nothing is kept, and the rows are read each time.
+    columns.extend((0..30).map(|number| numbers(format!("n{number}"))));
+    let [kept, read] =
+        [6, 32].map(|width| Index::new(&crate::Table::new(columns[..width].to_vec()).unwrap()));
+    for split_by in [&[][..], &[0], &[0, 1], &[1, 0]] {
+        let [kept, read] =
+            [&kept, &read].map(|index| Counter::new(index).moments(split_by, &[5, 2, 4]));
+        for (kept, read) in [(kept.coarser(), read.coarser()), (kept, read)] {
+            let (kept, read) = (kept.regress(2, 2), read.regress(2, 2));
+            assert_eq!((kept.cells(), kept.rows()), (read.cells(), read.rows()));
+            assert!((kept.ln_likelihood().unwrap() - read.ln_likelihood().unwrap()).abs() < 1e-8);
+        }
+    }
+}

@@ -14,6 +14,8 @@ use crate::{ReadError, Sheet, Source};
 #[derive(Clone, Debug, Default)]
 pub struct Study {
     file: String,
+    /// The file as it was written, for a shard to carry.
+    pub(crate) text: String,
     /// The texts that mean a gap, each with its value if it is a number. `None` means `NA`.
     missing: Option<Vec<(String, Option<f64>)>>,
     ignore: Vec<Mention>,
@@ -61,6 +63,29 @@ impl Study {
     pub fn ignoring(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.also_ignored.extend(columns.into_iter().map(Into::into));
         self
+    }
+
+    /// What this study says about reading the columns that `sheet` has.
+    pub(crate) fn within(&self, sheet: &Sheet) -> Self {
+        let has = |name: &str| sheet.headers().any(|header| header == name);
+        let mut study = Self { structure: structure::Structure::default(), ..self.clone() };
+        study.ignore.retain(|mention| has(&mention.name));
+        study.also_ignored.retain(|name| has(name));
+        study
+            .variables
+            .retain(|name, entry| has(name) && entry.gates.iter().all(|(gate, _)| has(&gate.name)));
+        study
+    }
+
+    /// This study without its entries for columns that only `other` has.
+    #[must_use]
+    pub fn apart_from(&self, other: &Sheet, own: &Sheet) -> Self {
+        let is_foreign = |name: &str| other.position(name).is_ok() && own.position(name).is_err();
+        let mut study = self.clone();
+        study.ignore.retain(|mention| !is_foreign(&mention.name));
+        study.also_ignored.retain(|name| !is_foreign(name));
+        study.variables.retain(|name, _| !is_foreign(name));
+        study
     }
 
     pub(crate) fn ignores(&self, column: &str) -> bool {

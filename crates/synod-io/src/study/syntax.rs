@@ -77,6 +77,7 @@ pub(super) fn parse(source: &Source) -> Result<Study, ReadError> {
     };
     Ok(Study {
         file: source.name().to_owned(),
+        text: text.to_string(),
         missing: missing.map(|words| words.into_iter().map(with_number).collect()),
         ignore: file.mentions(&raw.ignore),
         also_ignored: Vec::new(),

@@ -62,7 +62,26 @@ impl Sheet {
                     .join("; "),
             ));
         }
-        Ok(Reading { table, notes })
+        Ok(Reading { table: study.apply_skip_logic(table, self)?, notes })
+    }
+
+    /// The columns that are named as one of `variables`, in that variable's states or bins.
+    /// `None` if there is no such column.
+    pub fn evidence(
+        &self,
+        study: &Study,
+        variables: &[Variable],
+    ) -> Result<Option<Table>, ReadError> {
+        let others: Vec<_> = self
+            .headers()
+            .filter(|&header| {
+                study.ignores(header) || variables.iter().all(|variable| variable.name() != header)
+            })
+            .collect();
+        if others.len() == self.columns.len() {
+            return Ok(None);
+        }
+        Ok(Some(self.table_with(&study.within(self).ignoring(others), &[], variables)?.table))
     }
 
     /// Each row's label in a column that says who or what the row is about, and notes on merged
@@ -77,7 +96,7 @@ impl Sheet {
         let missing = |row| {
             self.error(
                 Some(row),
-                format!("column `{header}` is empty; fill it in or remove the row"),
+                format!("column `{header}` has a gap; fill it in, remove the row or, if `NA` is a name, set `missing = []` in a study file"),
             )
         };
         let labels = typing

@@ -101,7 +101,8 @@ impl Sheet {
         position_of("column", header, self.headers()).map_err(|unknown| self.error(None, unknown))
     }
 
-    pub(crate) fn line(&self, row: usize) -> usize {
+    /// The line of the file on which `row` stands, counting from 1.
+    pub fn line(&self, row: usize) -> usize {
         self.lines[row] as usize
     }
 
@@ -120,6 +121,11 @@ impl Sheet {
             column.cells().position(|cell| cell == text),
             format!("in column `{}`, {message}", column.name),
         )
+    }
+
+    /// The text of each row under `header`.
+    pub fn cells(&self, header: &str) -> Result<Vec<&str>, ReadError> {
+        Ok(self.texts(self.position(header)?).map(super::unescape).collect())
     }
 
     /// The text of each row in one column.

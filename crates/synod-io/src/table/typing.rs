@@ -217,7 +217,10 @@ impl<'a> Typing<'a> {
         let words: Vec<_> = self
             .entries
             .iter()
-            .filter(|entry| entry.number.is_none() && Some(entry.label) != skipped)
+            .filter(|entry| {
+                entry.number.is_none()
+                    && skipped.is_none_or(|label| folded(label) != folded(entry.label))
+            })
             .collect();
         let looks_like_gap =
             |entry: &Entry<'_>| GAP_WORDS.contains(&entry.label.to_lowercase().as_str());

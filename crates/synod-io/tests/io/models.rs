@@ -128,5 +128,5 @@ fn graphs_come_as_strings_lists_and_results() {
         ),
         ["B-A"]
     );
-    assert_fails(NamedGraph::parse(&source("g", "[A|C][B|A][C|B]")), &["cycle"]);
+    assert_fails(NamedGraph::parse(&source("g", "[A|B][B|A]")), &["cycle"]);
 }

@@ -9,10 +9,11 @@ use synod_graph::Dag;
 use synod_infer::Model;
 use synod_io::{Files, encode_model};
 
+use super::target::two_places;
 use crate::fit::fit_model;
 use crate::output::{Grid, counted, row};
 use crate::structure::arrow;
-use crate::{Choice, Error, FitOptions, LearnOptions, to_json};
+use crate::{Choice, Error, FitOptions, LearnOptions, TargetReport, to_json};
 
 /// A learned graph.
 #[derive(Clone, Debug, Serialize)]
@@ -34,6 +35,16 @@ pub struct LearnResult {
     /// The score of the graph, where one search found it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// The share of resamples that a direction had to pass, in a consensus.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
+    /// What bears on the target, if one was named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<TargetReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pairs: Option<Vec<Pair>>,
+    /// Where the model differs from the graph, because no DAG matches it.
+    pub model_changes: Vec<String>,
     /// What the user should know.
     pub notes: Vec<String>,
     #[serde(skip)]
@@ -52,6 +63,31 @@ pub struct LearnedEdge {
     pub to: String,
     /// Whether the data and the user's knowledge settle the direction.
     pub directed: bool,
+    /// The share of resamples that join the two in any way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
+    /// The share with this direction or none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forward: Option<f64>,
+    /// The share with the opposite direction or none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backward: Option<f64>,
+    /// Whether the study requires this arc.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub required: bool,
+    /// Whether the direction is from the study's `orient`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub oriented_by_user: bool,
+}
+
+/// Two variables that at least one resample joins.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Pair {
+    pub(super) from: String,
+    pub(super) to: String,
+    pub(super) adjacency: f64,
+    pub(super) forward: f64,
+    pub(super) backward: f64,
 }
 
 /// An unmeasured variable that the user believes in.
@@ -65,7 +101,7 @@ pub struct LatentVariable {
 }
 
 impl LearnResult {
-    /// Fits a network with this graph to the table that it was learned from.
+    /// Fits a network with this graph to the table that it was learned from, its numbers in bins.
     pub fn model(&self, monitor: Monitor<'_>) -> Result<Model, Error> {
         fit_model(&self.table, &self.dag, &FitOptions::default(), monitor)
     }
@@ -75,8 +111,35 @@ impl LearnResult {
         let mut files = Files::default();
         let model = folder.join("model.synod");
         files.add(&model, encode_model(&self.model(monitor)?, &model)?.0);
-        let edges = self.edges.iter().map(|edge| row![edge.from, edge.to, edge.directed]);
-        files.add(folder.join("edges.csv"), Grid::new(["from", "to", "directed"], edges).csv());
+        let share = |share: Option<f64>| share.map(|share| share.to_string()).unwrap_or_default();
+        let edges = self.edges.iter().map(|edge| {
+            row![
+                edge.from,
+                edge.to,
+                edge.directed,
+                share(edge.confidence),
+                share(edge.forward),
+                share(edge.backward)
+            ]
+        });
+        files.add(
+            folder.join("edges.csv"),
+            Grid::new(["from", "to", "directed", "confidence", "forward", "backward"], edges)
+                .without_empty_columns()
+                .csv(),
+        );
+        match &self.pairs {
+            Some(pairs) => {
+                let rows = pairs.iter().map(|pair| {
+                    row![pair.from, pair.to, pair.adjacency, pair.forward, pair.backward]
+                });
+                files.add(
+                    folder.join("pairs.csv"),
+                    Grid::new(["a", "b", "adjacency", "forward", "backward"], rows).csv(),
+                );
+            }
+            None => files.add_absent(folder.join("pairs.csv")),
+        }
         files.add(folder.join("result.json"), to_json(self));
         Ok(files)
     }
@@ -84,18 +147,50 @@ impl LearnResult {
 
 impl fmt::Display for LearnResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let settings = &self.settings;
+        let means = [
+            settings.testing.test.map(|test| format!("the {} test", test.name())),
+            settings.scoring.score.map(|score| format!("the {} score", score.name())),
+        ];
         let (edges, variables) =
             (counted(self.edges.len(), "edge"), counted(self.variables.len(), "variable"));
         writeln!(
             f,
-            "{edges} among {variables}, learned by {} from {}.\n",
-            self.settings.method.name(),
-            counted(self.rows, "row")
+            "{edges} among {variables}, learned from {} by {} with {}.",
+            counted(self.rows, "row"),
+            settings.method.name(),
+            means.into_iter().flatten().collect::<Vec<_>>().join(" and ")
         )?;
-        Grid::new(
-            ["from", "", "to"],
-            self.edges.iter().map(|edge| row![edge.from, arrow(edge.directed), edge.to]),
-        )
-        .fmt(f)
+        if let Some((replicates, threshold)) = settings.bootstrap.zip(self.threshold) {
+            writeln!(
+                f,
+                "Confidence is the share of {} with the edge. A direction is kept above {threshold}.",
+                counted(replicates, "resample")
+            )?;
+        }
+        let rows = self.edges.iter().map(|edge| {
+            let origin = [(edge.required, "required"), (edge.oriented_by_user, "direction")]
+                .into_iter()
+                .find(|&(holds, _)| holds);
+            row![
+                edge.from,
+                arrow(edge.directed),
+                edge.to,
+                two_places(edge.confidence),
+                origin.map_or("", |(_, origin)| origin)
+            ]
+        });
+        let latent = self.latent.iter().flat_map(|latent| {
+            latent.children.iter().map(|child| row![latent.name, arrow(true), child, "", "latent"])
+        });
+        if !self.edges.is_empty() || !self.latent.is_empty() {
+            write!(
+                f,
+                "\n{}",
+                Grid::new(["from", "", "to", "confidence", "from the study"], rows.chain(latent))
+                    .without_empty_columns()
+            )?;
+        }
+        self.target.as_ref().map_or(Ok(()), |target| write!(f, "\n{target}"))
     }
 }

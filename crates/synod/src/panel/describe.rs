@@ -8,8 +8,9 @@ use synod_experts::{
 use synod_graph::Edge;
 
 use super::result::{
-    Covariate, DefiningTrait, EdgeFrequency, Expert, Loading, NamedEdge, Pca, Target, TargetState,
+    Covariate, DefiningTrait, EdgeFrequency, Expert, Loading, Pca, Target, TargetState,
 };
+use crate::NamedEdge;
 use crate::output::{Marginals, name_marginals, name_states};
 use crate::{Cluster, Error, PanelOptions, PanelResult, VERSION};
 

@@ -91,12 +91,15 @@ pub fn panel(
     monitor: Monitor<'_>,
 ) -> Result<PanelResult, Error> {
     let columns = RatingColumns::new(&options.expert, options.item.clone());
-    let (ratings, mut notes) = read_ratings(ratings, study, &columns, options.min_ratings)?;
+    let own_study = covariates.map(|other| study.apart_from(other, ratings));
+    let (ratings, mut notes) =
+        read_ratings(ratings, own_study.as_ref().unwrap_or(study), &columns, options.min_ratings)?;
     let table = ratings.table();
     let target = options.target.as_ref().map(|name| table.position(name)).transpose()?;
     let constraints = study.constraints(table, options.max_parents)?;
-    let covariates =
-        covariates.map(|sheet| read_covariates(sheet, &options.expert, &ratings)).transpose()?;
+    let covariates = covariates
+        .map(|sheet| read_covariates(sheet, study, &options.expert, &ratings))
+        .transpose()?;
     notes.extend(covariates.iter().flat_map(|reading| reading.notes.clone()));
     notes.extend(gap_note(table, "each expert's network uses the answers that were given"));
     let clusters = options.clusters.ok_or_else(|| {

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use synod_infer::Model;
 
-use crate::PanelOptions;
 use crate::output::Marginals;
+use crate::{NamedEdge, PanelOptions};
 
 /// The schools of a panel and their consensus. [`to_json`](crate::to_json) gives all of it.
 #[derive(Clone, Debug, Serialize)]
@@ -73,13 +73,6 @@ pub struct Cluster {
     /// The probability of that rating.
     pub mode_probability: f64,
     pub(super) edges: Vec<NamedEdge>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(super) struct NamedEdge {
-    pub(super) from: String,
-    pub(super) to: String,
-    pub(super) directed: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -64,3 +64,8 @@ fn a_closed_pipe_is_no_error() {
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_typed_cycle_is_refused() {
+    Desk::new().fails("score [site|stage][smoker|site][stage|smoker] clinic.csv", &["cycle"]);
+}

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-use synod::{Dialect, Files, FitOptions, Monitor};
+use anyhow::{Context, Result};
+use synod::{Dialect, Files, FitOptions, LearnResult, Monitor, PredictOptions};
 
 use crate::args::{Command, GraphAndTable};
 use crate::console::Console;
@@ -43,9 +43,45 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
         }
         Command::Learn(args) => {
             let (sheet, study) = console.table(&args.table)?;
-            let result = synod::learn(&sheet, &study, &args.options(), monitor)?;
-            out.map_or(Ok(()), |folder| console.save(&result.files(folder, monitor)?, folder))?;
-            console.print(&result, &result.notes)
+            let Some(part) = args.shard else {
+                return console.learned(
+                    &synod::learn(&sheet, &study, &args.options(seed), monitor)?,
+                    monitor,
+                );
+            };
+            let folder = out.context("a shard has to be saved; add -o and a folder")?;
+            let result = synod::learn_shard(&sheet, &study, &args.options(seed), part, monitor)?;
+            console.save(&result.files(folder), folder)?;
+            console.print(&result, &[])
+        }
+        Command::Merge { shards, threshold } => {
+            console.learned(&synod::merge(&console.shards(&shards)?, threshold, monitor)?, monitor)
+        }
+        Command::Inspect(table) => {
+            let (sheet, study) = console.table(&table)?;
+            let result = synod::inspect(&sheet, &study)?;
+            console.deliver(&result, &result.notes)
+        }
+        Command::Neighbors(args) => {
+            let (sheet, study) = console.table(&args.table)?;
+            let result = synod::neighbors(&sheet, &study, &args.options(), monitor)?;
+            console.deliver(&result, &result.notes)
+        }
+        Command::Test(args) => {
+            let (sheet, study) = console.table(&args.table)?;
+            let result = synod::test(&sheet, &study, &args.options())?;
+            console.deliver(&result, &result.notes)
+        }
+        Command::Compare { graph, reference } => {
+            let result = synod::compare(&console.graph(&graph)?, &console.graph(&reference)?)?;
+            console.deliver(&result, &result.notes)
+        }
+        Command::Predict { model, table, target, keep } => {
+            let (model, (sheet, study)) = (console.model(&model)?, console.table(&table)?);
+            let mut options = PredictOptions::new(target);
+            options.keep = keep;
+            let result = synod::predict(&model, &sheet, &study, &options, monitor)?;
+            console.deliver_as("csv", &result, &result.notes)
         }
         Command::Query(args) => {
             let model = console.model(&args.model)?;
@@ -57,13 +93,13 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let result = synod::score(&graph, &sheet, &study, &scoring.options())?;
             console.deliver(&result, &result.notes)
         }
-        Command::Fit { inputs: GraphAndTable { graph, table }, ess } => {
+        Command::Fit { inputs: GraphAndTable { graph, table }, ess, bins } => {
             // Refitting a model in place is meant, so its file is no input to be guarded.
             let graph = console.graph(&graph)?;
             console.forget_inputs();
             let (sheet, study) = console.table(&table)?;
             let mut options = FitOptions::default();
-            options.ess = ess.unwrap_or(options.ess);
+            (options.ess, options.bins) = (ess, bins);
             let result = synod::fit(&graph, &sheet, &study, &options, monitor)?;
             match out {
                 Some(path) if path.is_dir() || path.extension().is_none() => {
@@ -77,7 +113,7 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
         Command::Sample { model, rows } => {
             let model = console.model(&model)?;
             monitor.report("sampling", 0, None)?;
-            console.stream(|sink| synod::sample(&model, rows, seed, sink))
+            console.stream(&["csv"], |sink| synod::sample(&model, rows, seed, sink))
         }
         Command::Show { model, tables } => {
             console.deliver(&synod::show(&console.model(&model)?, tables), &[])
@@ -86,6 +122,18 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
 }
 
 impl Console {
+    fn learned(&self, result: &LearnResult, monitor: Monitor<'_>) -> Result<()> {
+        if let Some(folder) = &self.common.out {
+            let files = result.files(folder, monitor)?;
+            match result.model_changes.len() {
+    0..=3 => self.notes(&result.model_changes),
+    many => self.notes([format!("no DAG matches the graph, so the model differs in {many} edges; `model_changes` in result.json lists them")]),
+}
+            self.save(&files, folder)?;
+        }
+        self.print(result, &result.notes)
+    }
+
     fn save_model(&self, model: &synod::Model, path: &Path) -> Result<()> {
         let (bytes, notes) = synod::encode_model(model, path)?;
         let mut files = Files::default();

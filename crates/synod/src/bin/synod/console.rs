@@ -89,6 +89,33 @@ impl Console {
         Ok(NamedGraph::parse(&source)?)
     }
 
+    /// The given files, and the shard files in the given folders.
+    pub(crate) fn shards(&self, places: &[PathBuf]) -> Result<Vec<Source>> {
+        let mut paths = Vec::new();
+        for place in places {
+            let Ok(entries) = place.read_dir() else {
+                paths.push(place.clone());
+                continue;
+            };
+            let is_shard = |entry: &std::fs::DirEntry| {
+                entry
+                    .file_name()
+                    .to_str()
+                    .is_some_and(|name| name.starts_with("shard-") && name.contains(".json"))
+            };
+            let mut found: Vec<_> =
+                entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
+            ensure!(
+                !found.is_empty(),
+                "{} holds no shard; give a folder that `synod learn --shard` wrote",
+                place.display()
+            );
+            found.sort();
+            paths.append(&mut found);
+        }
+        paths.iter().map(|path| self.source(path)).collect()
+    }
+
     pub(crate) fn advance(&self, Progress { stage, done, total, .. }: Progress) -> ControlFlow<()> {
         if self.enter(stage) && !self.bar.is_hidden() {
             let template = if total.is_some() {
@@ -167,22 +194,47 @@ impl Console {
         result: &(impl Serialize + Display),
         notes: &[String],
     ) -> Result<()> {
-        let named_json = self
-            .common
-            .out
-            .as_ref()
-            .and_then(|path| path.extension())
-            .is_some_and(|extension| extension == "json");
-        let text = self.render(result, notes, self.common.json || named_json);
-        self.stream(|sink| sink.write_all(text.as_bytes()))
+        self.deliver_as("txt", result, notes)
     }
 
-    /// Lets `fill` write to the file that `-o` names, or else to standard output.
-    pub(crate) fn stream(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    /// The same for a result that displays in the format with this `extension`.
+    pub(crate) fn deliver_as(
+        &self,
+        extension: &str,
+        result: &(impl Serialize + Display),
+        notes: &[String],
+    ) -> Result<()> {
+        let named_json = self.out_extension().is_some_and(|extension| extension == "json");
+        let text = self.render(result, notes, self.common.json || named_json);
+        self.stream(&[extension, "json"], |sink| sink.write_all(text.as_bytes()))
+    }
+
+    fn out_extension(&self) -> Option<String> {
+        Some(self.common.out.as_ref()?.extension()?.to_string_lossy().to_lowercase())
+    }
+
+    /// Lets `fill` write to the file that `-o` names, or else to standard output. The name must not
+    /// promise a format other than one of `extensions`.
+    pub(crate) fn stream(
+        &self,
+        extensions: &[&str],
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         self.bar.finish_and_clear();
         let Some(path) = self.common.out.as_deref().filter(|path| *path != Path::new("-")) else {
             return to_standard_output(fill);
         };
+        const FORMATS: [&str; 14] = [
+            "synod", "bif", "xdsl", "net", "xml", "dsc", "gz", "csv", "tsv", "xlsx", "json",
+            "html", "svg", "dot",
+        ];
+        ensure!(
+            self.out_extension()
+                .is_none_or(|own| extensions.contains(&&*own) || !FORMATS.contains(&&*own)),
+            "this command cannot write {}; give -o a name that ends in .{}",
+            path.display(),
+            extensions.join(" or .")
+        );
         let mut planned = Files::default();
         planned.add_absent(path);
         self.guard_inputs(&planned)?;

@@ -1,0 +1,182 @@
+//! One part of a bootstrap that was split over several jobs.
+//!
+//! The `Stored` types **are** version 1: a new layout gets new types and a new version.
+
+use serde::{Deserialize, Serialize};
+use synod_constraint::{PairVotes, Votes};
+use synod_data::{Column, DataError, Table, Values, Variable};
+
+use crate::{ReadError, Source, Study};
+
+const FORMAT: &str = "synod-shard";
+const VERSION: u32 = 1;
+
+/// The votes of some replicates, with all else that finishing the analysis needs.
+#[derive(Clone, Debug)]
+pub struct Shard {
+    /// Which part this is, from 1, and of how many.
+    pub part: (usize, usize),
+    /// The version of Synod that counted the votes.
+    pub written_by: String,
+    /// The options of the run.
+    pub settings: serde_json::Value,
+    /// The study.
+    pub study: Study,
+    /// The table, with its rows in their sorted order.
+    pub table: Table,
+    /// The notes on reading the table.
+    pub notes: Vec<String>,
+    /// The votes.
+    pub votes: Votes,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    format_version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredShard {
+    #[serde(flatten)]
+    header: Header,
+    part: (usize, usize),
+    written_by: String,
+    settings: serde_json::Value,
+    study: String,
+    notes: Vec<String>,
+    graphs: usize,
+    bounded: usize,
+    conflicted: usize,
+    /// The two variables, then the counts of forward, backward and undirected edges.
+    pairs: Vec<[usize; 5]>,
+    blanket: Vec<(usize, usize)>,
+    columns: Vec<StoredColumn>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredColumn {
+    Numeric { name: String, values: Vec<Option<f64>> },
+    Categorical { name: String, states: Vec<String>, cuts: Vec<f64>, codes: Vec<u8> },
+}
+
+impl Shard {
+    /// The content of a shard file.
+    pub fn encode(&self) -> Vec<u8> {
+        let pairs = self
+            .votes
+            .pairs
+            .iter()
+            .map(|(&(a, b), votes)| [a, b, votes.forward, votes.backward, votes.undirected]);
+        let stored = StoredShard {
+            header: Header { format: FORMAT.to_owned(), format_version: VERSION },
+            part: self.part,
+            written_by: self.written_by.clone(),
+            settings: self.settings.clone(),
+            study: self.study.text.clone(),
+            notes: self.notes.clone(),
+            graphs: self.votes.graphs,
+            bounded: self.votes.bounded,
+            conflicted: self.votes.conflicted,
+            pairs: pairs.collect(),
+            blanket: self.votes.blanket.clone().into_iter().collect(),
+            columns: self.table.columns().iter().map(store).collect(),
+        };
+        serde_json::to_vec(&stored).expect("plain data always encodes")
+    }
+
+    /// Reads a shard file.
+    pub fn parse(source: &Source) -> Result<Self, ReadError> {
+        let damaged = |cause: String| {
+            source
+                .error(None, format!("this is not a whole shard file ({cause}); run its job again"))
+        };
+        let header: Header =
+            serde_json::from_slice(source.bytes()).map_err(|cause| damaged(cause.to_string()))?;
+        if header.format_version > VERSION {
+            return Err(source.error(None, format!("the shard has format version {}, and this Synod reads up to version {VERSION}; install a newer Synod", header.format_version)));
+        }
+        let stored: StoredShard =
+            serde_json::from_slice(source.bytes()).map_err(|cause| damaged(cause.to_string()))?;
+        let table = stored
+            .columns
+            .into_iter()
+            .map(restore)
+            .collect::<Result<_, _>>()
+            .and_then(Table::new)
+            .map_err(|cause| damaged(cause.to_string()))?;
+        let (nodes, graphs) = (table.columns().len(), stored.graphs);
+        let fits = header.format == FORMAT
+            && (1..=stored.part.1).contains(&stored.part.0)
+            && table.row_count() > 0
+            && stored.pairs.iter().all(|&[a, b, ref counts @ ..]| {
+                a < b && b < nodes && counts.iter().all(|&count| count <= graphs)
+            })
+            && stored.blanket.iter().all(|&(member, count)| member < nodes && count <= graphs)
+            && stored.bounded.max(stored.conflicted) <= graphs;
+        if !fits {
+            return Err(damaged("its counts do not fit its table".to_owned()));
+        }
+        let mut votes = Votes::default();
+        (votes.graphs, votes.bounded, votes.conflicted) =
+            (graphs, stored.bounded, stored.conflicted);
+        votes.pairs = stored
+            .pairs
+            .into_iter()
+            .map(|[a, b, forward, backward, undirected]| {
+                ((a, b), PairVotes { forward, backward, undirected })
+            })
+            .collect();
+        votes.blanket = stored.blanket.into_iter().collect();
+        let study =
+            Study::parse(&Source::new(format!("the study in {}", source.name()), stored.study)?)?;
+        Ok(Self {
+            part: stored.part,
+            written_by: stored.written_by,
+            settings: stored.settings,
+            study,
+            table,
+            notes: stored.notes,
+            votes,
+        })
+    }
+
+    /// Whether both were learned from the same values.
+    pub fn has_table_of(&self, other: &Self) -> bool {
+        self.table.columns().iter().map(store).eq(other.table.columns().iter().map(store))
+    }
+}
+
+fn store(column: &Column) -> StoredColumn {
+    let name = column.name().to_owned();
+    match column.values() {
+        Values::Numeric(values) => StoredColumn::Numeric {
+            name,
+            values: (0..values.len()).map(|row| column.get(row)).collect(),
+        },
+        Values::Categorical(variable, codes) => StoredColumn::Categorical {
+            name,
+            states: variable.states().to_vec(),
+            cuts: variable.cuts().to_vec(),
+            codes: codes.to_vec(),
+        },
+    }
+}
+
+fn restore(stored: StoredColumn) -> Result<Column, DataError> {
+    match stored {
+        StoredColumn::Numeric { name, values } => Column::numeric(
+            name,
+            values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
+        ),
+        StoredColumn::Categorical { name, states, cuts, codes } => Column::categorical(
+            if cuts.is_empty() {
+                Variable::new(name, states)?
+            } else {
+                Variable::binned(name, cuts)?
+            },
+            codes,
+        ),
+    }
+}

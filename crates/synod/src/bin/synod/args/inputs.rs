@@ -1,0 +1,66 @@
+//! The flags that say what to read, and how.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+use synod::Dialect;
+
+#[derive(Args)]
+pub(crate) struct ReadingArgs {
+    /// A TOML file of what you know: types, gaps, skip logic, constraints
+    #[arg(long, value_name = "FILE", help_heading = Self::HEADING)]
+    pub(crate) study: Option<PathBuf>,
+    /// Leave this column out; may be repeated
+    #[arg(long, value_name = "COL", help_heading = Self::HEADING)]
+    pub(crate) ignore: Vec<String>,
+    /// The character between cells, or `tab` [default: guessed]
+    #[arg(long, value_name = "CHAR", value_parser = separator, help_heading = Self::HEADING)]
+    separator: Option<u8>,
+    /// The decimal mark [default: guessed]
+    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"], help_heading = Self::HEADING)]
+    decimal: Option<String>,
+    /// The encoding, such as windows-1252 [default: guessed]
+    #[arg(long, value_name = "NAME", help_heading = Self::HEADING)]
+    encoding: Option<String>,
+    /// The line that holds the column names [default: guessed]
+    #[arg(long, value_name = "N", help_heading = Self::HEADING)]
+    header_line: Option<NonZeroUsize>,
+}
+
+impl ReadingArgs {
+    const HEADING: &str = "Reading the table";
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        let mut dialect = Dialect::default();
+        dialect.separator = self.separator;
+        dialect.decimal_comma = self.decimal.as_ref().map(|mark| mark == "comma");
+        dialect.encoding.clone_from(&self.encoding);
+        dialect.header_line = self.header_line.map(NonZeroUsize::get);
+        dialect
+    }
+}
+
+fn separator(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        &[byte] => Ok(byte),
+        _ => Err("give one ASCII character, or `tab`"),
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct TableArgs {
+    /// A table such as a CSV file, or - for standard input
+    pub(crate) table: PathBuf,
+    #[command(flatten)]
+    pub(crate) reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct GraphAndTable {
+    /// A model file, a result.json, a from,to edge list, or a string such as '[A][B|A]'
+    pub(crate) graph: PathBuf,
+    #[command(flatten)]
+    pub(crate) table: TableArgs,
+}

@@ -1,0 +1,163 @@
+//! The flags, and the library options that they stand for.
+
+mod inputs;
+mod learn;
+mod panel;
+mod query;
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use synod::{Choice, DEFAULT_SEED, Threshold};
+
+pub(crate) use self::inputs::{GraphAndTable, ReadingArgs, TableArgs};
+use self::learn::{LearnArgs, NeighborsArgs, ScoreArgs, TestArgs};
+use self::panel::PanelArgs;
+use self::query::QueryArgs;
+
+/// Bayesian networks from experts who disagree, and from little data.
+#[derive(Parser)]
+#[command(name = "synod", version, after_help = "Start with: synod demo")]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running and output")]
+pub(crate) struct Common {
+    /// Save the result: a folder for demo, panel, learn and merge, otherwise a file
+    #[arg(short, long, global = true, value_name = "PATH", display_order = 100)]
+    pub(crate) out: Option<PathBuf>,
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true, display_order = 100)]
+    pub(crate) json: bool,
+    /// The seed of everything random
+    #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_SEED, display_order = 100)]
+    pub(crate) seed: u64,
+    /// The number of threads, which never changes a result [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), display_order = 100)]
+    pub(crate) threads: Option<u16>,
+    /// Print no notes and no progress
+    #[arg(short, long, global = true, display_order = 100)]
+    pub(crate) quiet: bool,
+    /// Print how long each stage took
+    #[arg(long, global = true, display_order = 100)]
+    pub(crate) timings: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Analyse a simulated panel, and save the result in synod-demo
+    #[command(after_help = "Example: synod demo -o my-first-panel")]
+    Demo,
+    /// Show how each column of a table is read
+    #[command(after_help = "Example: synod inspect patients.csv")]
+    Inspect(TableArgs),
+    /// Find the schools of thought among experts, and their consensus
+    #[command(
+        after_help = "Example: synod panel ratings.csv --expert rater --item image --clusters 3 --target diagnosis -o panel"
+    )]
+    Panel(PanelArgs),
+    /// Learn which columns of a table depend directly on which
+    #[command(
+        after_help = "Example: synod learn patients.csv --method rhpc --bootstrap 200 --target relapse -o learned"
+    )]
+    Learn(LearnArgs),
+    /// Join the shards of a bootstrap into its consensus
+    #[command(after_help = "Example: synod merge shards -o learned")]
+    Merge {
+        /// Folders that `learn --shard` wrote, or their files
+        #[arg(required = true, value_name = "SHARD_DIR")]
+        shards: Vec<PathBuf>,
+        /// Use this threshold in place of the one given to `learn`
+        #[arg(long, value_name = "T|auto")]
+        threshold: Option<Threshold>,
+    },
+    /// Find what one variable depends on directly
+    #[command(
+        alias = "neighbours",
+        after_help = "Example: synod neighbors patients.csv relapse --depth 2"
+    )]
+    Neighbors(NeighborsArgs),
+    /// Test whether two variables are independent, given others
+    #[command(after_help = "Example: synod test patients.csv bmi relapse --given age")]
+    Test(TestArgs),
+    /// Measure how a graph differs from a reference
+    #[command(after_help = "Example: synod compare learned/result.json known_edges.csv")]
+    Compare {
+        /// A model file, a result.json, a from,to edge list, or a string such as '[A][B|A]'
+        graph: PathBuf,
+        /// The graph taken as true
+        reference: PathBuf,
+    },
+    /// Predict one variable in each row of a table, as CSV
+    #[command(
+        after_help = "Example: synod predict learned/model.synod new.csv --target relapse --keep id"
+    )]
+    Predict {
+        /// A model file
+        model: PathBuf,
+        #[command(flatten)]
+        table: TableArgs,
+        /// The variable to predict
+        #[arg(long, value_name = "VAR")]
+        target: String,
+        /// Copy this column into the result; may be repeated
+        #[arg(long, value_name = "COL")]
+        keep: Vec<String>,
+    },
+    /// Ask a model for exact probabilities
+    #[command(
+        after_help = "Example: synod query synod-demo/model.synod ware --given rim=flared --given cluster=2"
+    )]
+    Query(QueryArgs),
+    /// Score a graph on a table
+    #[command(after_help = "Example: synod score '[age][bmi|age]' patients.csv --score bic")]
+    Score {
+        #[command(flatten)]
+        inputs: GraphAndTable,
+        #[command(flatten)]
+        scoring: ScoreArgs,
+    },
+    /// Estimate the probabilities of a graph from a table
+    #[command(after_help = "Example: synod fit edges.csv patients.csv -o model.synod")]
+    Fit {
+        #[command(flatten)]
+        inputs: GraphAndTable,
+        /// Imaginary rows spread over each table; 0 gives maximum likelihood [default: 1, with more help for sparse tables]
+        #[arg(long, value_name = "N")]
+        ess: Option<f64>,
+        /// The bins of each numeric column [default: 3]
+        #[arg(long, value_name = "N")]
+        bins: Option<usize>,
+    },
+    /// Draw simulated rows from a model, as CSV
+    #[command(after_help = "Example: synod sample model.synod --rows 1000 -o simulated.csv")]
+    Sample {
+        /// A model file
+        model: PathBuf,
+        /// How many rows
+        #[arg(long, value_name = "N", conflicts_with = "json")]
+        rows: usize,
+    },
+    /// List the variables and arcs of a model
+    #[command(after_help = "Example: synod show model.synod --tables")]
+    Show {
+        /// A model file
+        model: PathBuf,
+        /// Also list the probabilities
+        #[arg(long)]
+        tables: bool,
+    },
+}
+
+fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(
+        T::ALL.iter().map(|&(_, name, help)| PossibleValue::new(name).help(help)),
+    )
+    .try_map(|name| T::from_name(&name))
+}

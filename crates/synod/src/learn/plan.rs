@@ -1,0 +1,198 @@
+//! One learner, fully chosen, and running it on rows or on their resamples.
+
+use synod_constraint::{Bootstrap, Votes};
+use synod_data::{Index, Monitor, Table};
+use synod_graph::{Constraints, Edge, Pdag};
+use synod_io::Study;
+use synod_score::{Score, Scorer};
+use synod_search::{Search, TabuOptions};
+
+use crate::prepare::Needs;
+use crate::score::GAPS_IN_SCORES;
+use crate::structure::gap_note;
+use crate::testing::{GAPS_IN_TESTS, Testing};
+use crate::{
+    Choice, Error, LearnMethod, LearnOptions, NeighborMethod, ScoreName, ScoreOptions, SearchName,
+    TestingOptions,
+};
+
+/// A phase of tests, a phase of search, or the one and then the other.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    /// The options with their defaults filled in.
+    pub(super) settings: LearnOptions,
+    pub(super) testing: Option<Testing>,
+    pub(super) searching: Option<(Search, Score)>,
+    /// `None` for PC, and where there are no tests.
+    local: Option<NeighborMethod>,
+    pub(super) constraints: Constraints,
+    pub(super) target: Option<usize>,
+}
+
+/// What one run found.
+#[derive(Default)]
+pub(super) struct Learned {
+    /// An undirected edge is listed in the direction that a search gave it.
+    pub(super) edges: Vec<Edge>,
+    pub(super) met_bound: bool,
+    pub(super) conflicts: Vec<[usize; 3]>,
+    pub(super) dropped: Vec<Edge>,
+}
+
+impl Plan {
+    /// Also returns `table` with the column types that the plan needs.
+    pub(super) fn new(
+        mut table: Table,
+        study: &Study,
+        options: &LearnOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<(Self, Table), Error> {
+        let (local, search) = phases(options)?;
+        let usual = if search == Some(SearchName::Gtt) && !table.has_numbers() {
+            ScoreName::K2
+        } else {
+            ScoreName::Bic
+        };
+        let scoring = search.map(|_| options.scoring.resolve(usual)).transpose()?;
+        let score_name = scoring.and_then(|(_, scoring)| scoring.score);
+        if let Some(name) = score_name {
+            table = name.adapt(table, notes)?;
+        }
+        let has_tests = local.is_some() || options.method == LearnMethod::Pc;
+        let testing = has_tests.then(|| options.testing.resolve(&table)).transpose()?;
+        if let Some(Testing { name, .. }) = testing {
+            if let Some(score) = score_name.filter(|score| {
+                ![score.needs(), name.needs()].contains(&Needs::Anything)
+                    && score.needs() != name.needs()
+            }) {
+                return Err(Error::request(format!(
+                    "the {} score and the {} test need different types of column; drop --test",
+                    score.name(),
+                    name.name()
+                )));
+            }
+            table = name.adapt(table, notes)?;
+        }
+        notes.extend(gap_note(&table, if has_tests { GAPS_IN_TESTS } else { GAPS_IN_SCORES }));
+
+        let search = search.map(|name| match name {
+            SearchName::Gtt => Search::ThickThinning,
+            SearchName::Hc => Search::HillClimbing,
+            SearchName::Tabu => Search::Tabu(TabuOptions::default()),
+        });
+        let plan = Self {
+            settings: LearnOptions {
+                scoring: scoring.map(|(_, scoring)| scoring).unwrap_or_default(),
+                testing: testing.map(Testing::settings).unwrap_or_default(),
+                ..options.clone()
+            },
+            testing,
+            searching: search.zip(scoring.map(|(score, _)| score)),
+            local,
+            constraints: study.constraints(&table, options.max_parents)?,
+            target: options.target.as_ref().map(|name| table.position(name)).transpose()?,
+        };
+        Ok((plan, table))
+    }
+
+    pub(super) fn run(&self, index: &Index, monitor: Monitor<'_>) -> Result<Learned, Error> {
+        let mut learned = Learned::default();
+        let mut narrowed = None;
+        if let Some(testing) = self.testing {
+            let mut learner = testing.learner(index, &self.constraints)?;
+            let skeleton =
+                self.local.map(|method| learner.skeleton(method.local(), monitor)).transpose()?;
+            let oriented = match (skeleton, self.searching) {
+                (Some(skeleton), Some(_)) => {
+                    narrowed = Some(self.constraints.within(&skeleton));
+                    None
+                }
+                (Some(skeleton), None) => Some(learner.orient(&skeleton)),
+                (None, _) => Some(learner.pc_stable(monitor)?),
+            };
+            if let Some(oriented) = oriented {
+                (learned.edges, learned.conflicts, learned.dropped) =
+                    (oriented.graph.edges(), oriented.conflicts, oriented.dropped);
+            }
+            learned.met_bound = learner.met_bound();
+        }
+        if let Some((search, score)) = self.searching {
+            let dag = search
+                .run(
+                    &mut Scorer::new(index, score)?,
+                    narrowed.as_ref().unwrap_or(&self.constraints),
+                    monitor,
+                )?
+                .dag;
+            let graph = dag.essential_graph_under(&self.constraints);
+            learned.edges = dag
+                .arcs()
+                .map(|(from, to)| Edge { from, to, directed: graph.has_arc(from, to) })
+                .collect();
+        }
+        Ok(learned)
+    }
+
+    /// The votes of the numbered `replicates` of `table`. `tick` hears of each as it ends.
+    pub(super) fn vote(
+        &self,
+        table: &Table,
+        replicates: impl Iterator<Item = usize>,
+        tick: impl Fn() -> Result<(), synod_data::Cancelled> + Sync,
+    ) -> Result<Votes, Error> {
+        let mut bootstrap = Bootstrap::new(self.settings.seed);
+        bootstrap.subsample = self.settings.subsample;
+        let mut plan = self.clone();
+        plan.testing
+            .iter_mut()
+            .for_each(|testing| testing.resampled = bootstrap.subsample.is_none());
+        bootstrap.run(table, &replicates.collect::<Vec<_>>(), |index| {
+            let learned = plan.run(index, Monitor::default())?;
+            let mut votes =
+                Votes::of(&Pdag::from_edges(index.variable_count(), &learned.edges), self.target);
+            (votes.bounded, votes.conflicted) =
+                (learned.met_bound.into(), (!learned.conflicts.is_empty()).into());
+            tick()?;
+            Ok(votes)
+        })
+    }
+}
+
+/// The local method and the search that the options name. An option that neither uses is an error.
+fn phases(options: &LearnOptions) -> Result<(Option<NeighborMethod>, Option<SearchName>), Error> {
+    let hybrid = |usual| (Some(usual), Some(options.maximize.unwrap_or_default()));
+    let (local, search) = match options.method {
+        LearnMethod::Rhpc => (Some(options.restrict.unwrap_or_default()), None),
+        LearnMethod::Pc => (None, None),
+        LearnMethod::Gtt => (None, Some(SearchName::Gtt)),
+        LearnMethod::Hc => (None, Some(SearchName::Hc)),
+        LearnMethod::Tabu => (None, Some(SearchName::Tabu)),
+        LearnMethod::Mmhc => hybrid(NeighborMethod::Mmpc),
+        LearnMethod::H2pc => hybrid(options.restrict.unwrap_or_default()),
+        LearnMethod::Rsmax2 => hybrid(options.restrict.unwrap_or(NeighborMethod::Hiton)),
+    };
+    let unused = [
+        (
+            search.is_none() && options.scoring != ScoreOptions::default(),
+            "uses no score; drop --score and --ess, or use --method h2pc",
+        ),
+        (
+            local.is_none() && search.is_some() && options.testing != TestingOptions::default(),
+            "uses no tests; drop --test, --alpha and their like, or use --method rhpc",
+        ),
+        (
+            options.restrict.is_some() && options.restrict != local,
+            "takes no --restrict; use --method rsmax2",
+        ),
+        (
+            options.maximize.is_some() && options.maximize != search,
+            "takes no --maximize; use --method rsmax2",
+        ),
+    ];
+    match unused.into_iter().find(|&(applies, _)| applies) {
+        Some((_, advice)) => {
+            Err(Error::request(format!("the method {} {advice}", options.method.name())))
+        }
+        None => Ok((local, search)),
+    }
+}

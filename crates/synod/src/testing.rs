@@ -1,0 +1,147 @@
+//! The options of everything that works by tests of independence.
+
+use serde::{Deserialize, Serialize};
+use synod_constraint::{Learner, LocalMethod, Strictness, TableTest, Test};
+use synod_data::{Index, Table};
+use synod_graph::Constraints;
+
+use crate::prepare::{Needs, adapt};
+use crate::{Choice, Error, NeighborMethod, TestName};
+
+pub(crate) const GAPS_IN_TESTS: &str =
+    "each test uses the rows that are complete on its own variables";
+
+/// How independence is tested while learning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TestingOptions {
+    /// The test. By default `g2-adf` for categories, `fisher-z` for numbers and `cg` for both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<TestName>,
+    /// The level of each test; 0.05 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alpha: Option<f64>,
+    /// The largest subset tried as a separating set; 3 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_conditioning: Option<usize>,
+    /// A conditional test of categories is skipped with fewer rows for each cell; 1 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_rows_per_cell: Option<f64>,
+}
+
+/// [`TestingOptions`] that were checked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Testing {
+    pub(crate) name: TestName,
+    strictness: Strictness,
+    rows_per_cell: f64,
+    /// Whether the rows were drawn with replacement.
+    pub(crate) resampled: bool,
+}
+
+impl TestingOptions {
+    pub(crate) fn resolve(self, table: &Table) -> Result<Testing, Error> {
+        let mut strictness = Strictness::default();
+        strictness.alpha = self.alpha.unwrap_or(strictness.alpha);
+        strictness.max_conditioning = self.max_conditioning.unwrap_or(3);
+        let rows_per_cell = self.min_rows_per_cell.unwrap_or(1.0);
+        if !(strictness.alpha > 0.0 && strictness.alpha < 1.0) {
+            return Err(Error::request(format!(
+                "--alpha is {}; give a number between 0 and 1, such as 0.05",
+                strictness.alpha
+            )));
+        }
+        if !(0.0..=1e6).contains(&rows_per_cell) {
+            return Err(Error::request(format!(
+                "--min-rows-per-cell is {rows_per_cell}; give a number from 0 to 1000000"
+            )));
+        }
+        Ok(Testing {
+            name: self.test.unwrap_or_else(|| TestName::usual_for(table)),
+            strictness,
+            rows_per_cell,
+            resampled: false,
+        })
+    }
+}
+
+impl Testing {
+    /// The options with their defaults filled in.
+    pub(crate) fn settings(self) -> TestingOptions {
+        TestingOptions {
+            test: Some(self.name),
+            alpha: Some(self.strictness.alpha),
+            max_conditioning: Some(self.strictness.max_conditioning),
+            min_rows_per_cell: Some(self.rows_per_cell),
+        }
+    }
+
+    pub(crate) fn learner<'a>(
+        self,
+        index: &'a Index,
+        constraints: &'a Constraints,
+    ) -> Result<Learner<'a, TableTest<'a>>, Error> {
+        Ok(Learner::new(
+            TableTest::new(index, self.name.test())?
+                .with_power_rule(self.rows_per_cell)
+                .with_resampled_rows(self.resampled),
+            constraints,
+            self.strictness,
+        ))
+    }
+
+    pub(crate) fn bound_note(self) -> String {
+        format!(
+            "separating sets of more than {} variables were not tried, so a few edges may be indirect; --max-conditioning raises the bound",
+            self.strictness.max_conditioning
+        )
+    }
+}
+
+impl TestName {
+    pub(crate) fn usual_for(table: &Table) -> Self {
+        match table.has_numbers() {
+            false => Self::G2Adf,
+            true if table.columns().iter().all(|column| column.categories().is_err()) => {
+                Self::FisherZ
+            }
+            true => Self::Cg,
+        }
+    }
+
+    pub(crate) fn test(self) -> Test {
+        match self {
+            Self::G2 => Test::G2,
+            Self::G2Adf => Test::G2Adjusted,
+            Self::X2 => Test::X2,
+            Self::X2Adf => Test::X2Adjusted,
+            Self::FisherZ => Test::FisherZ,
+            Self::Cg => Test::ConditionalGaussian,
+        }
+    }
+
+    pub(crate) fn needs(self) -> Needs {
+        match self {
+            Self::Cg => Needs::Anything,
+            Self::FisherZ => Needs::Numbers,
+            _ => Needs::Categories,
+        }
+    }
+
+    pub(crate) fn adapt(self, table: Table, notes: &mut Vec<String>) -> Result<Table, Error> {
+        adapt(table, self.needs(), &format!("the {} test", self.name()), notes)
+    }
+}
+
+impl NeighborMethod {
+    pub(crate) fn local(self) -> LocalMethod {
+        match self {
+            Self::Hpc => LocalMethod::Hpc,
+            Self::HpcFdr => LocalMethod::HpcFdr,
+            Self::InterIapc => LocalMethod::InterIapc,
+            Self::Mmpc => LocalMethod::Mmpc,
+            Self::Getpc => LocalMethod::GetPc,
+            Self::Hiton => LocalMethod::Hiton,
+        }
+    }
+}
