@@ -87,6 +87,16 @@ impl Constraints {
         Ok(Self { required, forbidden, max_parents })
     }
 
+    /// These constraints and, as well, the arcs that `more` requires and forbids.
+    pub fn and(&self, names: &[impl AsRef<str>], more: &Knowledge) -> Result<Self, Conflict> {
+        let pairs = (0..names.len()).flat_map(|from| (0..names.len()).map(move |to| (from, to)));
+        let mut all = more.clone();
+        all.require.extend(self.required.arcs());
+        all.forbid.extend(pairs.filter(|&(from, to)| self.forbidden.get(from, to)));
+        all.max_parents = Some(self.max_parents);
+        Self::new(names, &all)
+    }
+
     /// The smallest graph that meets the constraints: just the required arcs.
     pub fn required(&self) -> &Dag {
         &self.required

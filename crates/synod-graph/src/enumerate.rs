@@ -1,26 +1,37 @@
 //! Visiting every DAG on a few nodes.
 
-use crate::Dag;
+use crate::{Dag, SmallGraph};
 
-impl Dag {
+impl SmallGraph {
+    /// The most nodes for which visiting every DAG is quick: 3,781,503 against over a billion on seven.
+    pub const MAX_ENUMERATED: usize = 6;
+
     /// Calls `visit` once with each DAG on `nodes` nodes.
-    ///
-    /// There are 29,281 on five nodes, 3,781,503 on six and over a billion on seven.
-    pub fn for_each(nodes: usize, mut visit: impl FnMut(&Dag)) {
+    pub fn for_each_dag(nodes: usize, mut visit: impl FnMut(&SmallGraph)) {
         let pairs: Vec<_> = (0..nodes).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
-        settle_pairs(&mut Dag::new(nodes), &pairs, &mut visit);
+        settle_pairs(&mut Self::new(nodes), &pairs, &mut visit);
     }
 }
 
-fn settle_pairs(dag: &mut Dag, pairs: &[(usize, usize)], visit: &mut impl FnMut(&Dag)) {
-    let Some((&(a, b), rest)) = pairs.split_first() else {
-        return visit(dag);
-    };
-    settle_pairs(dag, rest, visit);
+impl Dag {
+    /// Calls `visit` once with each DAG on `nodes` nodes. There are 29,281 on five.
+    pub fn for_each(nodes: usize, mut visit: impl FnMut(&Dag)) {
+        SmallGraph::for_each_dag(nodes, |graph| visit(&graph.to_dag()));
+    }
+}
+
+fn settle_pairs(
+    graph: &mut SmallGraph,
+    pairs: &[(usize, usize)],
+    visit: &mut impl FnMut(&SmallGraph),
+) {
+    let Some((&(a, b), rest)) = pairs.split_first() else { return visit(graph) };
+    settle_pairs(graph, rest, visit);
     for (from, to) in [(a, b), (b, a)] {
-        if dag.add_arc(from, to).is_ok() {
-            settle_pairs(dag, rest, visit);
-            dag.remove_arc(from, to);
+        if !graph.reaches(to, from) {
+            graph.toggle(from, to);
+            settle_pairs(graph, rest, visit);
+            graph.toggle(from, to);
         }
     }
 }

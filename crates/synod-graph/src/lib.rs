@@ -25,6 +25,7 @@ mod pdag;
 mod reachability;
 mod resolve;
 mod separation;
+mod small;
 
 pub use compare::Comparison;
 pub use constraints::{Conflict, Constraints, Knowledge};
@@ -33,3 +34,4 @@ pub use equivalence::NoExtension;
 pub use pdag::{Edge, Pdag};
 pub use reachability::Reachability;
 pub use resolve::{Repair, resolve};
+pub use small::{NodeSet, SmallGraph, members, node_set};

@@ -20,21 +20,32 @@ pub enum Repair {
 /// keeps its listed direction if all can. There are no repairs if a consistent extension is allowed.
 pub fn resolve(edges: &[Edge], constraints: &Constraints) -> (Dag, Vec<(Edge, Repair)>) {
     let nodes = constraints.required().node_count();
-    let mut graph = Pdag::from_edges(nodes, edges);
+
     let as_listed = Dag::from_arcs(nodes, edges.iter().map(|edge| (edge.from, edge.to))).ok();
     let faithful = as_listed
         .filter(|dag| new_colliders(edges, dag).next().is_none())
         .filter(|dag| constraints.admits(dag));
-    if let Some(dag) =
-        faithful.or_else(|| graph.extension().ok().filter(|dag| constraints.admits(dag)))
-    {
+    if let Some(dag) = faithful.or_else(|| {
+        Pdag::from_edges(nodes, edges).extension().ok().filter(|dag| constraints.admits(dag))
+    }) {
         return (dag, Vec::new());
     }
 
+    // Arcs go first, as undirected edges can adapt to them, unless that would cost an undirected edge.
+    let (arcs, lines): (Vec<Edge>, Vec<Edge>) = edges.iter().partition(|edge| edge.directed);
+    let (dag, repairs) = place(&[arcs, lines].concat(), constraints);
+    if repairs.iter().any(|(edge, repair)| !edge.directed && *repair == Repair::Dropped) {
+        place(edges, constraints)
+    } else {
+        (dag, repairs)
+    }
+}
+
+/// Gives each edge in turn the best direction that is left.
+fn place(edges: &[Edge], constraints: &Constraints) -> (Dag, Vec<(Edge, Repair)>) {
     let mut dag = constraints.required().clone();
-    let mut repairs = Vec::new();
-    let (arcs, lines): (Vec<&Edge>, Vec<&Edge>) = edges.iter().partition(|edge| edge.directed);
-    for &edge in arcs.into_iter().chain(lines) {
+    let (mut graph, mut repairs) = (Pdag::from_edges(dag.node_count(), edges), Vec::new());
+    for &edge in edges {
         let Edge { from, to, directed } = edge;
         if dag.adjacent(from, to) {
             continue;

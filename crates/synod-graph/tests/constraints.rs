@@ -66,3 +66,14 @@ fn a_square_of_undirected_edges_needs_one_collider() {
         [Repair::NewCollider; 2]
     );
 }
+
+#[test]
+fn a_trusted_undirected_edge_outlasts_doubtful_arcs() {
+    let mut knowledge = Knowledge::default();
+    knowledge.forbid = vec![(1, 0), (2, 1), (0, 2)];
+    let edges = [(0, 1, false), (2, 0, true), (1, 2, true)]
+        .map(|(from, to, directed)| synod_graph::Edge { from, to, directed });
+    let (dag, _) =
+        synod_graph::resolve(&edges, &Constraints::new(&["a", "b", "c"], &knowledge).unwrap());
+    assert_eq!(dag.arcs().collect::<Vec<_>>(), [(0, 1), (2, 0)]);
+}

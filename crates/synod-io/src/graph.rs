@@ -131,14 +131,18 @@ fn from_result(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
     #[derive(Deserialize)]
     struct Learned {
         variables: Vec<String>,
-        edges: Vec<Listed>,
+        edges: serde_json::Value,
+        /// A posterior has every possible arc under `edges`, and the probable ones here.
+        graph: Option<serde_json::Value>,
     }
-    let learned: Learned = serde_json::from_str(text).map_err(|cause| {
-        source.error(None, format!("this is not the result of `synod learn`: {cause}"))
-    })?;
+    let unknown =
+        |cause| source.error(None, format!("this is not the result of `synod learn`: {cause}"));
+    let learned: Learned = serde_json::from_str(text).map_err(unknown)?;
+    let edges: Vec<Listed> =
+        serde_json::from_value(learned.graph.unwrap_or(learned.edges)).map_err(unknown)?;
     let mut builder = Builder::new(source);
     builder.names.extend(learned.variables);
-    for edge in learned.edges {
+    for edge in edges {
         builder.edge(edge, None)?;
     }
     Ok(builder.finish(true))

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod beliefs;
 mod error;
 mod files;
 mod graph;
@@ -23,6 +24,7 @@ mod source;
 mod study;
 mod table;
 
+pub use beliefs::{BeliefFile, Stated, encode_beliefs};
 pub use error::{ReadError, WriteError};
 pub use files::Files;
 pub use graph::NamedGraph;

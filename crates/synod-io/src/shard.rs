@@ -22,6 +22,8 @@ pub struct Shard {
     pub settings: serde_json::Value,
     /// The study.
     pub study: Study,
+    /// The belief file, if there is one.
+    pub prior: Option<Source>,
     /// The table, with its rows in their sorted order.
     pub table: Table,
     /// The notes on reading the table.
@@ -44,6 +46,9 @@ struct StoredShard {
     written_by: String,
     settings: serde_json::Value,
     study: String,
+    /// The name and the text of the belief file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    prior: Option<(String, String)>,
     notes: Vec<String>,
     graphs: usize,
     bounded: usize,
@@ -75,6 +80,10 @@ impl Shard {
             written_by: self.written_by.clone(),
             settings: self.settings.clone(),
             study: self.study.text.clone(),
+            prior: self
+                .prior
+                .as_ref()
+                .map(|source| (source.name().to_owned(), source.toml_text().unwrap_or_default())),
             notes: self.notes.clone(),
             graphs: self.votes.graphs,
             bounded: self.votes.bounded,
@@ -136,10 +145,16 @@ impl Shard {
             written_by: stored.written_by,
             settings: stored.settings,
             study,
+            prior: stored.prior.map(|(name, text)| Source::new(name, text)).transpose()?,
             table,
             notes: stored.notes,
             votes,
         })
+    }
+
+    /// Whether both were learned with the same belief file, whatever its name.
+    pub fn has_prior_of(&self, other: &Self) -> bool {
+        self.prior.as_ref().map(Source::bytes) == other.prior.as_ref().map(Source::bytes)
     }
 
     /// Whether both were learned from the same values.

@@ -16,7 +16,7 @@ const MOST_BYTES: u64 = 1 << 31;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// The content of a file, unpacked if it was gzipped, and the name by which errors call it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     name: String,
     bytes: Vec<u8>,
@@ -55,6 +55,17 @@ impl Source {
     /// The name by which errors call it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The text of a TOML file. Its parser takes no lone carriage return for the end of a line.
+    pub(crate) fn toml_text(&self) -> Result<String, ReadError> {
+        Ok(self.text(None)?.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+
+    pub(crate) fn toml<T: serde::de::DeserializeOwned>(&self, text: &str) -> Result<T, ReadError> {
+        toml::from_str(text).map_err(|error| {
+            self.error(error.span().map(|span| line_at(text, span.start)), error.message())
+        })
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

@@ -16,9 +16,11 @@
 
 mod discrete;
 mod gaussian;
+mod prior;
 mod regret;
 mod score;
 mod scorer;
 
+pub use prior::{JointPrior, StructurePrior, Uniform};
 pub use score::{Score, ScoreError};
 pub use scorer::Scorer;

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use synod_data::MAX_TABLE_CELLS;
+use synod_data::{Index, MAX_TABLE_CELLS};
 use synod_graph::Constraints;
-use synod_score::Scorer;
+use synod_score::{Scorer, StructurePrior};
 
 /// The memory of families starts again at this many gains, near 50 MB.
 const MOST_REMEMBERED_GAINS: usize = 1 << 22;
@@ -21,13 +21,18 @@ pub(crate) struct Family {
 /// Works out families, and remembers them because a search keeps returning to the same ones.
 pub(crate) struct Families<'s, 'a> {
     scorer: &'s mut Scorer<'a>,
+    prior: &'s dyn StructurePrior,
     constraints: &'s Constraints,
     known: HashMap<(usize, Vec<usize>), Rc<Family>>,
 }
 
 impl<'s, 'a> Families<'s, 'a> {
-    pub(crate) fn new(scorer: &'s mut Scorer<'a>, constraints: &'s Constraints) -> Self {
-        Self { scorer, constraints, known: HashMap::default() }
+    pub(crate) fn new(
+        scorer: &'s mut Scorer<'a>,
+        prior: &'s dyn StructurePrior,
+        constraints: &'s Constraints,
+    ) -> Self {
+        Self { scorer, prior, constraints, known: HashMap::default() }
     }
 
     pub(crate) fn get(&mut self, child: usize, parents: &[usize]) -> Rc<Family> {
@@ -46,16 +51,17 @@ impl<'s, 'a> Families<'s, 'a> {
     fn work_out(&mut self, child: usize, parents: &[usize]) -> Family {
         let score = self.scorer.family(child, parents);
         let mut gains = vec![f64::NEG_INFINITY; self.scorer.index().variable_count()];
-        let extras = self.possible_extras(child, parents);
+        let extras = possible_extras(self.scorer.index(), self.constraints, child, parents);
         for (&extra, extended) in extras.iter().zip(self.scorer.extensions(child, parents, &extras))
         {
-            gains[extra] = extended - score;
+            gains[extra] = extended - score + self.prior.ln_arc(extra, child);
         }
         for (place, &parent) in parents.iter().enumerate() {
             if !self.constraints.required().has_arc(parent, child) {
                 gains[parent] =
                     self.scorer.family(child, &[&parents[..place], &parents[place + 1..]].concat())
-                        - score;
+                        - score
+                        - self.prior.ln_arc(parent, child);
             }
         }
         let mut ranked: Vec<_> = extras
@@ -66,24 +72,29 @@ impl<'s, 'a> Families<'s, 'a> {
         ranked.sort_unstable_by(|&a, &b| {
             gains[b as usize].total_cmp(&gains[a as usize]).then(a.cmp(&b))
         });
-        Family { score, gains, ranked }
+        let ln_arcs: f64 = parents.iter().map(|&parent| self.prior.ln_arc(parent, child)).sum();
+        Family { score: score + ln_arcs, gains, ranked }
     }
+}
 
-    /// The allowed new parents that keep the family's table small enough to be fitted.
-    fn possible_extras(&self, child: usize, parents: &[usize]) -> Vec<usize> {
-        if parents.len() >= self.constraints.max_parents() {
-            return Vec::new();
-        }
-        let index = self.scorer.index();
-        let room = parents
-            .iter()
-            .chain([&child])
-            .fold(MAX_TABLE_CELLS, |room, &member| room / index.state_count(member));
-        let possible = |&extra: &usize| {
-            self.constraints.allows(extra, child)
-                && index.state_count(extra) <= room
-                && !parents.contains(&extra)
-        };
-        (0..index.variable_count()).filter(possible).collect()
+/// The allowed new parents that keep the family's table small enough to be fitted.
+pub(crate) fn possible_extras(
+    index: &Index,
+    constraints: &Constraints,
+    child: usize,
+    parents: &[usize],
+) -> Vec<usize> {
+    if parents.len() >= constraints.max_parents() {
+        return Vec::new();
     }
+    let room = parents
+        .iter()
+        .chain([&child])
+        .fold(MAX_TABLE_CELLS, |room, &member| room / index.state_count(member));
+    let possible = |&extra: &usize| {
+        constraints.allows(extra, child)
+            && index.state_count(extra) <= room
+            && !parents.contains(&extra)
+    };
+    (0..index.variable_count()).filter(possible).collect()
 }

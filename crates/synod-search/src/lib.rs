@@ -1,7 +1,8 @@
 //! Finding a structure that scores well.
 //!
 //! Each learner takes a [`Scorer`](synod_score::Scorer) and [`Constraints`](synod_graph::Constraints)
-//! and returns a [`Found`]. [`Search`] chooses among them.
+//! and returns a [`Found`]. [`Search`] chooses among them. A [`Posterior`] averages over all graphs
+//! instead.
 //!
 //! ```
 //! use synod_data::{Column, Index, Monitor, Table, Variable};
@@ -20,8 +21,11 @@
 mod family;
 mod moves;
 mod position;
+mod posterior;
 mod search;
 mod tabu;
+mod whole;
 
+pub use posterior::{Posterior, SamplerOptions};
 pub use search::{Found, Search};
 pub use tabu::TabuOptions;

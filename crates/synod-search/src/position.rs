@@ -4,45 +4,50 @@ use std::rc::Rc;
 
 use synod_data::{Cancelled, Monitor};
 use synod_graph::{Constraints, Dag, Reachability};
-use synod_score::Scorer;
+use synod_score::{Scorer, StructurePrior};
 
 use crate::Found;
 use crate::family::{Families, Family};
 use crate::moves::{Change, Choice, Move};
+use crate::whole::Whole;
 
 pub(crate) struct Position<'s, 'a> {
     dag: Dag,
     paths: Reachability,
     current: Vec<Rc<Family>>,
     families: Families<'s, 'a>,
+    whole: Option<Whole<'s>>,
     monitor: Monitor<'s>,
     steps: usize,
 }
 
 impl<'s, 'a> Position<'s, 'a> {
-    /// Starts from the required arcs alone.
+    /// `dag` must meet the constraints.
     pub(crate) fn new(
+        dag: Dag,
         scorer: &'s mut Scorer<'a>,
+        prior: &'s dyn StructurePrior,
         constraints: &'s Constraints,
         monitor: Monitor<'s>,
     ) -> Result<Self, Cancelled> {
-        let dag = constraints.required().clone();
         assert_eq!(
             dag.node_count(),
             scorer.index().variable_count(),
             "the constraints are for another table"
         );
-        let mut families = Families::new(scorer, constraints);
+        let mut families = Families::new(scorer, prior, constraints);
         let mut current = Vec::new();
         for node in 0..dag.node_count() {
             monitor.report("scoring pairs", node, Some(dag.node_count()))?;
             current.push(families.get(node, dag.parents(node)));
         }
-        Ok(Self { paths: Reachability::of(&dag), dag, current, families, monitor, steps: 0 })
+        let whole = prior.joint().map(|joint| Whole::new(joint, &dag));
+        Ok(Self { paths: Reachability::of(&dag), dag, current, families, whole, monitor, steps: 0 })
     }
 
     pub(crate) fn score(&self) -> f64 {
-        self.current.iter().map(|family| family.score).sum()
+        self.current.iter().map(|family| family.score).sum::<f64>()
+            + self.whole.as_ref().map_or(0.0, |whole| whole.ln_weight)
     }
 
     pub(crate) fn found(&self) -> Found {
@@ -59,13 +64,22 @@ impl<'s, 'a> Position<'s, 'a> {
 
     /// The legal and `wanted` move with the highest gain above `floor`.
     pub(crate) fn best_move(
-        &self,
+        &mut self,
         changes: &[Change],
         floor: f64,
         wanted: impl Fn(Move, f64) -> bool,
     ) -> Option<Move> {
         let mut choice = Choice::above(floor);
-        let offer = |choice: &mut Choice, candidate: Move, gain: f64| {
+        let mut whole = self.whole.take();
+        // A prior on whole graphs can make up for any loss, so no move is out of reach.
+        let decomposes = whole.is_none();
+        let mut offer = |choice: &mut Choice, candidate: Move, mut gain: f64| {
+            if let Some(whole) = &mut whole
+                && gain.is_finite()
+                && self.keeps_acyclic(candidate)
+            {
+                gain += whole.gain(candidate);
+            }
             if choice.prefers(candidate, gain)
                 && self.keeps_acyclic(candidate)
                 && wanted(candidate, gain)
@@ -77,7 +91,7 @@ impl<'s, 'a> Position<'s, 'a> {
             for (to, family) in self.current.iter().enumerate() {
                 if change == Change::Add {
                     for from in family.ranked.iter().map(|&from| from as usize) {
-                        if choice.is_out_of_reach(family.gains[from]) {
+                        if decomposes && choice.is_out_of_reach(family.gains[from]) {
                             break;
                         }
                         offer(&mut choice, Move { change, from, to }, family.gains[from]);
@@ -91,6 +105,7 @@ impl<'s, 'a> Position<'s, 'a> {
                 }
             }
         }
+        self.whole = whole;
         choice.best
     }
 
@@ -106,7 +121,9 @@ impl<'s, 'a> Position<'s, 'a> {
         }
     }
 
-    pub(crate) fn apply(&mut self, Move { change, from, to }: Move) -> Result<(), Cancelled> {
+    pub(crate) fn apply(&mut self, step: Move) -> Result<(), Cancelled> {
+        let Move { change, from, to } = step;
+        self.whole.iter_mut().for_each(|whole| whole.apply(step));
         if change == Change::Add {
             self.dag.add_arc(from, to).expect("the move was checked");
             self.paths.add_arc(from, to);

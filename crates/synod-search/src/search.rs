@@ -2,9 +2,9 @@
 
 use synod_data::{Cancelled, Monitor};
 use synod_graph::{Constraints, Dag};
-use synod_score::Scorer;
+use synod_score::{Scorer, StructurePrior, Uniform};
 
-use crate::moves::Change;
+use crate::moves::{Change, TOLERANCE};
 use crate::position::Position;
 use crate::tabu::{self, TabuOptions};
 
@@ -26,7 +26,7 @@ pub enum Search {
 pub struct Found {
     /// The graph.
     pub dag: Dag,
-    /// Its score.
+    /// Its score, plus the logarithm of its prior up to a constant.
     pub score: f64,
 }
 
@@ -38,7 +38,36 @@ impl Search {
         constraints: &Constraints,
         monitor: Monitor<'_>,
     ) -> Result<Found, Cancelled> {
-        let mut position = Position::new(scorer, constraints, monitor)?;
+        self.run_with_prior(scorer, &Uniform, constraints, monitor)
+    }
+
+    /// Seeks the graph with the highest posterior. The constraints must admit the prior's own start.
+    ///
+    /// A feature such as a hub can lie several losing moves away. So with a prior on whole graphs the
+    /// search also starts from one that the prior favours, and from the best graph without the prior.
+    pub fn run_with_prior(
+        self,
+        scorer: &mut Scorer<'_>,
+        prior: &dyn StructurePrior,
+        constraints: &Constraints,
+        monitor: Monitor<'_>,
+    ) -> Result<Found, Cancelled> {
+        let mut starts = vec![constraints.required().clone()];
+        if let Some(mut joint) = prior.joint() {
+            starts.extend([joint.start(), self.run(scorer, constraints, monitor)?.dag]);
+            starts.dedup();
+            starts.retain(|dag| joint.ln_weight(&dag.into()).is_finite());
+        }
+        let mut best: Option<Found> = None;
+        for start in starts {
+            let found =
+                self.run_from(Position::new(start, scorer, prior, constraints, monitor)?)?;
+            best = best.filter(|best| found.score <= best.score + TOLERANCE).or(Some(found));
+        }
+        Ok(best.expect("a prior allows its own start"))
+    }
+
+    fn run_from(self, mut position: Position<'_, '_>) -> Result<Found, Cancelled> {
         match self {
             Self::ThickThinning => {
                 position.climb(&[Change::Add])?;

@@ -107,7 +107,7 @@ choice! {
 }
 
 choice! {
-    /// How the centre of a school is formed.
+    /// How several opinions are merged into one.
     PoolName {
         #[default] Logarithmic = "log": "The normalised geometric mean",
         Linear = "linear": "The arithmetic mean",
@@ -129,5 +129,15 @@ choice! {
         #[default] Marginals = "marginals": "The distribution of each variable",
         Joint = "joint": "The probability of each combination of states",
         Map = "map": "The most probable combination of states",
+    }
+}
+
+choice! {
+    /// How a posterior is computed.
+    SamplerName {
+        #[default]
+        Auto = "auto": "Exactly for up to six variables, and by MCMC for more",
+        Exact = "exact": "By visiting every DAG",
+        Mcmc = "mcmc": "By Markov chains",
     }
 }

@@ -16,17 +16,19 @@ pub(crate) fn diagnose(table: &Table) -> Vec<String> {
     let (rows, columns) = (table.row_count(), table.columns().len());
     let mut notes = Vec::new();
     if columns > rows {
-        notes.push(format!("there are more columns ({columns}) than rows ({rows}); only the strongest edges can be found, and some will be chance"));
+        notes.push(format!("there are more columns ({columns}) than rows ({rows}); only the strongest edges can be found, and `gtt`, `hc` and `tabu` add many by chance"));
     }
-    let skewed: Vec<_> = table.columns().iter().filter(|column| matches!(column.values(), Values::Numeric(values) if skewness(values).abs() > HEAVY_SKEW)).map(|column| column.name()).collect();
-    if !skewed.is_empty() {
-        notes.push(format!(
-            "a few extreme values dominate {}; consider logarithms, or --bins 3",
-            listed(skewed)
-        ));
-    }
-    notes.extend(copies(table));
+    notes.extend(skew_note(table).into_iter().chain(copies(table)));
     notes
+}
+
+pub(crate) fn skew_note(table: &Table) -> Option<String> {
+    let is_skewed = |column: &&synod_data::Column| matches!(column.values(), Values::Numeric(values) if skewness(values).abs() > HEAVY_SKEW);
+    let skewed: Vec<_> =
+        table.columns().iter().filter(is_skewed).map(|column| column.name()).collect();
+    (!skewed.is_empty()).then(|| {
+        format!("a few extreme values dominate {}; consider logarithms, or bins", listed(skewed))
+    })
 }
 
 fn skewness(values: &[f64]) -> f64 {

@@ -27,8 +27,10 @@ mod learn;
 mod neighbors;
 mod output;
 mod panel;
+mod posterior;
 mod predict;
 mod prepare;
+mod prior;
 mod query;
 mod sample;
 mod score;
@@ -38,7 +40,7 @@ mod testing;
 
 pub use choices::{
     Choice, LearnMethod, NeighborMethod, PanelMethod, PoolName, QueryKind, RepresentativeName,
-    ScoreName, SearchName, TestName,
+    SamplerName, ScoreName, SearchName, TestName,
 };
 pub use compare::{CompareResult, compare};
 pub use demo::{DemoResult, demo};
@@ -53,7 +55,12 @@ pub use learn::{
 pub use neighbors::{NeighborsOptions, NeighborsResult, neighbors};
 pub use output::to_json;
 pub use panel::{Cluster, PanelOptions, PanelResult, panel};
+pub use posterior::{ArcProbability, PosteriorOptions, PosteriorResult, posterior};
 pub use predict::{PredictOptions, PredictResult, predict};
+pub use prior::{
+    Interview, PoolOptions, PoolResult, PriorOptions, Question, ReviewOptions, ReviewResult, Scope,
+    pool_priors, review_prior,
+};
 pub use query::{JointRow, QueryOptions, QueryResult, query};
 pub use sample::sample;
 pub use score::{ScoreOptions, ScoreResult, score};

@@ -63,6 +63,10 @@ pub(crate) fn probability(p: f64) -> String {
     if p > 0.0 && p < 5e-5 { format!("{p:.1e}") } else { format!("{p:.4}") }
 }
 
+pub(crate) fn percent(p: f64) -> String {
+    format!("{:.0}%", 100.0 * p)
+}
+
 /// Rows of text below a header: aligned when displayed, or CSV.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid(Vec<Vec<String>>);

@@ -66,6 +66,13 @@ pub(crate) fn match_graph(
         .collect();
     let dag =
         choose_dag(&edges, &Constraints::none(table.columns().len()), &table.names(), &mut notes);
+    let is_admitted =
+        study.constraints(&table, None).is_ok_and(|constraints| constraints.admits(&dag));
+    notes.extend(
+        (!is_admitted).then(|| {
+            "the graph breaks the study's `[structure]`, and was used as it is".to_owned()
+        }),
+    );
     Ok(Matched { table, dag, notes })
 }
 

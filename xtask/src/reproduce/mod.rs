@@ -1,8 +1,10 @@
 //! The published figures beside ours.
 
+mod alarm_beliefs;
 mod figures;
 mod interneurons;
 mod neighbors;
+mod priors;
 mod published;
 mod simulated;
 
@@ -29,6 +31,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let data = options.data.as_deref().unwrap_or(Path::new("data"));
     let mut figures = Figures::default();
     simulated::demo(&mut figures)?;
+    priors::run(if options.full { 20 } else { 1 }, &mut figures)?;
     let mut missing = Vec::new();
     let mut find = |name: &str| {
         let path = data.join(name);
@@ -39,6 +42,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         published::run(&interneurons::Interneurons::read(&path)?, &mut figures)?;
     }
     if let Some(folder) = find("networks") {
+        alarm_beliefs::run(&folder, &mut figures)?;
         neighbors::with_oracle(&folder, &mut figures)?;
         neighbors::experiment(&folder, if options.full { 100 } else { 20 }, &mut figures)?;
     }

@@ -4,6 +4,7 @@ mod skip_logic;
 mod structure;
 mod syntax;
 
+pub(crate) use self::syntax::split_arc;
 use std::collections::BTreeMap;
 
 use synod_data::position_of;
@@ -140,6 +141,15 @@ impl Study {
         {
             position_of("column of the table", name, sheet.headers())
                 .map_err(|unknown| self.error(Some(line), unknown))?;
+        }
+        Ok(())
+    }
+
+    /// Checks that the statements on structure name only these variables, where there is no table.
+    pub fn check_structure(&self, names: &[&str]) -> Result<(), ReadError> {
+        for Mention { name, line } in self.structure.mentions() {
+            position_of("variable", name, names.iter().copied())
+                .map_err(|unknown| self.error(Some(*line), unknown))?;
         }
         Ok(())
     }

@@ -60,10 +60,8 @@ struct RawLatent {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Study, ReadError> {
-    let text = source.text(None)?;
-    let raw: RawStudy = toml::from_str(&text).map_err(|error| {
-        source.error(error.span().map(|span| line_at(&text, span.start)), error.message())
-    })?;
+    let text = source.toml_text()?;
+    let raw: RawStudy = source.toml(&text)?;
     let file = File { source, text: &text };
     let with_number = |word: String| (word.clone(), word.parse().ok());
     let missing = raw.missing.map(|words| file.labels(&words)).transpose()?;
@@ -77,7 +75,7 @@ pub(super) fn parse(source: &Source) -> Result<Study, ReadError> {
     };
     Ok(Study {
         file: source.name().to_owned(),
-        text: text.to_string(),
+        text: text.clone(),
         missing: missing.map(|words| words.into_iter().map(with_number).collect()),
         ignore: file.mentions(&raw.ignore),
         also_ignored: Vec::new(),
@@ -92,6 +90,17 @@ pub(super) fn parse(source: &Source) -> Result<Study, ReadError> {
             latent: raw.latent.iter().map(latent).collect(),
         },
     })
+}
+
+/// The two ends of `a -> b`, `b <- a` or `a -- b`, and whether it has a direction.
+pub(crate) fn split_arc(text: &str) -> Option<(&str, &str, bool)> {
+    match (text.split_once("->"), text.split_once("<-"), text.split_once("--")) {
+        (Some((from, to)), None, None) | (None, Some((to, from)), None) => {
+            Some((from.trim(), to.trim(), true))
+        }
+        (None, None, Some((a, b))) => Some((a.trim(), b.trim(), false)),
+        _ => None,
+    }
 }
 
 struct File<'a> {
@@ -138,14 +147,11 @@ impl File<'_> {
         for statement in statements {
             let Mention { name: text, line } = self.mention(statement);
             let arc = |from: &str, to: &str| {
-                [from, to].map(|name| Mention { name: name.trim().to_owned(), line })
+                [from, to].map(|name| Mention { name: name.to_owned(), line })
             };
-            match (text.split_once("->"), text.split_once("<-"), text.split_once("--")) {
-                (Some((from, to)), None, None) => arcs.push(arc(from, to)),
-                (None, Some((to, from)), None) => arcs.push(arc(from, to)),
-                (None, None, Some((a, b))) if both_ways_allowed => {
-                    arcs.extend([arc(a, b), arc(b, a)])
-                }
+            match split_arc(&text) {
+                Some((from, to, true)) => arcs.push(arc(from, to)),
+                Some((a, b, false)) if both_ways_allowed => arcs.extend([arc(a, b), arc(b, a)]),
                 _ => {
                     let forms = if both_ways_allowed { "`a -> b` or `a -- b`" } else { "`a -> b`" };
                     return Err(

@@ -14,6 +14,7 @@ use synod_data::Monitor;
 use synod_io::{Sheet, Study};
 
 pub use self::metrics::Quality;
+pub(crate) use self::network::{discretise, fittable_dag};
 pub use self::options::{LearnOptions, Threshold};
 pub use self::result::{LatentVariable, LearnResult, LearnedEdge};
 use self::run::Run;

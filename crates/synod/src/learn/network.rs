@@ -10,12 +10,12 @@ use crate::structure::choose_dag;
 /// Numeric variables can have more parents than a table of bins can hold.
 const MOST_CELLS: f64 = (1 << 20) as f64;
 
-pub(super) fn discretise(table: &Table) -> Table {
+pub(crate) fn discretise(table: &Table) -> Table {
     table.binned(USUAL_BINS).expect("quantiles are valid cuts")
 }
 
 /// One DAG for `edges`, the most trusted first, over a categorical table. Every change gets a note.
-pub(super) fn fittable_dag(
+pub(crate) fn fittable_dag(
     edges: &[Edge],
     constraints: &Constraints,
     table: &Table,

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    DEFAULT_SEED, Error, LearnMethod, NeighborMethod, ScoreName, ScoreOptions, SearchName,
-    TestName, TestingOptions,
+    DEFAULT_SEED, Error, LearnMethod, NeighborMethod, PriorOptions, ScoreName, ScoreOptions,
+    SearchName, TestName, TestingOptions,
 };
 
 const MOST_REPLICATES: usize = 1_000_000;
@@ -23,6 +23,9 @@ pub struct LearnOptions {
     /// The tests.
     #[serde(flatten)]
     pub testing: TestingOptions,
+    /// The prior of a search.
+    #[serde(flatten)]
+    pub beliefs: PriorOptions,
     /// The local method of RSMAX2 or RHPC, in place of the usual one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restrict: Option<NeighborMethod>,
@@ -57,6 +60,7 @@ impl Default for LearnOptions {
             method: LearnMethod::default(),
             scoring: ScoreOptions::default(),
             testing: TestingOptions::default(),
+            beliefs: PriorOptions::default(),
             restrict: None,
             maximize: None,
             max_parents: None,

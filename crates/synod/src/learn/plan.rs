@@ -1,13 +1,16 @@
 //! One learner, fully chosen, and running it on rows or on their resamples.
 
+use std::sync::Arc;
+
 use synod_constraint::{Bootstrap, Votes};
 use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Edge, Pdag};
 use synod_io::Study;
-use synod_score::{Score, Scorer};
+use synod_score::{Score, Scorer, Uniform};
 use synod_search::{Search, TabuOptions};
 
 use crate::prepare::Needs;
+use crate::prior::Prior;
 use crate::score::GAPS_IN_SCORES;
 use crate::structure::gap_note;
 use crate::testing::{GAPS_IN_TESTS, Testing};
@@ -25,6 +28,7 @@ pub(super) struct Plan {
     pub(super) searching: Option<(Search, Score)>,
     /// `None` for PC, and where there are no tests.
     local: Option<NeighborMethod>,
+    pub(super) prior: Option<Arc<Prior>>,
     pub(super) constraints: Constraints,
     pub(super) target: Option<usize>,
 }
@@ -46,6 +50,7 @@ impl Plan {
         study: &Study,
         options: &LearnOptions,
         notes: &mut Vec<String>,
+        monitor: Monitor<'_>,
     ) -> Result<(Self, Table), Error> {
         let (local, search) = phases(options)?;
         let usual = if search == Some(SearchName::Gtt) && !table.has_numbers() {
@@ -80,6 +85,9 @@ impl Plan {
             SearchName::Hc => Search::HillClimbing,
             SearchName::Tabu => Search::Tabu(TabuOptions::default()),
         });
+        let mut constraints = study.constraints(&table, options.max_parents)?;
+        let prior =
+            options.beliefs.load(&table.names(), &mut constraints, options.seed, notes, monitor)?;
         let plan = Self {
             settings: LearnOptions {
                 scoring: scoring.map(|(_, scoring)| scoring).unwrap_or_default(),
@@ -89,7 +97,8 @@ impl Plan {
             testing,
             searching: search.zip(scoring.map(|(score, _)| score)),
             local,
-            constraints: study.constraints(&table, options.max_parents)?,
+            prior: prior.map(Arc::new),
+            constraints,
             target: options.target.as_ref().map(|name| table.position(name)).transpose()?,
         };
         Ok((plan, table))
@@ -103,7 +112,8 @@ impl Plan {
             let skeleton =
                 self.local.map(|method| learner.skeleton(method.local(), monitor)).transpose()?;
             let oriented = match (skeleton, self.searching) {
-                (Some(skeleton), Some(_)) => {
+                (Some(mut skeleton), Some(_)) => {
+                    self.prior.iter().for_each(|prior| prior.widen(&mut skeleton));
                     narrowed = Some(self.constraints.within(&skeleton));
                     None
                 }
@@ -118,13 +128,15 @@ impl Plan {
         }
         if let Some((search, score)) = self.searching {
             let dag = search
-                .run(
+                .run_with_prior(
                     &mut Scorer::new(index, score)?,
+                    self.prior.as_deref().map_or(&Uniform, Prior::structure),
                     narrowed.as_ref().unwrap_or(&self.constraints),
                     monitor,
                 )?
                 .dag;
-            let graph = dag.essential_graph_under(&self.constraints);
+            let mut graph = dag.essential_graph_under(&self.constraints);
+            self.prior.iter().for_each(|prior| prior.direct(&dag, &mut graph));
             learned.edges = dag
                 .arcs()
                 .map(|(from, to)| Edge { from, to, directed: graph.has_arc(from, to) })
@@ -172,6 +184,10 @@ fn phases(options: &LearnOptions) -> Result<(Option<NeighborMethod>, Option<Sear
         LearnMethod::Rsmax2 => hybrid(options.restrict.unwrap_or(NeighborMethod::Hiton)),
     };
     let unused = [
+        (
+            search.is_none() && options.beliefs.prior.is_some(),
+            "uses no score, and so no prior; drop --prior, or use --method h2pc",
+        ),
         (
             search.is_none() && options.scoring != ScoreOptions::default(),
             "uses no score; drop --score and --ess, or use --method h2pc",

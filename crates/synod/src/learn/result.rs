@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use synod_data::{Monitor, Table};
 use synod_graph::Dag;
@@ -35,6 +36,9 @@ pub struct LearnResult {
     /// The score of the graph, where one search found it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// The level of each feature of the prior in the graph of the model.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub features: IndexMap<String, String>,
     /// The share of resamples that a direction had to pass, in a consensus.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
@@ -151,6 +155,7 @@ impl fmt::Display for LearnResult {
         let means = [
             settings.testing.test.map(|test| format!("the {} test", test.name())),
             settings.scoring.score.map(|score| format!("the {} score", score.name())),
+            settings.beliefs.prior.as_ref().map(|_| "a prior".to_owned()),
         ];
         let (edges, variables) =
             (counted(self.edges.len(), "edge"), counted(self.variables.len(), "variable"));
@@ -189,6 +194,16 @@ impl fmt::Display for LearnResult {
                 "\n{}",
                 Grid::new(["from", "", "to", "confidence", "from the study"], rows.chain(latent))
                     .without_empty_columns()
+            )?;
+        }
+        if !self.features.is_empty() {
+            write!(
+                f,
+                "\n{}",
+                Grid::new(
+                    ["feature", "in this graph"],
+                    self.features.iter().map(|(name, level)| row![name, level])
+                )
             )?;
         }
         self.target.as_ref().map_or(Ok(()), |target| write!(f, "\n{target}"))

@@ -58,7 +58,7 @@ impl Run {
     ) -> Result<Self, Error> {
         options.check_resampling()?;
         monitor.report("checking the columns", 0, None)?;
-        let (plan, working) = Plan::new(table.clone(), study, options, &mut notes)?;
+        let (plan, working) = Plan::new(table.clone(), study, options, &mut notes, monitor)?;
         notes.extend(diagnose(&working));
         Ok(Self {
             orientations: study.orientations(&table, &plan.constraints)?,
@@ -153,6 +153,12 @@ impl Run {
             edges: edges.iter().map(describe).collect(),
             latent: self.latents.iter().map(latent).collect(),
             score,
+            features: self
+                .plan
+                .prior
+                .as_ref()
+                .map(|prior| prior.levels_in(&dag))
+                .unwrap_or_default(),
             threshold,
             target,
             pairs: votes.map(pairs),
@@ -175,6 +181,23 @@ impl Run {
 
     fn consensus(&self, votes: &Votes, threshold: f64, notes: &mut Vec<String>) -> Vec<Edge> {
         let mut edges = votes.consensus(threshold);
+        let names = self.table.names();
+        let is_split = |&&(a, b): &&(usize, usize)| {
+            votes.adjacency(a, b) > threshold.max(0.5)
+                && votes.direction(a, b).max(votes.direction(b, a)) <= threshold
+        };
+        let split: Vec<_> = votes
+            .pairs
+            .keys()
+            .filter(is_split)
+            .map(|&(a, b)| format!("{} -- {} ({:.2})", names[a], names[b], votes.adjacency(a, b)))
+            .collect();
+        notes.extend((!split.is_empty()).then(|| {
+            format!(
+                "left out although often joined, as neither direction passes the threshold: {}",
+                split.join("; ")
+            )
+        }));
         let dropped = self.plan.constraints.trim_parents(&mut edges);
         notes.extend(self.dropped_note(&dropped));
         if let Some(testing) = self.plan.testing.filter(|_| votes.bounded > 0) {

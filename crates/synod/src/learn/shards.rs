@@ -89,6 +89,7 @@ pub fn learn_shard(
         written_by: VERSION.to_owned(),
         settings,
         study: study.clone(),
+        prior: options.beliefs.prior.clone(),
         table,
         notes,
         votes,
@@ -109,6 +110,7 @@ pub fn merge(
         serde_json::from_value(first.settings.clone()).map_err(|cause| {
             Error::request(format!("the settings in {} cannot be read: {cause}", origin.name()))
         })?;
+    options.beliefs.prior.clone_from(&first.prior);
     options.threshold = threshold.or(options.threshold);
     let run = Run::new(first.table.clone(), &first.study, &options, first.notes.clone(), monitor)?;
     let (mut votes, mut seen) = (Votes::default(), BTreeMap::new());
@@ -162,15 +164,15 @@ fn difference(first: &Shard, other: &Shard, run: &Run) -> Option<String> {
         .flat_map(|settings| settings.keys());
     let setting = keys.into_iter().find(|&key| first.settings.get(key) != other.settings.get(key));
     let same_study = || {
-        other
-            .study
-            .constraints(&other.table, run.plan.settings.max_parents)
-            .is_ok_and(|own| own == run.plan.constraints)
+        let [own, others] = [first, other]
+            .map(|shard| shard.study.constraints(&shard.table, run.plan.settings.max_parents).ok());
+        own == others
     };
     let facts = [
         (first.written_by == other.written_by, "the version of Synod"),
         (first.part.1 == other.part.1, "the number of shards"),
         (first.has_table_of(other), "the table"),
+        (first.has_prior_of(other), "the belief file"),
         (same_study(), "the study"),
     ];
     setting

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::result::TargetState;
-use crate::output::{Grid, counted, row};
+use crate::output::{Grid, counted, percent, row};
 use crate::structure::arrow;
 use crate::{Choice, Cluster, PanelResult};
 
@@ -82,10 +82,6 @@ impl PanelResult {
             None => "nothing".to_owned(),
         }
     }
-}
-
-fn percent(p: f64) -> String {
-    format!("{:.0}%", 100.0 * p)
 }
 
 fn members(cluster: &Cluster) -> String {

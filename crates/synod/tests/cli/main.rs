@@ -3,6 +3,7 @@
 mod learn;
 mod models;
 mod panel;
+mod prior;
 
 use std::process::{Command, Output};
 

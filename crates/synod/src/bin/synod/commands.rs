@@ -43,19 +43,26 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
         }
         Command::Learn(args) => {
             let (sheet, study) = console.table(&args.table)?;
+            let mut options = args.options(seed);
+            options.beliefs = console.prior(&args.prior)?;
             let Some(part) = args.shard else {
-                return console.learned(
-                    &synod::learn(&sheet, &study, &args.options(seed), monitor)?,
-                    monitor,
-                );
+                return console.learned(&synod::learn(&sheet, &study, &options, monitor)?, monitor);
             };
             let folder = out.context("a shard has to be saved; add -o and a folder")?;
-            let result = synod::learn_shard(&sheet, &study, &args.options(seed), part, monitor)?;
+            let result = synod::learn_shard(&sheet, &study, &options, part, monitor)?;
             console.save(&result.files(folder), folder)?;
             console.print(&result, &[])
         }
         Command::Merge { shards, threshold } => {
             console.learned(&synod::merge(&console.shards(&shards)?, threshold, monitor)?, monitor)
+        }
+        Command::Prior(command) => crate::prior::run(command, console, monitor),
+        Command::Posterior(args) => {
+            let ((sheet, study), mut options) = (console.table(&args.table)?, args.options(seed));
+            options.beliefs = console.prior(&args.prior)?;
+            let result = synod::posterior(&sheet, &study, &options, monitor)?;
+            out.map_or(Ok(()), |folder| console.save(&result.files(folder, monitor)?, folder))?;
+            console.print(&result, &result.notes)
         }
         Command::Inspect(table) => {
             let (sheet, study) = console.table(&table)?;

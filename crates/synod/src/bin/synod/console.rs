@@ -49,7 +49,7 @@ impl Console {
             .context("cannot start the threads")
     }
 
-    fn source(&self, path: &Path) -> Result<Source> {
+    pub(crate) fn source(&self, path: &Path) -> Result<Source> {
         locked(&self.inputs).push(path.to_owned());
         Ok(Source::open(path)?)
     }

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod prior;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

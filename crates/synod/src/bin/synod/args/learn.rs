@@ -6,11 +6,11 @@ use synod::{
     SearchName, TestName, TestOptions, TestingOptions, Threshold,
 };
 
-use super::{TableArgs, choice};
+use super::{PriorArgs, TableArgs, choice};
 
 #[derive(Args)]
 pub(crate) struct ScoreArgs {
-    /// The score [default: bic; k2 for gtt]
+    /// The score [default: bic; on categories, k2 for gtt and bdeu for posterior]
     #[arg(long, value_parser = choice::<ScoreName>())]
     score: Option<ScoreName>,
     /// The equivalent sample size of bdeu [default: 1]
@@ -66,6 +66,8 @@ pub(crate) struct LearnArgs {
     target: Option<String>,
     #[command(flatten)]
     scoring: ScoreArgs,
+    #[command(flatten)]
+    pub(crate) prior: PriorArgs,
     /// The most parents of a variable
     #[arg(long, value_name = "N")]
     max_parents: Option<usize>,

@@ -3,6 +3,7 @@
 mod inputs;
 mod learn;
 mod panel;
+mod prior;
 mod query;
 
 use std::path::PathBuf;
@@ -14,6 +15,8 @@ use synod::{Choice, DEFAULT_SEED, Threshold};
 pub(crate) use self::inputs::{GraphAndTable, ReadingArgs, TableArgs};
 use self::learn::{LearnArgs, NeighborsArgs, ScoreArgs, TestArgs};
 use self::panel::PanelArgs;
+use self::prior::PosteriorArgs;
+pub(crate) use self::prior::{PriorArgs, PriorCommand, ScopeArgs};
 use self::query::QueryArgs;
 
 /// Bayesian networks from experts who disagree, and from little data.
@@ -29,7 +32,7 @@ pub(crate) struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Running and output")]
 pub(crate) struct Common {
-    /// Save the result: a folder for demo, panel, learn and merge, otherwise a file
+    /// Save the result: a folder for demo, panel, learn, merge and posterior, otherwise a file
     #[arg(short, long, global = true, value_name = "PATH", display_order = 100)]
     pub(crate) out: Option<PathBuf>,
     /// Print one JSON object and nothing else
@@ -77,6 +80,17 @@ pub(crate) enum Command {
         #[arg(long, value_name = "T|auto")]
         threshold: Option<Threshold>,
     },
+    /// Turn an expert's beliefs about the structure into a prior
+    #[command(
+        subcommand,
+        after_help = "Example: synod prior elicit --table patients.csv -o beliefs.toml"
+    )]
+    Prior(PriorCommand),
+    /// Give the probability of each edge and feature, over all graphs
+    #[command(
+        after_help = "Example: synod posterior patients.csv --prior beliefs.toml -o posterior"
+    )]
+    Posterior(PosteriorArgs),
     /// Find what one variable depends on directly
     #[command(
         alias = "neighbours",

@@ -1,0 +1,161 @@
+//! An expert's distribution over combinations of features, before any DAG is considered.
+
+use synod_data::{Variable, random_stream};
+use synod_graph::SmallGraph;
+use synod_infer::{Cpt, Model, Network};
+
+use crate::{ChainGraph, Feature, Level, Stage};
+
+/// The most features in one set of beliefs.
+pub const MAX_FEATURES: usize = 500;
+
+/// Beliefs that make no prior.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct BeliefError {
+    /// The stage at fault, from 0.
+    pub stage: Option<usize>,
+    /// The case at fault within it.
+    pub case: Option<usize>,
+    message: String,
+}
+
+impl BeliefError {
+    pub(crate) fn new(message: impl ToString) -> Self {
+        Self { stage: None, case: None, message: message.to_string() }
+    }
+
+    pub(crate) fn at(stage: usize, case: Option<usize>, message: impl ToString) -> Self {
+        Self { stage: Some(stage), case, message: message.to_string() }
+    }
+}
+
+/// Named features, and odds on them in stages.
+#[derive(Clone, Debug)]
+pub struct Beliefs {
+    variables: Vec<String>,
+    features: Vec<(String, Feature)>,
+    stages: Vec<Stage>,
+    graph: ChainGraph,
+    /// The same distribution as a network with a node for each staged feature.
+    model: Model,
+}
+
+impl Beliefs {
+    /// The features that are in a stage must come first. The others carry no belief, and are only reported.
+    ///
+    /// # Panics
+    /// If a stage has odds on a feature that is not its own, or a case names one that is not earlier.
+    pub fn new(
+        variables: Vec<String>,
+        features: Vec<(String, Feature)>,
+        stages: Vec<Stage>,
+    ) -> Result<Self, BeliefError> {
+        if !(1..=SmallGraph::MAX_NODES).contains(&variables.len()) {
+            return Err(BeliefError::new(format!(
+                "beliefs about features need 1 to {} variables, and there are {}; leave some out, or use a prior on arcs",
+                SmallGraph::MAX_NODES,
+                variables.len()
+            )));
+        }
+        if features.len() > MAX_FEATURES {
+            return Err(BeliefError::new(format!(
+                "there are {} features, and the limit is {MAX_FEATURES}; for many arcs, use a prior on arcs",
+                features.len()
+            )));
+        }
+        let staged: usize = stages.iter().map(|stage| stage.features.len()).sum();
+        let level_counts: Vec<_> =
+            features[..staged].iter().map(|(_, feature)| feature.levels().len()).collect();
+        let (mut tables, mut graph) =
+            (vec![Cpt::new(Vec::new(), Vec::new()); staged], ChainGraph::default());
+        for (number, stage) in stages.iter().enumerate() {
+            let resolved = stage.resolve(number, &features, &level_counts)?;
+            resolved.compile(number, &mut tables)?;
+            graph.add_stage(&stage.features, &resolved);
+        }
+        let nodes = (0..staged).map(|feature| {
+            Variable::new(feature.to_string(), features[feature].1.levels())
+                .expect("levels are distinct")
+        });
+        let model = Network::new(nodes.collect(), tables)
+            .expect("each stage depends on earlier ones")
+            .into();
+        Ok(Self { variables, features, stages, graph, model })
+    }
+
+    /// The same beliefs with all odds raised to `exponent`. Below 1 it softens them; certainties stay.
+    #[must_use]
+    pub fn tempered(mut self, exponent: f64) -> Self {
+        let terms = self
+            .stages
+            .iter_mut()
+            .flat_map(|stage| &mut stage.cases)
+            .flat_map(|case| &mut case.odds);
+        terms.filter(|term| term.1 > 0.0 && term.1.is_finite()).for_each(|term| {
+            term.1 = libm::pow(term.1, exponent).clamp(f64::MIN_POSITIVE, f64::MAX)
+        });
+        Self::new(self.variables, self.features, self.stages)
+            .expect("tempering keeps every combination possible")
+    }
+
+    /// The name of each node.
+    pub fn variables(&self) -> &[String] {
+        &self.variables
+    }
+
+    /// The features with their names: first the [staged](Beliefs::staged) ones.
+    pub fn features(&self) -> &[(String, Feature)] {
+        &self.features
+    }
+
+    /// The features that carry belief.
+    pub fn staged(&self) -> &[(String, Feature)] {
+        &self.features[..self.model.variables().len()]
+    }
+
+    /// The stages.
+    pub fn stages(&self) -> &[Stage] {
+        &self.stages
+    }
+
+    /// How the features depend on each other.
+    pub fn chain_graph(&self) -> &ChainGraph {
+        &self.graph
+    }
+
+    /// The distribution of some staged features as stated, the last varying fastest.
+    pub fn stated(&self, features: &[usize]) -> Vec<f64> {
+        self.model.joint(features, &[]).map(|answer| answer.value).unwrap_or_default()
+    }
+
+    /// The stated probability that all these levels hold.
+    pub(crate) fn stated_of(&self, levels: &[Level]) -> f64 {
+        self.model.ln_evidence(levels).map_or(0.0, libm::exp)
+    }
+
+    pub(crate) fn level_counts(&self) -> Vec<usize> {
+        self.model.variables().iter().map(Variable::state_count).collect()
+    }
+
+    pub(crate) fn ln_probability(&self, class: &[u8]) -> f64 {
+        let cell = |feature: usize, table: &Cpt| {
+            table.parents().iter().chain([&feature]).fold(0, |cell, &axis| {
+                cell * self.model.variables()[axis].state_count() + usize::from(class[axis])
+            })
+        };
+        self.model.networks()[0]
+            .tables()
+            .iter()
+            .enumerate()
+            .map(|(feature, table)| libm::log(table.probabilities()[cell(feature, table)]))
+            .sum()
+    }
+
+    pub(crate) fn draw(&self, count: usize, seed: u64) -> Vec<Vec<u8>> {
+        let table = self.model.sample(count, &mut random_stream(seed, "beliefs", 0));
+        let columns = table.codes().expect("a model is categorical");
+        (0..count).map(|row| columns.iter().map(|codes| codes[row]).collect()).collect()
+    }
+}

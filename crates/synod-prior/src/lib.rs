@@ -1,0 +1,43 @@
+//! Priors over structures, after Stefanini (2014).
+//!
+//! An expert holds [`Beliefs`] about [`Feature`]s of a graph. A [`FeaturePrior`] shares the belief in
+//! each combination of features evenly among the DAGs that have it. An [`ArcPrior`] is one of the
+//! classic priors, with a factor for each arc.
+//!
+//! ```
+//! use synod_graph::Constraints;
+//! use synod_prior::{Beliefs, Feature, FeaturePrior, Stage};
+//!
+//! let features = vec![("arc".to_owned(), Feature::Arc(0, 1)), ("path".to_owned(), Feature::Ancestor(0, 1))];
+//! let names = ["a", "b", "c"].map(String::from).to_vec();
+//! let beliefs = Beliefs::new(names, features, vec![Stage::of_odds(&[(0, 1.0), (1, 1.0)])])?;
+//! let review = FeaturePrior::new(beliefs, &Constraints::none(3), 1)?.review();
+//! assert!((review.lost - 0.25).abs() < 1e-12); // No DAG has the arc without the path.
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod arcs;
+mod beliefs;
+mod chain_graph;
+mod condition;
+mod estimate;
+mod feature;
+mod pool;
+mod prior;
+mod prover;
+mod review;
+mod space;
+mod stage;
+mod uniform;
+mod walk;
+
+pub use arcs::ArcPrior;
+pub use beliefs::{BeliefError, Beliefs, MAX_FEATURES};
+pub use chain_graph::ChainGraph;
+pub use feature::{Bins, Feature};
+pub use pool::{PoolRule, Pooled, pool};
+pub use prior::FeaturePrior;
+pub use review::{Clash, Class, Review};
+pub use space::Size;
+pub use stage::{Case, Level, Stage};
+pub use uniform::UniformDags;

@@ -1,0 +1,248 @@
+//! Beliefs about features as a prior over DAGs.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
+use rayon::prelude::*;
+use synod_data::random_stream;
+use synod_graph::{Constraints, Dag, SmallGraph};
+use synod_score::{JointPrior, StructurePrior};
+
+use crate::condition::{Condition, level_in};
+use crate::space::Space;
+use crate::stage::{combination_count, combinations};
+use crate::{BeliefError, Beliefs, Level};
+
+/// Up to so many combinations of features are listed; of more, so many are drawn.
+const MOST_LISTED: f64 = 8192.0;
+const DRAWS: usize = 20_000;
+
+/// p(G) ∝ p(r) / n(r), where r is the combination of features that G has and n(r) the number of DAGs
+/// that meet the constraints and have it too.
+#[derive(Debug)]
+pub struct FeaturePrior {
+    pub(crate) beliefs: Beliefs,
+    pub(crate) space: Space,
+    /// The combinations that are not refuted, each with its stated belief or its share of the draws.
+    pub(crate) possible: Vec<(Vec<u8>, f64)>,
+    /// The same for those that are, as far as they were listed or drawn.
+    pub(crate) refuted: Vec<(Vec<u8>, f64)>,
+    pub(crate) is_sampled: bool,
+    /// The conditions of the features that carry no belief.
+    watched: Vec<Vec<Condition>>,
+    start: Dag,
+    seed: u64,
+}
+
+pub(crate) fn as_levels(class: &[u8]) -> Vec<Level> {
+    class.iter().copied().enumerate().collect()
+}
+
+impl FeaturePrior {
+    /// Fails if no DAG within the constraints meets the beliefs.
+    pub fn new(
+        beliefs: Beliefs,
+        constraints: &Constraints,
+        seed: u64,
+    ) -> Result<Self, BeliefError> {
+        let (nodes, level_counts) = (beliefs.variables().len(), beliefs.level_counts());
+        let mut levels: Vec<_> =
+            beliefs.features().iter().map(|(_, feature)| feature.conditions(nodes)).collect();
+        let watched = levels.split_off(level_counts.len());
+        let space = Space::new(levels, constraints, seed);
+
+        let all: Vec<_> = (0..level_counts.len()).collect();
+        let stated = |class: Vec<u8>| {
+            let belief = libm::exp(beliefs.ln_probability(&class));
+            (class, belief)
+        };
+        let is_listed = combination_count(&all, &level_counts) <= MOST_LISTED;
+        let candidates: Vec<_> = if is_listed {
+            combinations(&all, &level_counts)
+                .into_iter()
+                .map(|levels| stated(levels.into_iter().map(|level| level.1).collect()))
+                .collect()
+        } else {
+            let mut shares = BTreeMap::new();
+            beliefs
+                .draw(DRAWS, seed)
+                .into_iter()
+                .for_each(|class| *shares.entry(class).or_default() += 1.0 / DRAWS as f64);
+            shares.into_iter().collect()
+        };
+        let (mut refuted, mut possible): (Vec<_>, Vec<_>) =
+            candidates.into_par_iter().partition(|(class, _)| space.refutes(&as_levels(class)));
+        let is_sampled = !is_listed
+            && space
+                .counted()
+                .map(|classes| possible = classes.cloned().map(stated).collect())
+                .is_none();
+        [&mut possible, &mut refuted]
+            .into_iter()
+            .for_each(|classes| classes.sort_by(|a, b| b.1.total_cmp(&a.1)));
+        refuted.retain(|class| class.1 > 0.0);
+
+        let mut prior = Self {
+            beliefs,
+            space,
+            possible,
+            refuted,
+            is_sampled,
+            watched,
+            start: Dag::new(nodes),
+            seed,
+        };
+        prior.start = prior.find_start(constraints).ok_or_else(|| prior.explain_failure())?;
+        Ok(prior)
+    }
+
+    /// The beliefs.
+    pub fn beliefs(&self) -> &Beliefs {
+        &self.beliefs
+    }
+
+    /// Whether there were so many features that those on different nodes were counted as independent.
+    pub fn is_factorised(&self) -> bool {
+        self.space.is_factorised()
+    }
+
+    /// A sparse DAG of the most believed class in which one is found.
+    fn find_start(&self, constraints: &Constraints) -> Option<Dag> {
+        let believed = self.possible.iter().filter(|class| class.1 > 0.0).take(64);
+        let (class, mut graph) = believed.into_iter().find_map(|(class, _)| {
+            Some((class, self.space.draw(std::slice::from_ref(class)).pop()??))
+        })?;
+        let mut own = Vec::new();
+        let mut removes = |graph: &mut SmallGraph, (from, to)| {
+            graph.toggle(from, to);
+            self.space.classify(graph, &mut own);
+            let keeps_class = own == *class && !constraints.required().has_arc(from, to);
+            if !keeps_class {
+                graph.toggle(from, to);
+            }
+            keeps_class
+        };
+        while graph
+            .arcs()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .filter(|&arc| removes(&mut graph, arc))
+            .count()
+            > 0
+        {}
+        Some(graph.to_dag())
+    }
+
+    fn explain_failure(&self) -> BeliefError {
+        let Some((class, _)) =
+            self.refuted.first().filter(|_| self.possible.iter().all(|class| class.1 == 0.0))
+        else {
+            return BeliefError::at(
+                0,
+                None,
+                "no DAG was found that meets the certain beliefs and the constraints; soften odds of 0 or inf",
+            );
+        };
+        let clash = self.smallest_clash(class);
+        let stage = self
+            .beliefs
+            .stages()
+            .iter()
+            .rposition(|stage| clash.iter().any(|level| stage.features.contains(&level.0)));
+        let features = self.beliefs.features();
+        let spelt: Vec<_> = clash
+            .iter()
+            .map(|&(feature, level)| {
+                format!(
+                    "{} = {}",
+                    features[feature].0,
+                    features[feature].1.levels()[usize::from(level)]
+                )
+            })
+            .collect();
+        BeliefError::at(
+            stage.unwrap_or(0),
+            None,
+            format!(
+                "no DAG meets these beliefs, as none that the constraints allow has {}; soften odds of 0 or inf",
+                spelt.join(" with ")
+            ),
+        )
+    }
+
+    /// Levels of a refuted class that no DAG has together, none of which can be spared.
+    pub(crate) fn smallest_clash(&self, class: &[u8]) -> Vec<Level> {
+        let mut clash = as_levels(class);
+        for place in (0..clash.len()).rev() {
+            let level = clash.remove(place);
+            if !self.space.refutes(&clash) {
+                clash.insert(place, level);
+            }
+        }
+        clash
+    }
+
+    /// Draws `count` DAGs, less those whose class has none that can be found. Past six variables they
+    /// come from Markov chains, and so are only nearly uniform within their classes.
+    pub fn draw(&self, count: usize) -> Vec<Dag> {
+        let classes = WeightedIndex::new(self.possible.iter().map(|class| class.1))
+            .expect("some class is believed");
+        let mut rng = random_stream(self.seed, "prior draws", 0);
+        let chosen: Vec<_> =
+            (0..count).map(|_| self.possible[rng.sample(&classes)].0.clone()).collect();
+        self.space.draw(&chosen).iter().flatten().map(SmallGraph::to_dag).collect()
+    }
+}
+
+impl StructurePrior for FeaturePrior {
+    fn joint(&self) -> Option<Box<dyn JointPrior + '_>> {
+        let ln_kept = libm::log(self.possible.iter().map(|class| class.1).sum());
+        Some(Box::new(Evaluator {
+            prior: self,
+            ln_kept,
+            class: Vec::new(),
+            known: HashMap::default(),
+        }))
+    }
+}
+
+struct Evaluator<'p> {
+    prior: &'p FeaturePrior,
+    ln_kept: f64,
+    class: Vec<u8>,
+    known: HashMap<Vec<u8>, f64>,
+}
+
+impl JointPrior for Evaluator<'_> {
+    fn ln_weight(&mut self, graph: &SmallGraph) -> f64 {
+        const MOST_REMEMBERED: usize = 1 << 18;
+        self.prior.space.classify(graph, &mut self.class);
+        if let Some(&known) = self.known.get(&self.class) {
+            return known;
+        }
+        let mut ln_weight = self.prior.beliefs.ln_probability(&self.class) - self.ln_kept;
+        if ln_weight.is_finite() {
+            ln_weight -= self.prior.space.size(&self.class).ln;
+        }
+        if self.known.len() < MOST_REMEMBERED {
+            self.known.insert(self.class.clone(), ln_weight);
+        }
+        ln_weight
+    }
+
+    fn start(&self) -> Dag {
+        self.prior.start.clone()
+    }
+
+    fn level_counts(&self) -> Vec<usize> {
+        self.prior.beliefs.features().iter().map(|(_, feature)| feature.levels().len()).collect()
+    }
+
+    fn levels(&mut self, graph: &SmallGraph) -> &[u8] {
+        self.prior.space.classify(graph, &mut self.class);
+        self.class.extend(self.prior.watched.iter().map(|levels| level_in(graph, levels)));
+        &self.class
+    }
+}

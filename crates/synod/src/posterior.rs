@@ -1,0 +1,384 @@
+//! `synod posterior`: the probability of each edge and feature, over all graphs.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+use synod_data::{Index, Monitor, Table};
+use synod_graph::{Constraints, Dag, Edge, SmallGraph};
+use synod_io::{Files, Sheet, Study, encode_model};
+use synod_prior::{Beliefs, FeaturePrior};
+use synod_score::{Scorer, StructurePrior, Uniform};
+use synod_search::{Posterior, SamplerOptions};
+
+use crate::diagnose::diagnose;
+use crate::fit::fit_model;
+use crate::learn::{discretise, fittable_dag};
+use crate::output::{Grid, Marginals, counted, row};
+use crate::prepare::{in_canonical_order, with_bins};
+use crate::prior::{FeatureGraph, Prior, name_margins, shown_levels};
+use crate::score::GAPS_IN_SCORES;
+use crate::structure::gap_note;
+use crate::{
+    Choice, DEFAULT_SEED, Error, FitOptions, Model, NamedEdge, PriorOptions, SamplerName,
+    ScoreName, ScoreOptions, VERSION, to_json,
+};
+
+/// Chains that leave a larger standard error have not converged.
+const CONVERGED: f64 = 0.02;
+const STEPS: std::ops::RangeInclusive<usize> = 100..=1_000_000_000;
+/// The prior of each arc is estimated from so many graphs.
+const PRIOR_DRAWS: usize = 2000;
+/// The summary leaves out less probable pairs.
+const WORTH_SHOWING: f64 = 0.2;
+
+/// What to average over, and how.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PosteriorOptions {
+    /// The score: BDeu for categories and otherwise BIC, unless given.
+    #[serde(flatten)]
+    pub scoring: ScoreOptions,
+    /// The prior.
+    #[serde(flatten)]
+    pub beliefs: PriorOptions,
+    /// The method.
+    pub sampler: SamplerName,
+    /// The moves of each chain. By default the chains run until they agree, for at most about two million.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<usize>,
+    /// The most parents of a variable, in place of the study's limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_parents: Option<usize>,
+    /// Cuts each numeric column into this many bins of equal size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bins: Option<usize>,
+    /// The seed of everything random.
+    pub seed: u64,
+}
+
+impl Default for PosteriorOptions {
+    fn default() -> Self {
+        Self {
+            scoring: ScoreOptions::default(),
+            beliefs: PriorOptions::default(),
+            sampler: SamplerName::Auto,
+            steps: None,
+            max_parents: None,
+            bins: None,
+            seed: DEFAULT_SEED,
+        }
+    }
+}
+
+/// The posterior beside the prior.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PosteriorResult {
+    /// The version of Synod.
+    pub version: String,
+    /// The options, with their defaults filled in.
+    pub settings: PosteriorOptions,
+    /// The rows of the table.
+    pub rows: usize,
+    /// The variables, by name.
+    pub variables: Vec<String>,
+    /// Every arc between two different variables.
+    pub edges: Vec<ArcProbability>,
+    /// For each feature, the posterior probability of each level.
+    pub features: Marginals,
+    /// The same before the data.
+    pub prior_features: Marginals,
+    /// The pairs that are more likely joined than not; directed where three quarters of that is one way.
+    graph: Vec<ProbableEdge>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chain_graph: Option<FeatureGraph>,
+    /// False if the chains disagree, so that the probabilities cannot be trusted.
+    pub converged: bool,
+    /// The largest standard error of any probability; 0 where they are exact.
+    pub error: f64,
+    rounds: Vec<Round>,
+    /// What the user should know.
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    dag: Dag,
+    #[serde(skip)]
+    table: Table,
+}
+
+/// How probable one arc is.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ArcProbability {
+    /// The tail.
+    pub from: String,
+    /// The head.
+    pub to: String,
+    /// Given the data.
+    pub probability: f64,
+    /// Before them. Past six variables it is estimated, to within about 0.02.
+    pub prior: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct ProbableEdge {
+    #[serde(flatten)]
+    edge: NamedEdge,
+    confidence: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Round {
+    steps: usize,
+    error: f64,
+}
+
+/// Averages over all graphs on the columns of `sheet`, each weighed by its score and its prior.
+pub fn posterior(
+    sheet: &Sheet,
+    study: &Study,
+    options: &PosteriorOptions,
+    monitor: Monitor<'_>,
+) -> Result<PosteriorResult, Error> {
+    let reading = sheet.table(study)?;
+    let (table, mut notes) = (with_bins(reading.table, options.bins)?, reading.notes);
+    let sampler = options.sampler_for(table.columns().len())?;
+    let (score, scoring) = options.scoring.resolve(if table.has_numbers() {
+        ScoreName::Bic
+    } else {
+        ScoreName::Bdeu
+    })?;
+    let working =
+        in_canonical_order(scoring.score.unwrap_or_default().adapt(table.clone(), &mut notes)?);
+    notes.extend(diagnose(&working).into_iter().chain(gap_note(&working, GAPS_IN_SCORES)));
+    let (names, index, mut constraints) =
+        (table.names(), Index::new(&working), study.constraints(&table, options.max_parents)?);
+    let prior =
+        options.beliefs.load(&names, &mut constraints, options.seed, &mut notes, monitor)?;
+    let (structure, mut scorer): (&dyn StructurePrior, _) =
+        (prior.as_ref().map_or(&Uniform, Prior::structure), Scorer::new(&index, score)?);
+
+    monitor.report("averaging over graphs", 0, None)?;
+    let found = if sampler == SamplerName::Exact {
+        Posterior::exact(Some(&mut scorer), structure, &constraints)
+    } else {
+        let mut sampling = SamplerOptions::new(options.seed);
+        sampling.steps = options.steps;
+        Posterior::sampled(&mut scorer, structure, &constraints, sampling, monitor)?
+    };
+    let error = found.rounds.last().map_or(0.0, |round| round.1);
+    notes.extend((error > CONVERGED).then(|| format!("warning: the chains have not converged, and a probability may be off by {:.2} or more; raise --steps, or limit the graphs with --max-parents or a study file", 2.0 * error)));
+    monitor.report("averaging over the prior", 0, None)?;
+    let before = prior_averages(prior.as_ref(), &names, &constraints, options.seed)?;
+
+    let adjacency =
+        |edge: &Edge| (found.arcs[edge.from][edge.to] + found.arcs[edge.to][edge.from]).min(1.0);
+    let pairs = (0..names.len())
+        .flat_map(|from| (0..names.len()).map(move |to| (from, to)))
+        .filter(|(from, to)| from != to);
+    let leading = pairs.clone().filter(|&(from, to)| {
+        found.arcs[from][to] + if from < to { 1e-9 } else { -1e-9 } > found.arcs[to][from]
+    });
+    let mut probable: Vec<_> = leading
+        .map(|(from, to)| Edge {
+            from,
+            to,
+            directed: found.arcs[from][to] >= 3.0 * found.arcs[to][from],
+        })
+        .filter(|edge| adjacency(edge) > 0.5)
+        .collect();
+    probable.sort_by(|a, b| adjacency(b).total_cmp(&adjacency(a)));
+    let (discrete, features) =
+        (discretise(&table), prior.as_ref().map_or(&[][..], Prior::features));
+    Ok(PosteriorResult {
+        version: VERSION.to_owned(),
+        settings: PosteriorOptions { scoring, sampler, ..options.clone() },
+        rows: table.row_count(),
+        variables: names.iter().map(|&name| name.to_owned()).collect(),
+        edges: pairs
+            .map(|(from, to)| ArcProbability {
+                from: names[from].to_owned(),
+                to: names[to].to_owned(),
+                probability: found.arcs[from][to],
+                prior: before.arcs[from][to],
+            })
+            .collect(),
+        features: name_margins(features, &found.features),
+        prior_features: name_margins(features, &before.features),
+        graph: probable
+            .iter()
+            .map(|edge| ProbableEdge {
+                edge: NamedEdge::new(*edge, &names),
+                confidence: adjacency(edge),
+            })
+            .collect(),
+        chain_graph: if let Some(Prior::Features(prior)) = &prior {
+            Some(FeatureGraph::of(prior.beliefs()))
+        } else {
+            None
+        },
+        converged: error <= CONVERGED,
+        error,
+        rounds: found.rounds.iter().map(|&(steps, error)| Round { steps, error }).collect(),
+        notes,
+        dag: fittable_dag(&probable, &constraints, &discrete, &mut Vec::new()),
+        table: discrete,
+    })
+}
+
+impl PosteriorOptions {
+    fn sampler_for(&self, nodes: usize) -> Result<SamplerName, Error> {
+        let is_few = nodes <= SmallGraph::MAX_ENUMERATED;
+        let message = match (self.sampler, self.steps) {
+            _ if nodes > SmallGraph::MAX_NODES => format!(
+                "the table has {nodes} variables, and a posterior takes at most {}; leave some out, or use `learn`",
+                SmallGraph::MAX_NODES
+            ),
+            (_, Some(steps)) if !STEPS.contains(&steps) => format!(
+                "--steps is {steps}; give a number from {} to {}",
+                STEPS.start(),
+                STEPS.end()
+            ),
+            (SamplerName::Exact, Some(_)) => {
+                "the exact posterior takes no --steps; drop it, or use --sampler mcmc".to_owned()
+            }
+            (SamplerName::Exact, _) if !is_few => format!(
+                "the table has {nodes} variables, and the exact posterior takes at most {}; use --sampler mcmc",
+                SmallGraph::MAX_ENUMERATED
+            ),
+            (SamplerName::Auto | SamplerName::Exact, None) if is_few => {
+                return Ok(SamplerName::Exact);
+            }
+            _ => return Ok(SamplerName::Mcmc),
+        };
+        Err(Error::request(message))
+    }
+}
+
+fn prior_averages(
+    prior: Option<&Prior>,
+    names: &[&str],
+    constraints: &Constraints,
+    seed: u64,
+) -> Result<Posterior, Error> {
+    if names.len() <= SmallGraph::MAX_ENUMERATED {
+        return Ok(Posterior::exact(None, prior.map_or(&Uniform, Prior::structure), constraints));
+    }
+    let Some(prior) = prior else {
+        let none = Beliefs::new(
+            names.iter().map(|&name| name.to_owned()).collect(),
+            Vec::new(),
+            Vec::new(),
+        )
+        .and_then(|none| FeaturePrior::new(none, constraints, seed));
+        return prior_averages(
+            Some(&Prior::Features(none.map_err(Error::request)?)),
+            names,
+            constraints,
+            seed,
+        );
+    };
+    let mut averages = Posterior::of_draws(
+        &prior.draw(PRIOR_DRAWS, constraints, seed),
+        prior.structure(),
+        names.len(),
+    );
+    if let Prior::Features(prior) = prior {
+        averages
+            .features
+            .iter_mut()
+            .zip(prior.review().margins)
+            .for_each(|(drawn, exact)| *drawn = exact);
+    }
+    Ok(averages)
+}
+
+impl PosteriorResult {
+    /// Fits a network on the pairs that are more likely joined than not.
+    pub fn model(&self, monitor: Monitor<'_>) -> Result<Model, Error> {
+        fit_model(&self.table, &self.dag, &FitOptions::default(), monitor)
+    }
+
+    /// The files that `-o` writes into `folder`.
+    pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
+        let (mut files, model) = (Files::default(), folder.join("model.synod"));
+        files.add(&model, encode_model(&self.model(monitor)?, &model)?.0);
+        files.add(
+            folder.join("arcs.csv"),
+            Grid::new(
+                ["tail", "head", "probability", "prior"],
+                self.edges.iter().map(|arc| row![arc.from, arc.to, arc.probability, arc.prior]),
+            )
+            .csv(),
+        );
+        let levels = self.features.iter().flat_map(|(name, margin)| {
+            margin
+                .iter()
+                .map(move |(level, p)| row![name, level, p, self.prior_features[name][level]])
+        });
+        files.add(
+            folder.join("features.csv"),
+            Grid::new(["feature", "level", "probability", "prior"], levels).csv(),
+        );
+        files.add(folder.join("result.json"), to_json(self));
+        Ok(files)
+    }
+}
+
+impl fmt::Display for PosteriorResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let how = if self.rounds.is_empty() {
+            "exact".to_owned()
+        } else {
+            format!(
+                "by MCMC, with standard errors up to {:.3}{}",
+                self.error,
+                if self.converged { "" } else { " (NOT converged)" }
+            )
+        };
+        writeln!(
+            f,
+            "The posterior on {} from {}, with the {} score: {how}.\n",
+            counted(self.variables.len(), "variable"),
+            counted(self.rows, "row"),
+            self.settings.scoring.score.unwrap_or_default().name()
+        )?;
+        let (nodes, two) = (self.variables.len(), |p: f64| format!("{p:.2}"));
+        let arc =
+            |from: usize, to: usize| &self.edges[from * (nodes - 1) + to - usize::from(to > from)];
+        let mut pairs: Vec<_> = (0..nodes)
+            .flat_map(|a| (a + 1..nodes).map(move |b| [arc(a, b), arc(b, a)]))
+            .filter(|[a, b]| a.probability + b.probability >= WORTH_SHOWING)
+            .collect();
+        pairs
+            .iter_mut()
+            .filter(|[a, b]| b.probability > a.probability + 1e-9)
+            .for_each(|pair| pair.reverse());
+        pairs.sort_by_key(|[a, b]| (-1e6 * (a.probability + b.probability)).round() as i64);
+        let rows = pairs.iter().map(|[a, b]| {
+            row![
+                a.from,
+                a.to,
+                two(a.probability + b.probability),
+                two(a.probability),
+                two(b.probability),
+                two(a.prior + b.prior)
+            ]
+        });
+        write!(
+            f,
+            "{}",
+            Grid::new(["a", "b", "joined", "a -> b", "a <- b", "joined, prior"], rows)
+        )?;
+        let levels = self.features.iter().flat_map(|(name, margin)| {
+            shown_levels(name, margin).map(move |(label, level)| {
+                row![label, two(margin[level]), two(self.prior_features[name][level])]
+            })
+        });
+        if self.features.is_empty() {
+            Ok(())
+        } else {
+            write!(f, "\n{}", Grid::new(["feature", "posterior", "prior"], levels))
+        }
+    }
+}

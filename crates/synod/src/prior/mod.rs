@@ -1,0 +1,259 @@
+//! `synod prior`, and what the commands that learn with a prior share.
+
+mod interview;
+mod pool;
+mod review;
+mod words;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize, Serializer};
+use synod_data::{Column, Monitor, Table, natural_order};
+use synod_graph::{Constraints, Dag, Pdag};
+use synod_io::{BeliefFile, Sheet, Source, Stated, Study};
+use synod_prior::{ArcPrior, Feature, FeaturePrior};
+use synod_score::StructurePrior;
+
+pub use self::interview::{Interview, Question};
+pub use self::pool::{PoolOptions, PoolResult, pool_priors};
+pub(crate) use self::review::FeatureGraph;
+pub use self::review::{ReviewOptions, ReviewResult, review_prior};
+use crate::Error;
+use crate::output::Marginals;
+
+/// Which prior to learn with. By default, all DAGs are equally likely.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PriorOptions {
+    /// A belief file, or the `result.json` of an earlier run. Results record only that there was one.
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "as_true",
+        skip_deserializing
+    )]
+    pub prior: Option<Source>,
+    /// Raises all odds to this power, in place of the file's own `temper`. Below 1 it softens them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temper: Option<f64>,
+}
+
+fn as_true<S: Serializer>(_: &Option<Source>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(true)
+}
+
+/// The variables that beliefs are about, and the constraints on them.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Scope<'a> {
+    /// Its columns are the variables. Without a table, the belief files must list them.
+    pub table: Option<&'a Sheet>,
+    /// The study.
+    pub study: &'a Study,
+}
+
+impl<'a> Scope<'a> {
+    /// The columns of `table`, if there is one, under `study`.
+    pub fn new(table: Option<&'a Sheet>, study: &'a Study) -> Self {
+        Self { table, study }
+    }
+
+    /// A table with a column for each variable, and perhaps no rows.
+    fn columns(self, files: &[BeliefFile]) -> Result<Table, Error> {
+        if let Some(sheet) = self.table {
+            return Ok(sheet.table(self.study)?.table);
+        }
+        let mut names: Vec<_> = files.iter().filter_map(BeliefFile::variables).flatten().collect();
+        names.sort_by(|a, b| natural_order(a, b));
+        names.dedup();
+        if names.is_empty() {
+            return Err(Error::request(
+                "the variables are not known; list them as `variables` in the belief file, or give --table",
+            ));
+        }
+        self.study.check_structure(&names)?;
+        Ok(Table::new(
+            names
+                .into_iter()
+                .map(|name| Column::numeric(name, Vec::new()))
+                .collect::<Result<_, _>>()?,
+        )?)
+    }
+}
+
+/// A prior, ready for a search.
+#[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "a run has one")]
+pub(crate) enum Prior {
+    Features(FeaturePrior),
+    Arcs(ArcPrior),
+}
+
+impl PriorOptions {
+    /// Also adds the prior's certainties to `constraints`.
+    pub(crate) fn load(
+        &self,
+        names: &[&str],
+        constraints: &mut Constraints,
+        seed: u64,
+        notes: &mut Vec<String>,
+        monitor: Monitor<'_>,
+    ) -> Result<Option<Prior>, Error> {
+        match &self.prior {
+            Some(source) => {
+                monitor.report("counting the prior's graphs", 0, None)?;
+                Prior::new(
+                    &BeliefFile::parse(source)?,
+                    self.temper,
+                    names,
+                    constraints,
+                    seed,
+                    notes,
+                )
+                .map(Some)
+            }
+            None if self.temper.is_some() => {
+                Err(Error::request("--temper softens a prior; add --prior"))
+            }
+            None => Ok(None),
+        }
+    }
+}
+
+impl Prior {
+    fn new(
+        file: &BeliefFile,
+        temper: Option<f64>,
+        names: &[&str],
+        constraints: &mut Constraints,
+        seed: u64,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        if let Some(temper) = temper.filter(|temper| !(0.0..=100.0).contains(temper)) {
+            return Err(Error::request(format!(
+                "--temper is {temper}; give a number from 0 to 100, such as 0.5"
+            )));
+        }
+        let (stated, own_notes) = file.resolve(names, temper)?;
+        notes.extend(own_notes);
+        match stated {
+            Stated::Features(beliefs) => {
+                let prior = FeaturePrior::new(beliefs, constraints, seed)
+                    .map_err(|error| file.locate(&error))?;
+                notes.extend(prior.is_factorised().then(|| "there are over 2048 combinations of features, so in counting their graphs, features on unrelated variables were taken as independent".to_owned()));
+                Ok(Self::Features(prior))
+            }
+            Stated::Arcs(prior) => {
+                *constraints =
+                    constraints.and(names, &prior.certainties()).map_err(|conflict| {
+                        Error::request(format!(
+                            "the prior's certain arcs contradict the study: {conflict}"
+                        ))
+                    })?;
+                Ok(Self::Arcs(prior))
+            }
+        }
+    }
+
+    pub(crate) fn structure(&self) -> &dyn StructurePrior {
+        match self {
+            Self::Features(prior) => prior,
+            Self::Arcs(prior) => prior,
+        }
+    }
+
+    pub(crate) fn features(&self) -> &[(String, Feature)] {
+        match self {
+            Self::Features(prior) => prior.beliefs().features(),
+            Self::Arcs(_) => &[],
+        }
+    }
+
+    pub(crate) fn draw(&self, count: usize, constraints: &Constraints, seed: u64) -> Vec<Dag> {
+        match self {
+            Self::Features(prior) => prior.draw(count),
+            Self::Arcs(prior) => prior.draw(constraints, count, seed),
+        }
+    }
+
+    /// The level of each feature in `dag`.
+    pub(crate) fn levels_in(&self, dag: &Dag) -> IndexMap<String, String> {
+        self.structure()
+            .joint()
+            .map(|mut joint| name_levels(self.features(), joint.levels(&dag.into())))
+            .unwrap_or_default()
+    }
+
+    /// Adds the edges that the prior favours, so that tests do not rule them out before the search.
+    pub(crate) fn widen(&self, skeleton: &mut Pdag) {
+        let (prior, nodes) = (self.structure(), skeleton.node_count());
+        let start = prior.joint().map(|joint| joint.start());
+        let pairs = (0..nodes)
+            .flat_map(|from| (0..nodes).map(move |to| (from, to)))
+            .filter(|(from, to)| from != to);
+        pairs
+            .filter(|&(from, to)| {
+                prior.ln_arc(from, to) > 0.0
+                    || start.as_ref().is_some_and(|dag| dag.has_arc(from, to))
+            })
+            .for_each(|(from, to)| skeleton.set_undirected(from, to));
+    }
+
+    /// Directs each edge of `class`, the essential graph of `dag`, that the prior prefers as it is in `dag`.
+    pub(crate) fn direct(&self, dag: &Dag, class: &mut Pdag) {
+        let (prior, mut joint) = (self.structure(), self.structure().joint());
+        let mut ln_prior = |dag: &Dag| {
+            dag.arcs().map(|(from, to)| prior.ln_arc(from, to)).sum::<f64>()
+                + joint.as_mut().map_or(0.0, |joint| joint.ln_weight(&dag.into()))
+        };
+        let (own, open) = (
+            ln_prior(dag),
+            dag.arcs().filter(|&(from, to)| class.has_undirected(from, to)).collect::<Vec<_>>(),
+        );
+        let turned = |(from, to)| {
+            let mut rival = class.clone();
+            for (from, to) in [(to, from)].into_iter().chain(open.iter().copied()) {
+                if rival.has_undirected(from, to) {
+                    rival.set_arc(from, to);
+                    rival.apply_meek_rules();
+                }
+            }
+            rival.extension().ok()
+        };
+        let preferred: Vec<_> = open
+            .iter()
+            .filter(|&&arc| turned(arc).is_some_and(|rival| ln_prior(&rival) < own - 1e-9))
+            .collect();
+        preferred.into_iter().for_each(|&(from, to)| class.set_arc(from, to));
+    }
+}
+
+fn name_levels(features: &[(String, Feature)], levels: &[u8]) -> IndexMap<String, String> {
+    features
+        .iter()
+        .zip(levels)
+        .map(|((name, feature), &level)| {
+            (name.clone(), feature.levels()[usize::from(level)].to_owned())
+        })
+        .collect()
+}
+
+pub(crate) fn name_margins(features: &[(String, Feature)], margins: &[Vec<f64>]) -> Marginals {
+    features
+        .iter()
+        .zip(margins)
+        .map(|((name, feature), margin)| (name.clone(), by_level(feature, margin)))
+        .collect()
+}
+
+fn by_level(feature: &Feature, margin: &[f64]) -> IndexMap<String, f64> {
+    feature.levels().into_iter().map(str::to_owned).zip(margin.iter().copied()).collect()
+}
+
+/// The levels worth showing, each with its label: for a feature that is true or false, only "true".
+pub(crate) fn shown_levels<'m>(
+    name: &'m str,
+    margin: &'m IndexMap<String, f64>,
+) -> impl Iterator<Item = (String, &'m str)> {
+    margin.keys().filter(|level| *level != "false").map(move |level| {
+        (if level == "true" { name.to_owned() } else { format!("{name}={level}") }, level.as_str())
+    })
+}

@@ -1,0 +1,420 @@
+//! `synod prior review`: what a belief file amounts to.
+
+use std::fmt;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use synod_data::Monitor;
+use synod_graph::{Dag, SmallGraph};
+use synod_io::{BeliefFile, Files, Source};
+use synod_prior::{Beliefs, FeaturePrior, Level, Review};
+
+use super::words::meaning;
+use super::{Prior, Scope, by_level, name_levels, name_margins, shown_levels};
+use crate::output::{Grid, Marginals, counted, probability, row};
+use crate::{DEFAULT_SEED, Error, VERSION, to_json};
+
+const MOST_SAMPLES: usize = 10_000;
+/// The summary shows so many pairs, clashes, classes and arcs.
+const MOST_SHOWN: usize = 12;
+
+/// What to review.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ReviewOptions {
+    /// Raises all odds to this power, in place of the file's own `temper`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temper: Option<f64>,
+    /// How many DAGs to draw from the prior.
+    pub samples: usize,
+    /// The seed of everything random.
+    pub seed: u64,
+}
+
+impl Default for ReviewOptions {
+    fn default() -> Self {
+        Self { temper: None, samples: 3, seed: DEFAULT_SEED }
+    }
+}
+
+/// The consequences of a belief file. [`to_json`] gives all of it.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct ReviewResult {
+    /// The version of Synod.
+    pub version: String,
+    /// The options used.
+    pub settings: ReviewOptions,
+    /// The variables, by name.
+    pub variables: Vec<String>,
+    /// For each feature, the probability of each level, once impossible combinations are removed.
+    pub features: Marginals,
+    /// The belief that was put on those.
+    pub lost_belief: f64,
+    meanings: IndexMap<String, String>,
+    pairs: Vec<Pair>,
+    clashes: Vec<Clash>,
+    classes: Vec<Class>,
+    chain_graph: FeatureGraph,
+    /// For a classic prior, the factor of each arc that is allowed; `None` for one that is certain.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    arcs: Vec<ArcFactor>,
+    samples: Vec<Sample>,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Pair {
+    features: [String; 2],
+    joint: Marginals,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Clash {
+    features: IndexMap<String, String>,
+    lost_belief: f64,
+    statement: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Class {
+    features: IndexMap<String, String>,
+    probability: f64,
+    ln_size: f64,
+    ln_size_error: f64,
+    /// Whether a DAG of the class is known.
+    found: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct ArcFactor {
+    from: String,
+    to: String,
+    factor: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Sample {
+    arcs: Vec<[String; 2]>,
+    features: IndexMap<String, String>,
+}
+
+/// The chain graph of the features.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct FeatureGraph {
+    stages: Vec<Vec<String>>,
+    edges: Vec<[String; 2]>,
+    arcs: Vec<[String; 2]>,
+    cliques: Vec<Vec<String>>,
+    independences: Vec<Independence>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Independence {
+    feature: String,
+    of: Vec<String>,
+    given: Vec<String>,
+}
+
+impl FeatureGraph {
+    pub(crate) fn of(beliefs: &Beliefs) -> Self {
+        let (graph, name) =
+            (beliefs.chain_graph(), |feature: usize| beliefs.features()[feature].0.clone());
+        let names = |features: &Vec<usize>| features.iter().copied().map(name).collect();
+        Self {
+            stages: graph.stages.iter().map(names).collect(),
+            edges: graph.edges.iter().map(|&(a, b)| [a, b].map(name)).collect(),
+            arcs: graph.arcs.iter().map(|&(from, to)| [from, to].map(name)).collect(),
+            cliques: graph.cliques().iter().map(names).collect(),
+            independences: graph
+                .independences()
+                .iter()
+                .map(|(feature, of, given)| Independence {
+                    feature: name(*feature),
+                    of: names(of),
+                    given: names(given),
+                })
+                .collect(),
+        }
+    }
+}
+
+/// Works out the margins, the impossible combinations and the class sizes of a belief file.
+pub fn review_prior(
+    beliefs: &Source,
+    scope: Scope<'_>,
+    options: &ReviewOptions,
+    monitor: Monitor<'_>,
+) -> Result<ReviewResult, Error> {
+    if options.samples > MOST_SAMPLES {
+        return Err(Error::request(format!(
+            "--samples is {}; give at most {MOST_SAMPLES}",
+            options.samples
+        )));
+    }
+    let files = [BeliefFile::parse(beliefs)?];
+    let table = scope.columns(&files)?;
+    let (names, mut constraints, mut notes) =
+        (table.names(), scope.study.constraints(&table, None)?, Vec::new());
+    monitor.report("counting the prior's graphs", 0, None)?;
+    let prior =
+        Prior::new(&files[0], options.temper, &names, &mut constraints, options.seed, &mut notes)?;
+    let mut result = match &prior {
+        Prior::Features(prior) => ReviewResult::of(prior).with_classes(prior, monitor)?,
+        Prior::Arcs(prior) => {
+            let pairs = (0..names.len())
+                .flat_map(|from| (0..names.len()).map(move |to| (from, to)))
+                .filter(|&(from, to)| constraints.allows(from, to));
+            let arc = |(from, to): (usize, usize)| ArcFactor {
+                from: names[from].to_owned(),
+                to: names[to].to_owned(),
+                factor: (!constraints.required().has_arc(from, to))
+                    .then(|| prior.factor(from, to).min(f64::MAX)),
+            };
+            ReviewResult { arcs: pairs.map(arc).collect(), ..ReviewResult::default() }
+        }
+    };
+    if names.len() <= SmallGraph::MAX_NODES {
+        result.add_samples(
+            &prior,
+            &prior.draw(options.samples, &constraints, options.seed),
+            &names,
+        );
+    }
+    notes.append(&mut result.notes);
+    Ok(ReviewResult {
+        version: VERSION.to_owned(),
+        settings: *options,
+        variables: names.into_iter().map(str::to_owned).collect(),
+        notes,
+        ..result
+    })
+}
+
+impl ReviewResult {
+    /// All that needs no class sizes.
+    pub(super) fn of(prior: &FeaturePrior) -> Self {
+        let (beliefs, Review { margins, pairs, lost, clashes, is_sampled, .. }) =
+            (prior.beliefs(), prior.review());
+        let features = beliefs.staged();
+        let pair = |([a, b], joint): ([usize; 2], Vec<f64>)| {
+            let rows =
+                joint.chunks(features[b].1.levels().len()).map(|row| by_level(&features[b].1, row));
+            Pair {
+                features: [a, b].map(|feature| features[feature].0.clone()),
+                joint: features[a].1.levels().into_iter().map(str::to_owned).zip(rows).collect(),
+            }
+        };
+        let level = |&(feature, level): &Level| {
+            (
+                features[feature].0.clone(),
+                features[feature].1.levels()[usize::from(level)].to_owned(),
+            )
+        };
+        let clash = |clash: synod_prior::Clash| {
+            let features = clash.levels.iter().map(level).collect();
+            Clash { statement: explain(&features), features, lost_belief: clash.belief }
+        };
+        let note = "there are too many combinations of features to list, so the lost belief is estimated from draws, and only the most believed classes are shown";
+        Self {
+            features: name_margins(features, &margins),
+            lost_belief: lost,
+            meanings: features
+                .iter()
+                .map(|(name, feature)| (name.clone(), meaning(feature, beliefs.variables())))
+                .collect(),
+            pairs: pairs.into_iter().map(pair).collect(),
+            clashes: clashes.into_iter().map(clash).collect(),
+            chain_graph: FeatureGraph::of(beliefs),
+            notes: is_sampled.then(|| note.to_owned()).into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    fn with_classes(mut self, prior: &FeaturePrior, monitor: Monitor<'_>) -> Result<Self, Error> {
+        let class = |class: synod_prior::Class| Class {
+            features: name_levels(prior.beliefs().staged(), &class.levels),
+            probability: class.probability,
+            ln_size: class.size.ln,
+            ln_size_error: class.size.error,
+            found: class.size.found,
+        };
+        self.classes = prior.classes(monitor)?.into_iter().map(class).collect();
+        let unseen: Vec<_> = self
+            .classes
+            .iter()
+            .filter(|class| !class.found)
+            .map(|class| class.probability)
+            .collect();
+        if !unseen.is_empty() {
+            self.notes.push(format!("no DAG was found for {} with a belief of {}; they are not proven impossible, so they keep it, and their sizes are upper bounds", counted(unseen.len(), "combination"), probability(unseen.iter().sum())));
+        }
+        Ok(self)
+    }
+
+    pub(super) fn add_samples(&mut self, prior: &Prior, dags: &[Dag], names: &[&str]) {
+        let sample = |dag: &Dag| Sample {
+            arcs: dag
+                .arcs()
+                .map(|(from, to)| [from, to].map(|node| names[node].to_owned()))
+                .collect(),
+            features: prior.levels_in(dag),
+        };
+        self.samples.extend(dags.iter().map(sample));
+    }
+
+    /// The files that `-o` writes into `folder`.
+    pub fn files(&self, folder: &Path) -> Files {
+        let mut files = Files::default();
+        files.add(folder.join("result.json"), to_json(self));
+        files
+    }
+
+    /// The pairs of levels that are furthest from independent, each with its joint probability and that product.
+    fn dependent_pairs(&self) -> Vec<(String, f64, f64)> {
+        let mut rows = Vec::new();
+        for Pair { features: [a, b], joint } in &self.pairs {
+            for ((first, own), (second, other)) in
+                shown_levels(a, &self.features[a]).flat_map(|one| {
+                    shown_levels(b, &self.features[b]).map(move |other| (one.clone(), other))
+                })
+            {
+                rows.push((
+                    format!("{first} & {second}"),
+                    joint[own][other],
+                    self.features[a][own] * self.features[b][other],
+                ));
+            }
+        }
+        rows.retain(|row| (row.1 - row.2).abs() > 5e-4);
+        rows.sort_by(|a, b| (b.1 - b.2).abs().total_cmp(&(a.1 - a.2).abs()));
+        rows
+    }
+}
+
+fn spell((name, level): (&String, &String)) -> String {
+    match level.as_str() {
+        "true" => name.clone(),
+        "false" => format!("not {name}"),
+        bin => format!("{name}={bin}"),
+    }
+}
+
+fn explain(clash: &IndexMap<String, String>) -> String {
+    let (denied, held): (Vec<_>, Vec<_>) = clash.iter().partition(|(_, level)| *level == "false");
+    let denied = denied.into_iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" or ");
+    match &held.into_iter().map(spell).collect::<Vec<_>>()[..] {
+        [] => format!("every DAG has {denied}"),
+        [only] if denied.is_empty() => format!("no DAG has {only}"),
+        [rest @ .., last] if denied.is_empty() => {
+            format!("{} excludes {last}", rest.join(" with "))
+        }
+        all => format!("{} implies {denied}", all.join(" with ")),
+    }
+}
+
+impl fmt::Display for ReviewResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut section = |header: &[&str], rows: Vec<Vec<String>>, most: usize| {
+            let more = rows.len().saturating_sub(most);
+            if !rows.is_empty() {
+                write!(f, "{}", Grid::new(header, rows.into_iter().take(most)))?;
+                writeln!(
+                    f,
+                    "{}",
+                    if more > 0 {
+                        format!("and {more} more, which --json lists\n")
+                    } else {
+                        String::new()
+                    }
+                )?;
+            }
+            Ok(())
+        };
+        let margins = self.features.iter().flat_map(|(name, margin)| {
+            shown_levels(name, margin).map(move |(label, level)| {
+                row![
+                    label,
+                    probability(margin[level]),
+                    self.meanings[name].replacen("so many", level, 1)
+                ]
+            })
+        });
+        section(&["feature", "probability", "meaning"], margins.collect(), usize::MAX)?;
+        section(
+            &["together", "probability", "if independent"],
+            self.dependent_pairs()
+                .into_iter()
+                .map(|(label, joint, product)| {
+                    row![label, probability(joint), probability(product)]
+                })
+                .collect(),
+            MOST_SHOWN,
+        )?;
+        section(
+            &["by logic", "belief lost"],
+            self.clashes
+                .iter()
+                .map(|clash| row![clash.statement, probability(clash.lost_belief)])
+                .collect(),
+            MOST_SHOWN,
+        )?;
+        let class = |class: &Class| {
+            let held: Vec<_> =
+                class.features.iter().filter(|(_, level)| *level != "false").map(spell).collect();
+            let size = if class.ln_size_error == 0.0 && class.ln_size < 25.0 {
+                format!("{:.0}", libm::exp(class.ln_size))
+            } else {
+                format!("exp({:.2} ± {:.2})", class.ln_size, class.ln_size_error)
+            };
+            row![
+                if held.is_empty() { "none".to_owned() } else { held.join(", ") },
+                probability(class.probability),
+                size
+            ]
+        };
+        section(
+            &["class", "probability", "DAGs"],
+            self.classes.iter().map(class).collect(),
+            MOST_SHOWN,
+        )?;
+        let mut arcs: Vec<_> = self.arcs.iter().collect();
+        arcs.sort_by(|a, b| {
+            b.factor.unwrap_or(f64::INFINITY).total_cmp(&a.factor.unwrap_or(f64::INFINITY))
+        });
+        section(
+            &["arc", "factor"],
+            arcs.iter()
+                .map(|arc| {
+                    row![
+                        format!("{} -> {}", arc.from, arc.to),
+                        arc.factor.map_or("certain".to_owned(), probability)
+                    ]
+                })
+                .collect(),
+            MOST_SHOWN,
+        )?;
+
+        if self.arcs.is_empty() {
+            writeln!(
+                f,
+                "{:.1}% of the belief was on combinations that no DAG has.",
+                100.0 * self.lost_belief
+            )?;
+        }
+        for Sample { arcs, .. } in &self.samples {
+            let shown: Vec<_> =
+                arcs.iter().take(MOST_SHOWN).map(|[from, to]| format!("{from} -> {to}")).collect();
+            writeln!(
+                f,
+                "A DAG drawn from the prior has {}: {}{}",
+                counted(arcs.len(), "arc"),
+                shown.join(", "),
+                if arcs.len() > MOST_SHOWN { ", …" } else { "" }
+            )?;
+        }
+        Ok(())
+    }
+}
