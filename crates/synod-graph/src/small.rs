@@ -74,6 +74,10 @@ impl SmallGraph {
         &self.child_counts
     }
 
+    /// The number of arcs.
+    #[inline]
+    pub fn arc_count(&self) -> usize { self.parent_counts.iter().map(|&count| usize::from(count)).sum() }
+
     /// Whether the arc `from -> to` is present.
     #[inline]
     pub fn has_arc(&self, from: usize, to: usize) -> bool {

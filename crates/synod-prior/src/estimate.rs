@@ -100,8 +100,8 @@ pub(crate) fn share(
 
 fn run(walk: &mut Walk<'_>, target: &Condition, beta: f64, moves: usize) -> Run {
     let gap = |graph: &SmallGraph| f64::from(target.gap(graph));
-    walk.cost = f64::from(target.gap(&walk.graph));
-    (0..moves / 8).for_each(|_| walk.step(beta, gap));
+    walk.restart(gap);
+    for _ in 0..moves / 8 { walk.step(beta, gap); }
     let (mut run, spacing) =
         (Run { histogram: Vec::new(), snapshots: Vec::new() }, moves.div_ceil(SNAPSHOTS));
     for _ in 0..SNAPSHOTS {
@@ -153,17 +153,10 @@ fn resample(
         .map(|(_, graph)| graph)
 }
 
-/// Anneals `walk` until it meets `target`, and says whether it did.
-pub(crate) fn reach(walk: &mut Walk<'_>, target: &Condition) -> bool {
-    let gap = |graph: &SmallGraph| f64::from(target.gap(graph));
-    let nodes = walk.graph.node_count();
-    walk.cost = gap(&walk.graph);
-    [nodes, 10 * nodes, 10 * nodes * nodes].into_iter().any(|moves| {
-        (1..=40).any(|stage| {
-            (0..moves).any(|_| {
-                walk.step(0.25 * f64::from(stage), gap);
-                walk.cost == 0.0
-            })
-        })
-    })
+/// Anneals `walk` until it meets `target`, and says whether it did. Each arc costs `arc_price` on the way.
+pub(crate) fn reach(walk: &mut Walk<'_>, target: &Condition, arc_price: f64, moves: usize) -> bool {
+    let arcs = |graph: &SmallGraph| arc_price * graph.arc_count() as f64;
+    let cost = |graph: &SmallGraph| f64::from(target.gap(graph)) + arcs(graph);
+    walk.restart(cost);
+    (1..=40).any(|stage| (0..moves).any(|_| { walk.step(0.25 * f64::from(stage), cost); walk.cost < arcs(&walk.graph) + 0.5 }))
 }

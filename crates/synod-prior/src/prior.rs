@@ -145,7 +145,8 @@ impl FeaturePrior {
                 "no DAG was found that meets the certain beliefs and the constraints; soften odds of 0 or inf",
             );
         };
-        let clash = self.smallest_clash(class);
+        let certain: Vec<_> = as_levels(class).into_iter().filter(|&level| self.beliefs.stated_of(&[level]) > 1.0 - 1e-12).collect();
+let clash = self.smallest_clash(if self.space.refutes(&certain) { certain } else { as_levels(class) });
         let stage = self
             .beliefs
             .stages()
@@ -172,9 +173,8 @@ impl FeaturePrior {
         )
     }
 
-    /// Levels of a refuted class that no DAG has together, none of which can be spared.
-    pub(crate) fn smallest_clash(&self, class: &[u8]) -> Vec<Level> {
-        let mut clash = as_levels(class);
+    /// Those of some refuted levels that cannot be spared.
+    pub(crate) fn smallest_clash(&self, mut clash: Vec<Level>) -> Vec<Level> {
         for place in (0..clash.len()).rev() {
             let level = clash.remove(place);
             if !self.space.refutes(&clash) {

@@ -122,7 +122,7 @@ impl FeaturePrior {
         }
         for (class, _) in &self.refuted {
             if found.len() < MOST_CLASHES && !is_explained(&found, &as_levels(class)) {
-                found.push(self.smallest_clash(class));
+                found.push(self.smallest_clash(as_levels(class)));
             }
         }
         let mut clashes: Vec<_> = found

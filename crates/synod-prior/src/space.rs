@@ -293,9 +293,16 @@ impl Space {
             self.levels.iter().filter_map(|levels| levels[0].focus()).fold(0, |all, own| all | own);
         let mut walk =
             Walk::new(start.clone(), &wide, focus, random_stream(self.seed, "class draws", job));
-        reach(&mut walk, &narrow).then_some(())?;
+        let (nodes, anywhere) = (self.nodes, Condition::All(Vec::new()));
+        let mut settling = 200 * nodes;
+        if !reach(&mut walk, &narrow, 0.0, 4 * nodes) {
+            // In a dense graph many arcs stand in each other's way, so this goes through sparse ones.
+            walk = Walk::new(SmallGraph::new(nodes), &anywhere, focus, walk.rng);
+            [nodes, 10 * nodes * nodes].into_iter().any(|moves| reach(&mut walk, &narrow, 0.4, moves)).then_some(())?;
+            settling += 10 * nodes * nodes;
+        }
         let mut walk = Walk::new(walk.graph, &narrow, focus, walk.rng);
-        (0..200 * self.nodes).for_each(|_| walk.step(0.0, |_| 0.0));
+        (0..settling).for_each(|_| walk.step(0.0, |_| 0.0));
         Some(walk.graph)
     }
 }

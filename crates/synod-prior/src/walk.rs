@@ -20,7 +20,6 @@ enum Change {
 
 pub(crate) struct Walk<'c> {
     pub(crate) graph: SmallGraph,
-    /// The cost of the graph; whoever replaces the one must set the other.
     pub(crate) cost: f64,
     pub(crate) rng: ChaCha8Rng,
     within: &'c Condition,
@@ -37,6 +36,9 @@ impl<'c> Walk<'c> {
     ) -> Self {
         Self { graph, cost: 0.0, rng, within, focus: members(focus).collect() }
     }
+
+    /// To be called whenever the graph or the meaning of its cost has been replaced.
+    pub(crate) fn restart(&mut self, cost_of: impl Fn(&SmallGraph) -> f64) { self.cost = cost_of(&self.graph); }
 
     #[inline]
     pub(crate) fn step(&mut self, beta: f64, mut cost_of: impl FnMut(&SmallGraph) -> f64) {

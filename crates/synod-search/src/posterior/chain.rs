@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
 use synod_data::table_cells;
-use synod_graph::{Constraints, NodeSet, SmallGraph, members};
+use synod_graph::{Constraints, NodeSet, SmallGraph, members, node_set};
 use synod_score::{JointPrior, Scorer, StructurePrior};
 
 use super::Posterior;
@@ -113,7 +114,9 @@ impl<'s, 'a> Chain<'s, 'a> {
 
     /// Makes a move, and returns its Metropolis-Hastings ratio without the joint prior, in logarithms.
     fn propose(&mut self) -> f64 {
+        let nodes = self.graph.node_count();
         match self.rng.random_range(0..20) {
+ _ if self.rng.random_range(0..nodes.max(6)) == 0 => self.reorder(),
             0..12 => self.redraw_pair(),
             12..15 => self.redraw_parents(),
             _ => self.reverse_with_new_parents(),
@@ -153,7 +156,7 @@ impl<'s, 'a> Chain<'s, 'a> {
 
     /// The reversal of Grzegorczyk and Husmeier (2008), which gives both ends new parents.
     fn reverse_with_new_parents(&mut self) -> Option<f64> {
-        let arcs = self.arc_count();
+        let arcs = self.graph.arc_count();
         let (from, to) = self.graph.arcs().nth(self.rng.random_range(0..arcs.max(1)))?;
         let (lists, old_from, old_to) =
             (self.target.lists, self.graph.parents(from), self.graph.parents(to));
@@ -172,14 +175,43 @@ impl<'s, 'a> Chain<'s, 'a> {
         let second = lists[to].menu(0, self.graph.descendants(1 << to))?;
         self.graph.set_parents(to, second.draw(self.rng.random()));
         Some(
-            libm::log(arcs as f64 / self.arc_count() as f64) + first.ln_total() + second.ln_total()
+            libm::log(arcs as f64 / self.graph.arc_count() as f64) + first.ln_total() + second.ln_total()
                 - back_first.ln_total()
                 - back_second.ln_total(),
         )
     }
 
-    fn arc_count(&self) -> usize {
-        self.graph.parent_counts().iter().map(|&count| usize::from(count)).sum()
+    /// Draws an order that fits the graph, changes a stretch of it, and redraws the parents there.
+    ///
+    /// This crosses between graphs that no few changes of arcs connect. The order is an auxiliary
+    /// variable, so its chance given the graph enters the ratio, and orders bring no bias.
+    fn reorder(&mut self) -> Option<f64> {
+        const LONGEST_SHUFFLED: usize = 6;
+        let nodes = self.graph.node_count();
+        let (mut order, rng) = (Vec::with_capacity(nodes), &mut self.rng);
+        let ln_chance = order_chance(&self.graph, |_, ready| {
+            order.extend(members(ready).nth(rng.random_range(0..ready.count_ones()) as usize));
+            order[order.len() - 1]
+        });
+        let (a, b) = (rng.random_range(0..nodes), rng.random_range(0..nodes));
+        let (stretch, mut changed) = (a.min(b)..a.max(b) + 1, order.clone());
+        match &mut changed[stretch.clone()] {
+            part if part.len() <= LONGEST_SHUFFLED => part.shuffle(rng),
+            part if a < b => part.rotate_left(1),
+            part => part.rotate_right(1),
+        }
+        let (lists, mut ln_ratio) = (self.target.lists, -ln_chance);
+        let from = |order: &[usize], place: usize| node_set(order[place..].iter().copied());
+        for place in stretch.clone() {
+            ln_ratio -= lists[order[place]].menu(0, from(&order, place)).filter(|menu| menu.offers(self.graph.parents(order[place])))?.ln_total();
+        }
+        for place in stretch {
+            let menu = lists[changed[place]].menu(0, from(&changed, place))?;
+            let parents = menu.draw(self.rng.random());
+            self.set(changed[place], parents);
+            ln_ratio += menu.ln_total();
+        }
+        Some(ln_ratio + order_chance(&self.graph, |place, _| changed[place]))
     }
 
     fn family(&mut self, child: usize, set: NodeSet) -> f64 {
@@ -199,4 +231,18 @@ impl<'s, 'a> Chain<'s, 'a> {
                 + parents.iter().map(|&parent| self.target.prior.ln_arc(parent, child)).sum::<f64>()
         })
     }
+}
+
+/// Goes through `graph` in the order that `next` picks from the nodes whose parents are done. Returns the
+/// log chance of that order if each pick were uniform.
+fn order_chance(graph: &SmallGraph, mut next: impl FnMut(usize, NodeSet) -> usize) -> f64 {
+    let nodes = graph.node_count();
+    let (mut ready, mut done, mut ways) = (node_set((0..nodes).filter(|&node| graph.parents(node) == 0)), 0, 1.0);
+    for place in 0..nodes {
+        ways *= f64::from(ready.count_ones());
+        let node = next(place, ready);
+        done |= 1 << node;
+        ready = ready & !done | node_set(members(graph.children(node)).filter(|&child| graph.parents(child) & !done == 0));
+    }
+    -libm::log(ways)
 }
