@@ -76,7 +76,9 @@ impl SmallGraph {
 
     /// The number of arcs.
     #[inline]
-    pub fn arc_count(&self) -> usize { self.parent_counts.iter().map(|&count| usize::from(count)).sum() }
+    pub fn arc_count(&self) -> usize {
+        self.parent_counts.iter().map(|&count| usize::from(count)).sum()
+    }
 
     /// Whether the arc `from -> to` is present.
     #[inline]

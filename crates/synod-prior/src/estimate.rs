@@ -101,7 +101,9 @@ pub(crate) fn share(
 fn run(walk: &mut Walk<'_>, target: &Condition, beta: f64, moves: usize) -> Run {
     let gap = |graph: &SmallGraph| f64::from(target.gap(graph));
     walk.restart(gap);
-    for _ in 0..moves / 8 { walk.step(beta, gap); }
+    for _ in 0..moves / 8 {
+        walk.step(beta, gap);
+    }
     let (mut run, spacing) =
         (Run { histogram: Vec::new(), snapshots: Vec::new() }, moves.div_ceil(SNAPSHOTS));
     for _ in 0..SNAPSHOTS {
@@ -158,5 +160,10 @@ pub(crate) fn reach(walk: &mut Walk<'_>, target: &Condition, arc_price: f64, mov
     let arcs = |graph: &SmallGraph| arc_price * graph.arc_count() as f64;
     let cost = |graph: &SmallGraph| f64::from(target.gap(graph)) + arcs(graph);
     walk.restart(cost);
-    (1..=40).any(|stage| (0..moves).any(|_| { walk.step(0.25 * f64::from(stage), cost); walk.cost < arcs(&walk.graph) + 0.5 }))
+    (1..=40).any(|stage| {
+        (0..moves).any(|_| {
+            walk.step(0.25 * f64::from(stage), cost);
+            walk.cost < arcs(&walk.graph) + 0.5
+        })
+    })
 }

@@ -145,8 +145,15 @@ impl FeaturePrior {
                 "no DAG was found that meets the certain beliefs and the constraints; soften odds of 0 or inf",
             );
         };
-        let certain: Vec<_> = as_levels(class).into_iter().filter(|&level| self.beliefs.stated_of(&[level]) > 1.0 - 1e-12).collect();
-let clash = self.smallest_clash(if self.space.refutes(&certain) { certain } else { as_levels(class) });
+        let certain: Vec<_> = as_levels(class)
+            .into_iter()
+            .filter(|&level| self.beliefs.stated_of(&[level]) > 1.0 - 1e-12)
+            .collect();
+        let clash = self.smallest_clash(if self.space.refutes(&certain) {
+            certain
+        } else {
+            as_levels(class)
+        });
         let stage = self
             .beliefs
             .stages()

@@ -298,7 +298,10 @@ impl Space {
         if !reach(&mut walk, &narrow, 0.0, 4 * nodes) {
             // In a dense graph many arcs stand in each other's way, so this goes through sparse ones.
             walk = Walk::new(SmallGraph::new(nodes), &anywhere, focus, walk.rng);
-            [nodes, 10 * nodes * nodes].into_iter().any(|moves| reach(&mut walk, &narrow, 0.4, moves)).then_some(())?;
+            [nodes, 10 * nodes * nodes]
+                .into_iter()
+                .any(|moves| reach(&mut walk, &narrow, 0.4, moves))
+                .then_some(())?;
             settling += 10 * nodes * nodes;
         }
         let mut walk = Walk::new(walk.graph, &narrow, focus, walk.rng);

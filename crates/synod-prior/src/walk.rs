@@ -38,7 +38,9 @@ impl<'c> Walk<'c> {
     }
 
     /// To be called whenever the graph or the meaning of its cost has been replaced.
-    pub(crate) fn restart(&mut self, cost_of: impl Fn(&SmallGraph) -> f64) { self.cost = cost_of(&self.graph); }
+    pub(crate) fn restart(&mut self, cost_of: impl Fn(&SmallGraph) -> f64) {
+        self.cost = cost_of(&self.graph);
+    }
 
     #[inline]
     pub(crate) fn step(&mut self, beta: f64, mut cost_of: impl FnMut(&SmallGraph) -> f64) {

@@ -13,6 +13,8 @@ use super::lists::List;
 
 /// The memory of families starts again at this many.
 const MOST_REMEMBERED: usize = 1 << 20;
+/// The companions of a chain under a joint prior, each of which heeds the data less than the one before.
+const COMPANIONS: usize = 5;
 
 /// What all chains sample from.
 #[derive(Clone, Copy)]
@@ -29,6 +31,8 @@ pub(super) struct Chain<'s, 'a> {
     joint: Option<Box<dyn JointPrior + 's>>,
     ln_joint: f64,
     graph: SmallGraph,
+    /// Each companion's graph and joint prior.
+    companions: Vec<(SmallGraph, f64)>,
     /// The parents that the nodes had before the moves still on trial.
     undo: Vec<(usize, NodeSet)>,
     rng: ChaCha8Rng,
@@ -43,6 +47,7 @@ impl<'s, 'a> Chain<'s, 'a> {
     ) -> Self {
         let mut joint = target.prior.joint();
         let ln_joint = joint.as_mut().map_or(0.0, |joint| joint.ln_weight(&graph));
+        let companions = vec![(graph.clone(), ln_joint); COMPANIONS];
         Self {
             target,
             scorer,
@@ -50,6 +55,7 @@ impl<'s, 'a> Chain<'s, 'a> {
             joint,
             ln_joint,
             graph,
+            companions,
             undo: Vec::new(),
             rng,
         }
@@ -62,6 +68,9 @@ impl<'s, 'a> Chain<'s, 'a> {
         let records = moves.div_ceil(nodes);
         for _ in 0..records {
             (0..nodes).for_each(|_| self.step());
+            if self.joint.is_some() {
+                self.temper();
+            }
             sums.add(&self.graph, self.joint.as_deref_mut(), 1.0);
         }
         sums.values_mut().for_each(|sum| *sum /= records as f64);
@@ -82,6 +91,45 @@ impl<'s, 'a> Chain<'s, 'a> {
         } else {
             self.propose()
         };
+        self.conclude(ln_ratio);
+    }
+
+    /// Parallel tempering. Where strong beliefs oppose the data, the moves that follow the data all fail,
+    /// and only a graph that cares less for the data gets from one compromise to another.
+    fn temper(&mut self) {
+        let nodes = self.graph.node_count();
+        let heed = |companion: usize| libm::exp(-1.8 * companion as f64 / (nodes as f64).sqrt());
+        let mut looser = None;
+        for rung in (0..=COMPANIONS).rev() {
+            self.exchange(rung);
+            let own_heed = heed(rung);
+            for _ in 0..if rung > 0 { nodes } else { 0 } {
+                let gain = self.redraw_pair().unwrap_or(f64::NEG_INFINITY);
+                self.conclude(own_heed * gain);
+            }
+            let mut score: f64 =
+                (0..nodes).map(|node| self.family(node, self.graph.parents(node))).sum();
+            if let Some(other) = looser
+                && self.accepts((own_heed - heed(rung + 1)) * (other - score))
+            {
+                self.exchange(rung + 1);
+                score = other;
+            }
+            looser = Some(score);
+            self.exchange(rung);
+        }
+    }
+
+    /// Swaps the working graph with that of a companion, counted from 1.
+    fn exchange(&mut self, companion: usize) {
+        if let Some((graph, ln_joint)) = self.companions.get_mut(companion.wrapping_sub(1)) {
+            std::mem::swap(graph, &mut self.graph);
+            std::mem::swap(ln_joint, &mut self.ln_joint);
+        }
+    }
+
+    /// Keeps or takes back the moves on trial.
+    fn conclude(&mut self, ln_ratio: f64) {
         let ln_joint = match &mut self.joint {
             Some(joint) if ln_ratio.is_finite() && !self.undo.is_empty() => {
                 joint.ln_weight(&self.graph)
@@ -116,7 +164,7 @@ impl<'s, 'a> Chain<'s, 'a> {
     fn propose(&mut self) -> f64 {
         let nodes = self.graph.node_count();
         match self.rng.random_range(0..20) {
- _ if self.rng.random_range(0..nodes.max(6)) == 0 => self.reorder(),
+            _ if self.rng.random_range(0..nodes.max(6)) == 0 => self.reorder(),
             0..12 => self.redraw_pair(),
             12..15 => self.redraw_parents(),
             _ => self.reverse_with_new_parents(),
@@ -175,7 +223,9 @@ impl<'s, 'a> Chain<'s, 'a> {
         let second = lists[to].menu(0, self.graph.descendants(1 << to))?;
         self.graph.set_parents(to, second.draw(self.rng.random()));
         Some(
-            libm::log(arcs as f64 / self.graph.arc_count() as f64) + first.ln_total() + second.ln_total()
+            libm::log(arcs as f64 / self.graph.arc_count() as f64)
+                + first.ln_total()
+                + second.ln_total()
                 - back_first.ln_total()
                 - back_second.ln_total(),
         )
@@ -203,7 +253,10 @@ impl<'s, 'a> Chain<'s, 'a> {
         let (lists, mut ln_ratio) = (self.target.lists, -ln_chance);
         let from = |order: &[usize], place: usize| node_set(order[place..].iter().copied());
         for place in stretch.clone() {
-            ln_ratio -= lists[order[place]].menu(0, from(&order, place)).filter(|menu| menu.offers(self.graph.parents(order[place])))?.ln_total();
+            ln_ratio -= lists[order[place]]
+                .menu(0, from(&order, place))
+                .filter(|menu| menu.offers(self.graph.parents(order[place])))?
+                .ln_total();
         }
         for place in stretch {
             let menu = lists[changed[place]].menu(0, from(&changed, place))?;
@@ -237,12 +290,16 @@ impl<'s, 'a> Chain<'s, 'a> {
 /// log chance of that order if each pick were uniform.
 fn order_chance(graph: &SmallGraph, mut next: impl FnMut(usize, NodeSet) -> usize) -> f64 {
     let nodes = graph.node_count();
-    let (mut ready, mut done, mut ways) = (node_set((0..nodes).filter(|&node| graph.parents(node) == 0)), 0, 1.0);
+    let (mut ready, mut done, mut ways) =
+        (node_set((0..nodes).filter(|&node| graph.parents(node) == 0)), 0, 1.0);
     for place in 0..nodes {
         ways *= f64::from(ready.count_ones());
         let node = next(place, ready);
         done |= 1 << node;
-        ready = ready & !done | node_set(members(graph.children(node)).filter(|&child| graph.parents(child) & !done == 0));
+        ready = ready & !done
+            | node_set(
+                members(graph.children(node)).filter(|&child| graph.parents(child) & !done == 0),
+            );
     }
     -libm::log(ways)
 }

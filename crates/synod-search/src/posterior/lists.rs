@@ -10,6 +10,8 @@ use crate::family::possible_extras;
 const EXTENDED: usize = 32;
 const KEPT: usize = 300;
 const MOST_SIZES: usize = 8;
+/// Parents can help together and not alone, so sizes up to this are tried even after poor ones.
+const ALWAYS_TRIED: u32 = 4;
 /// A set this far below the best that is possible is not drawn, in logarithms.
 const NEGLIGIBLE: f64 = 14.0;
 
@@ -61,10 +63,9 @@ impl List {
             level.truncate(KEPT);
             all.extend(&level);
             rank(&mut all);
-            if level
-                .first()
-                .is_none_or(|best| best.0.count_ones() > 1 && best.1 < all[0].1 - NEGLIGIBLE)
-            {
+            if level.first().is_none_or(|best| {
+                best.0.count_ones() >= ALWAYS_TRIED && best.1 < all[0].1 - NEGLIGIBLE
+            }) {
                 break;
             }
         }

@@ -15,7 +15,7 @@ const CHAINS: usize = 4;
 const FIRST_ROUND: usize = 1 << 15;
 const LAST_ROUND: usize = 1 << 21;
 /// Sampling ends early once no probability has a larger standard error.
-const PRECISE: f64 = 0.003;
+const PRECISE: f64 = 0.004;
 
 /// How long to sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
