@@ -81,7 +81,7 @@ impl Space {
             };
             let moves = (BUDGET
                 / chain.iter().map(|(_, context)| combinations(context)).sum::<f64>())
-            .clamp(1000.0, 30_000.0) as usize;
+            .clamp(1000.0, 10_000.0) as usize;
             Method::Estimated(Box::new(Estimator {
                 facts: Facts::new(nodes),
                 chain,
@@ -186,7 +186,7 @@ impl Space {
             random_stream(job, "class", feature << 8 | usize::from(level)).random()
         });
         let rng = |chain| random_stream(job, "class size", chain);
-        let long = (150 * self.nodes * self.nodes).clamp(20_000, 200_000);
+        let long = (120 * self.nodes * self.nodes).clamp(20_000, 140_000);
         let found = match path.split_last() {
             None => {
                 let all = UniformDags::new(self.nodes);

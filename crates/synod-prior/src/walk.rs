@@ -25,6 +25,8 @@ pub(crate) struct Walk<'c> {
     within: &'c Condition,
     /// Half of the moves are at these nodes.
     focus: Vec<usize>,
+    /// The last exponent of each sign with its exponential; nearly all changes of cost are ±1.
+    factors: [(f64, f64); 2],
 }
 
 impl<'c> Walk<'c> {
@@ -34,7 +36,14 @@ impl<'c> Walk<'c> {
         focus: NodeSet,
         rng: ChaCha8Rng,
     ) -> Self {
-        Self { graph, cost: 0.0, rng, within, focus: members(focus).collect() }
+        Self {
+            graph,
+            cost: 0.0,
+            rng,
+            within,
+            focus: members(focus).collect(),
+            factors: [(0.0, 1.0); 2],
+        }
     }
 
     /// To be called whenever the graph or the meaning of its cost has been replaced.
@@ -48,7 +57,12 @@ impl<'c> Walk<'c> {
         self.toggle(change);
         let cost = cost_of(&self.graph);
         if cost != self.cost {
-            ratio *= libm::exp(beta * (self.cost - cost));
+            let exponent = beta * (self.cost - cost);
+            let known = &mut self.factors[usize::from(exponent > 0.0)];
+            if known.0 != exponent {
+                *known = (exponent, libm::exp(exponent));
+            }
+            ratio *= known.1;
         }
         // The cheap tests come first.
         let is_accepted = (ratio >= 1.0
@@ -71,8 +85,8 @@ impl<'c> Walk<'c> {
     #[inline]
     fn node(&mut self, focused: bool) -> usize {
         match self.focus.len() {
-            count if focused && count > 0 => self.focus[self.rng.random_range(0..count)],
-            _ => self.rng.random_range(0..self.graph.node_count()),
+            count if focused && count > 0 => self.focus[below(count, &mut self.rng)],
+            _ => below(self.graph.node_count(), &mut self.rng),
         }
     }
 
@@ -88,7 +102,7 @@ impl<'c> Walk<'c> {
         let degree = usize::from(side.counts(&self.graph)[node]);
         let newcomer =
             other.filter(|other| neighbors >> other & 1 == 0).map(|other| side.arc(node, other));
-        let mut neighbor = || members(neighbors).nth(self.rng.random_range(0..degree.max(1)));
+        let mut neighbor = || members(neighbors).nth(below(degree, &mut self.rng));
         let (remove, add, ratio) = match kind {
             0 => return Some((Change::Swap(node, other?), 1.0)),
             1 => {
@@ -114,4 +128,10 @@ impl<'c> Walk<'c> {
         };
         Some((Change::Arcs { remove, add }, ratio))
     }
+}
+
+/// Uniform to within one part in thirty million, which is far below the sampling error.
+#[inline]
+fn below(count: usize, rng: &mut ChaCha8Rng) -> usize {
+    ((u64::from(rng.random::<u32>()) * count as u64) >> 32) as usize
 }
