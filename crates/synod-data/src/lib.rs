@@ -28,7 +28,7 @@ mod variable;
 pub use binning::quantile_cuts;
 pub use column::{Column, GAP, Values};
 pub use count::{
-    Counter, Index, MAX_TABLE_CELLS, Moments, Regression, Stratum, Tally, table_cells,
+    Counter, Index, MAX_TABLE_CELLS, Moments, Regression, Stratum, Tally, dot, table_cells,
 };
 pub use entropy::entropy_of_mean;
 pub use error::DataError;

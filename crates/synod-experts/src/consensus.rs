@@ -7,7 +7,7 @@ use synod_data::{Table, Variable};
 use synod_graph::Dag;
 use synod_infer::{Model, ModelError, Network};
 
-use crate::{Distribution, School};
+use crate::{Distribution, Evidence, School, Uncertainty};
 
 /// The experts' networks, their schools, and the multinet of the schools.
 #[derive(Clone, Debug)]
@@ -19,10 +19,18 @@ pub struct Consensus {
     pub outcomes: Table,
     /// Each expert's distribution over the outcomes.
     pub joints: Vec<Distribution>,
+    /// If the outcomes are a sample and not all there are, the standard error of a divergence, in bits.
+    pub sampling_error: Option<f64>,
     /// The schools, largest first.
     pub schools: Vec<School>,
     /// One network for each school, weighted by its share of the experts.
     pub model: Model,
+    /// What speaks for each number of groups, from 1. Empty for the published method.
+    pub evidence: Vec<Evidence>,
+    /// The experts who are far from every school.
+    pub outliers: Vec<usize>,
+    /// What resampling the items showed, if it was done.
+    pub uncertainty: Option<Uncertainty>,
 }
 
 impl Consensus {

@@ -8,7 +8,7 @@ use crate::SkipLogic;
 const AGREED: f64 = 2.0 / 3.0;
 
 /// The distribution of every variable of the model, in its order.
-type Marginals = Vec<Vec<f64>>;
+pub(crate) type Marginals = Vec<Vec<f64>>;
 
 /// What goes with one state of the target.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +56,7 @@ pub fn profiles(
     let mut profiles = Vec::new();
     for state in (0..model.variables()[target].state_count()).map(|state| state as u8) {
         let Some(answer) =
-            given(&[(target, state)])?.filter(|_| is_answer(skip_logic, target, state))
+            given(&[(target, state)])?.filter(|_| skip_logic.is_answer(target, state))
         else {
             continue;
         };
@@ -83,12 +83,8 @@ pub fn profiles(
     Ok(profiles)
 }
 
-fn is_answer(skip_logic: &SkipLogic, variable: usize, state: u8) -> bool {
-    skip_logic.rule(variable).is_none_or(|rule| rule.not_applicable != state)
-}
-
 /// Whether `variable` must have one particular state for `target` to be asked at all.
-fn is_implied(skip_logic: &SkipLogic, target: usize, variable: usize) -> bool {
+pub(crate) fn is_implied(skip_logic: &SkipLogic, target: usize, variable: usize) -> bool {
     let mut gates = skip_logic.rule(target).into_iter().flat_map(|rule| &rule.gates);
     gates.any(|(gate, opening)| {
         (*gate == variable && opening.len() == 1) || is_implied(skip_logic, *gate, variable)
@@ -112,7 +108,7 @@ fn agreed_traits(
         let leads = |marginals: &&Marginals| {
             marginals[variable].iter().all(|&p| p <= marginals[variable][state])
         };
-        if is_answer(skip_logic, variable, state as u8) {
+        if skip_logic.is_answer(variable, state as u8) {
             let schools = by_school.iter().flatten().filter(leads).count();
             traits.push(Trait {
                 variable,

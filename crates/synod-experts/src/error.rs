@@ -24,6 +24,12 @@ pub enum PanelError {
     TooManyCombinations { limit: usize },
     #[error("{0} draws for each cluster were asked for; give 1 to 10000000")]
     DrawCount(usize),
+    #[error("{0} samples were asked for; give 1000 to 1000000")]
+    SampleCount(usize),
+    #[error("{0} resamples were asked for; give at most 100000")]
+    ResampleCount(usize),
+    #[error("the skip logic makes each gate a parent, but {0}")]
+    Gates(#[from] synod_graph::Conflict),
     #[error(transparent)]
     Data(#[from] DataError),
     #[error(transparent)]

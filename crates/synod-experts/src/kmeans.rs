@@ -30,7 +30,7 @@ pub struct School {
 }
 
 impl School {
-    fn of(points: &[Distribution], members: Vec<usize>, pool: Pool) -> Self {
+    pub(crate) fn of(points: &[Distribution], members: Vec<usize>, pool: Pool) -> Self {
         let centre = pool.of(members.iter().map(|&member| &points[member]));
         let divergences =
             members.iter().map(|&member| points[member].divergence(&centre)).collect();

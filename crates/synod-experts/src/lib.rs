@@ -1,8 +1,9 @@
 //! The schools of thought in a panel of experts, and one multinet that holds them all.
 //!
 //! [`Ratings`] are what the experts said, under the [`SkipLogic`] of their form.
-//! [`published_consensus`] follows López-Cruz, Larrañaga, DeFelipe and Bielza (2014) from there to a
-//! [`Consensus`]. Its steps are also here alone: [`Distribution`], [`Pool`] and [`cluster`].
+//! [`refined_consensus`] goes from there to a [`Consensus`]; [`published_consensus`] does so as López-Cruz,
+//! Larrañaga, DeFelipe and Bielza (2014) did. Some steps are also here alone: [`Distribution`], [`Pool`]
+//! and [`cluster`].
 //!
 //! ```
 //! use synod_data::Monitor;
@@ -14,7 +15,9 @@
 //! # Ok::<(), synod_experts::PanelError>(())
 //! ```
 
+mod agreement;
 mod consensus;
+mod contrast;
 mod covariates;
 mod definitions;
 mod distribution;
@@ -23,9 +26,12 @@ mod kmeans;
 mod pca;
 mod published;
 mod ratings;
+mod refined;
 mod skip_logic;
 
+pub use agreement::{Agreement, ItemAnswers, overlap_between_schools};
 pub use consensus::Consensus;
+pub use contrast::{Contrast, contrasts};
 pub use covariates::{Association, association};
 pub use definitions::{Profile, Trait, profiles};
 pub use distribution::{Distribution, Pool};
@@ -34,4 +40,10 @@ pub use kmeans::{School, cluster};
 pub use pca::{Component, principal_components};
 pub use published::{PublishedOptions, Representative, published_consensus};
 pub use ratings::Ratings;
+pub use refined::{
+    Evidence, Intervals, RefinedOptions, Uncertainty, network_consensus, refined_consensus,
+};
 pub use skip_logic::{SkipLogic, SkipRule};
+
+/// In a larger panel, nothing is listed for each pair of experts.
+pub const MOST_PAIRED_EXPERTS: usize = 200;

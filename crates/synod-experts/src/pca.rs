@@ -2,12 +2,15 @@
 
 use nalgebra::DMatrix;
 use rand::RngExt;
-use synod_data::random_stream;
+use synod_data::{dot, random_stream};
 
 use crate::Distribution;
 
 /// Directions searched beyond those asked for, which speeds up convergence.
 const SPARE_DIRECTIONS: usize = 7;
+/// Long distributions get fewer rounds. Only components of nearly equal variance need many.
+const WORK: usize = 200_000;
+const FEWEST_ROUNDS: usize = 12;
 const MOST_ROUNDS: usize = 500;
 /// Less variance than this is rounding.
 const NOTHING: f64 = 1e-20;
@@ -38,7 +41,7 @@ pub fn principal_components(points: &[Distribution], count: usize) -> Vec<Compon
         .map(|_| rows.iter().map(|_| rng.random()).collect())
         .collect();
     let mut components = Vec::<Component>::new();
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..(WORK / rows[0].len()).clamp(FEWEST_ROUNDS, MOST_ROUNDS) {
         let basis = orthonormal(scores.iter().map(|scores| combine(&rows, scores)));
         scores = basis
             .iter()
@@ -114,8 +117,4 @@ fn combine(vectors: &[Vec<f64>], weights: &[f64]) -> Vec<f64> {
         sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += weight * value);
     }
     sum
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

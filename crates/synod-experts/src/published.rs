@@ -63,7 +63,7 @@ pub fn published_consensus(
     options: &PublishedOptions,
     monitor: Monitor<'_>,
 ) -> Result<Consensus, PanelError> {
-    let experts = ratings.expert_count();
+    let experts = ratings.experts().len();
     check_cluster_count(clusters, experts)?;
     if !(1..=10_000_000).contains(&options.draws) {
         return Err(PanelError::DrawCount(options.draws));
@@ -109,7 +109,17 @@ pub fn published_consensus(
     let school_networks =
         schools.par_iter().enumerate().map(learn_school).collect::<Result<_, _>>()?;
     let model = multinet(&schools, school_networks, ratings.skip_logic().variables())?;
-    Ok(Consensus { networks, outcomes, joints, schools, model })
+    Ok(Consensus {
+        networks,
+        outcomes,
+        joints,
+        sampling_error: None,
+        schools,
+        model,
+        evidence: Vec::new(),
+        outliers: Vec::new(),
+        uncertainty: None,
+    })
 }
 
 fn learn_network(rows: &Table, constraints: &Constraints) -> Result<Network, PanelError> {

@@ -51,6 +51,20 @@ impl SkipLogic {
         Ok(Self { order: gates.topological_order(), variables, rules })
     }
 
+    /// A form that asks every question.
+    pub fn none(variables: Vec<Variable>) -> Self {
+        Self {
+            rules: vec![None; variables.len()],
+            order: (0..variables.len()).collect(),
+            variables,
+        }
+    }
+
+    /// Whether `state` is an answer, and neither a gap nor "not applicable".
+    pub(crate) fn is_answer(&self, variable: usize, state: u8) -> bool {
+        state != GAP && self.rule(variable).is_none_or(|rule| rule.not_applicable != state)
+    }
+
     /// The variables of the form.
     pub fn variables(&self) -> &[Variable] {
         &self.variables
@@ -148,7 +162,7 @@ impl SkipLogic {
         if rows == 0 { Err(PanelError::NothingAdmissible) } else { self.table_of(columns) }
     }
 
-    fn table_of(&self, columns: Vec<Vec<u8>>) -> Result<Table, PanelError> {
+    pub(crate) fn table_of(&self, columns: Vec<Vec<u8>>) -> Result<Table, PanelError> {
         let columns = self
             .variables
             .iter()

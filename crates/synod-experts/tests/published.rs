@@ -13,7 +13,7 @@ fn ratings(a: &str, b: &str, raters: &str) -> Result<Ratings, PanelError> {
     let table: Table = table_of(&[("a", a), ("b", b)]);
     let rule = SkipRule { gates: vec![(0, vec![1])], not_applicable: 0 };
     let skip_logic = SkipLogic::new(table.variables()?, vec![None, Some(rule)])?;
-    Ratings::new(&table, &raters.split(' ').collect::<Vec<_>>(), skip_logic)
+    Ratings::new(&table, &raters.split(' ').collect::<Vec<_>>(), &[], skip_logic)
 }
 
 #[test]

@@ -30,6 +30,8 @@ pub struct Constraints {
     required: Dag,
     forbidden: BitMatrix,
     max_parents: usize,
+    /// For each node, its required parents that the limit does not count.
+    uncounted: Vec<usize>,
 }
 
 impl Constraints {
@@ -39,6 +41,7 @@ impl Constraints {
             required: Dag::new(nodes),
             forbidden: BitMatrix::new(nodes),
             max_parents: usize::MAX,
+            uncounted: vec![0; nodes],
         }
     }
 
@@ -84,7 +87,7 @@ impl Constraints {
         for (from, to) in required.arcs() {
             forbidden.set(to, from);
         }
-        Ok(Self { required, forbidden, max_parents })
+        Ok(Self { required, forbidden, max_parents, uncounted: vec![0; names.len()] })
     }
 
     /// These constraints and, as well, the arcs that `more` requires and forbids.
@@ -95,6 +98,29 @@ impl Constraints {
         all.forbid.extend(pairs.filter(|&(from, to)| self.forbidden.get(from, to)));
         all.max_parents = Some(self.max_parents);
         Self::new(names, &all)
+    }
+
+    /// These constraints with `arcs` required too, but outside the parent limit, which becomes
+    /// `usual_limit` if there was none.
+    pub fn with_uncounted(
+        &self,
+        names: &[impl AsRef<str>],
+        arcs: &[(usize, usize)],
+        usual_limit: usize,
+    ) -> Result<Self, Conflict> {
+        let unlimited = Self { max_parents: usize::MAX, ..self.clone() };
+        let mut all =
+            unlimited.and(names, &Knowledge { require: arcs.to_vec(), ..Knowledge::default() })?;
+        all.max_parents =
+            if self.max_parents == usize::MAX { usual_limit } else { self.max_parents };
+        arcs.iter().for_each(|&(_, to)| all.uncounted[to] += 1);
+        Ok(all)
+    }
+
+    /// The most parents of `node`, with those that the limit does not count.
+    #[inline]
+    pub fn max_parents_of(&self, node: usize) -> usize {
+        self.max_parents.saturating_add(self.uncounted[node])
     }
 
     /// The smallest graph that meets the constraints: just the required arcs.
@@ -148,7 +174,8 @@ impl Constraints {
     pub fn admits(&self, dag: &Dag) -> bool {
         self.required.arcs().all(|(from, to)| dag.has_arc(from, to))
             && dag.arcs().all(|(from, to)| self.allows(from, to))
-            && (0..dag.node_count()).all(|node| dag.parents(node).len() <= self.max_parents)
+            && (0..dag.node_count())
+                .all(|node| dag.parents(node).len() <= self.max_parents_of(node))
     }
 }
 

@@ -2,14 +2,12 @@
 
 use std::collections::VecDeque;
 
+use synod_data::dot;
+
 const MEMORY: usize = 10;
 const MOST_STEPS: usize = 300;
 /// The search ends when a step gains less than this share of the value.
 const SETTLED: f64 = 1e-11;
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
 
 fn add_scaled(sum: &mut [f64], scale: f64, other: &[f64]) {
     sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += scale * other);

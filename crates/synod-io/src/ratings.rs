@@ -9,6 +9,8 @@ use synod_experts::Ratings;
 use crate::study::Declared;
 use crate::{ReadError, Reading, Sheet, Study};
 
+const RATING_BINS: usize = 3;
+
 /// The columns of a ratings table that are not attributes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -50,29 +52,30 @@ pub fn read_ratings(
         notes.push(format!("`{guess}` was taken as the item; --item names another column"));
         Some(guess)
     });
-    if let Some(item) = &item {
-        refuse_repeats(
-            sheet,
-            sheet.position(&columns.expert)?,
-            &raters,
-            &sheet.identifiers(item, study, false)?.0,
-        )?;
-    }
+    let items = item
+        .as_ref()
+        .map(|item| sheet.identifiers(item, study, false))
+        .transpose()?
+        .unwrap_or_default()
+        .0;
+    refuse_repeats(sheet, sheet.position(&columns.expert)?, &raters, &items)?;
 
     let reading =
         sheet.table(&study.clone().ignoring([&columns.expert].into_iter().chain(&item)))?;
     notes.extend(reading.notes);
-    if let Some(column) =
-        reading.table.columns().iter().find(|column| matches!(column.values(), Values::Numeric(_)))
-    {
-        let message = format!(
-            "column `{}` holds many different numbers; name it with --item if it says what was rated, leave it out with \
-             --ignore, or give its `bins`, `cuts` or `type = \"categorical\"` in a study file",
-            column.name()
-        );
-        return Err(sheet.error(None, message));
-    }
-    let ratings = Ratings::new(&reading.table, &raters, study.skip_logic(&reading.table)?);
+    let numeric = reading
+        .table
+        .columns()
+        .iter()
+        .filter(|column| matches!(column.values(), Values::Numeric(_)));
+    notes.extend(numeric.map(|column| format!("`{}` is numeric and was cut into at most {RATING_BINS} bins of equal size; a study file can give its `cuts`, and --item or --ignore sets it aside", column.name())));
+    let table = reading.table.binned(RATING_BINS).map_err(|cause| sheet.error(None, cause))?;
+    let ratings = Ratings::new(
+        &table,
+        &raters,
+        &items.iter().map(String::as_str).collect::<Vec<_>>(),
+        study.skip_logic(&table)?,
+    );
     Ok((ratings.map_err(|cause| sheet.error(None, cause))?, notes))
 }
 
@@ -151,12 +154,12 @@ fn refuse_repeats(
 
 /// Reads facts about the experts: one row for each, named in the column `expert`.
 ///
-/// The table has one row for each expert of `ratings`, in their order.
+/// The table has one row for each of `experts`, in their order.
 pub fn read_covariates(
     sheet: &Sheet,
     study: &Study,
     expert: &str,
-    ratings: &Ratings,
+    experts: &[String],
 ) -> Result<Reading, ReadError> {
     let study = study.within(sheet).ignoring([expert]);
     let mut row_of = HashMap::default();
@@ -169,7 +172,7 @@ pub fn read_covariates(
         }
     }
     let find = |expert| {
-        let name = ratings.expert_name(expert);
+        let name = String::as_str(&experts[expert]);
         let alike = || {
             row_of
                 .iter()
@@ -187,7 +190,5 @@ pub fn read_covariates(
         };
         row_of.get(name).or_else(alike).copied().ok_or_else(absent)
     };
-    sheet
-        .select(&(0..ratings.expert_count()).map(find).collect::<Result<Vec<_>, _>>()?)
-        .table(&study)
+    sheet.select(&(0..experts.len()).map(find).collect::<Result<Vec<_>, _>>()?).table(&study)
 }

@@ -5,6 +5,7 @@ use crate::{BeliefError, Beliefs, Case, Feature, FeaturePrior, Level, Stage};
 
 /// The most combinations of features that are pooled jointly.
 const MOST_JOINTLY: f64 = 4096.0;
+const MOST_ROUNDS: usize = 5000;
 
 /// How opinions are merged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,19 +107,32 @@ pub fn pool(priors: &[(FeaturePrior, f64)], rule: PoolRule) -> Result<Pooled, Be
                 expert.weight
             }
         };
-        let joint = merge(
-            experts
+        let views: Vec<_> = experts.iter().map(|expert| expert.view(&cells)).collect();
+        let mut joint: Vec<f64> = cells
+            .iter()
+            .map(|cell| {
+                cell.iter().map(|&(feature, level)| margins[feature][usize::from(level)]).product()
+            })
+            .collect();
+        // Where an expert is silent, the pool itself fills in, until that changes nothing.
+        for _ in 0..MOST_ROUNDS {
+            let next = merge(
+                views
+                    .iter()
+                    .zip(&experts)
+                    .map(|(view, expert)| (view.completed_by(&joint), say(expert)))
+                    .collect(),
+                rule,
+            )
+            .ok_or_else(veto)?;
+            if std::mem::replace(&mut joint, next)
                 .iter()
-                .map(|expert| {
-                    (
-                        cells.iter().map(|cell| expert.belief_in(cell, &margins)).collect(),
-                        say(expert),
-                    )
-                })
-                .collect(),
-            rule,
-        )
-        .ok_or_else(veto)?;
+                .zip(&joint)
+                .all(|(a, b)| (a - b).abs() < 1e-15)
+            {
+                break;
+            }
+        }
         stages.extend(
             (0..group.len())
                 .map(|place| stage_of(place, &cells, &joint, level_counts[group[place]])),
@@ -149,16 +163,45 @@ fn merge_features(known: &mut Vec<(String, Feature)>, more: &[(String, Feature)]
     places
 }
 
+/// An expert's beliefs over the cells of a pool, some of which they do not tell apart.
+struct View {
+    /// For each cell, which of the expert's own combinations it is.
+    own: Vec<usize>,
+    beliefs: Vec<f64>,
+}
+
 impl Expert<'_> {
-    fn belief_in(&self, cell: &[Level], margins: &[Vec<f64>]) -> f64 {
-        let (mut own, mut borrowed) = (Vec::new(), 1.0);
-        for &(feature, level) in cell {
-            match self.places.iter().position(|&place| place == feature) {
-                Some(place) => own.push((place, level)),
-                None => borrowed *= margins[feature][usize::from(level)],
-            }
-        }
-        self.prior.beliefs.stated_of(&own) * borrowed
+    fn view(&self, cells: &[Vec<Level>]) -> View {
+        let (mut known, mut beliefs) = (std::collections::BTreeMap::new(), Vec::new());
+        let own = |cell: &Vec<Level>| {
+            let levels: Vec<_> = cell
+                .iter()
+                .filter_map(|&(feature, level)| {
+                    Some((self.places.iter().position(|&place| place == feature)?, level))
+                })
+                .collect();
+            *known.entry(levels).or_insert_with_key(|levels| {
+                beliefs.push(self.prior.beliefs.stated_of(levels));
+                beliefs.len() - 1
+            })
+        };
+        View { own: cells.iter().map(own).collect(), beliefs }
+    }
+}
+
+impl View {
+    fn completed_by(&self, joint: &[f64]) -> Vec<f64> {
+        let mut totals = vec![0.0; self.beliefs.len()];
+        self.own.iter().zip(joint).for_each(|(&own, p)| totals[own] += p);
+        self.own
+            .iter()
+            .zip(joint)
+            .map(
+                |(&own, p)| {
+                    if totals[own] > 0.0 { self.beliefs[own] * p / totals[own] } else { 0.0 }
+                },
+            )
+            .collect()
     }
 }
 

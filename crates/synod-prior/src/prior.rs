@@ -47,11 +47,30 @@ impl FeaturePrior {
         constraints: &Constraints,
         seed: u64,
     ) -> Result<Self, BeliefError> {
+        Self::build(beliefs, constraints, seed, false)
+    }
+
+    /// The same in a tenth of the time. Features of the whole graph, whose classes differ in size by far
+    /// more than any error, are sized less precisely.
+    pub fn for_learning(
+        beliefs: Beliefs,
+        constraints: &Constraints,
+        seed: u64,
+    ) -> Result<Self, BeliefError> {
+        Self::build(beliefs, constraints, seed, true)
+    }
+
+    fn build(
+        beliefs: Beliefs,
+        constraints: &Constraints,
+        seed: u64,
+        is_rough: bool,
+    ) -> Result<Self, BeliefError> {
         let (nodes, level_counts) = (beliefs.variables().len(), beliefs.level_counts());
         let mut levels: Vec<_> =
             beliefs.features().iter().map(|(_, feature)| feature.conditions(nodes)).collect();
         let watched = levels.split_off(level_counts.len());
-        let space = Space::new(levels, constraints, seed);
+        let space = Space::new(levels, constraints, seed, is_rough);
 
         let all: Vec<_> = (0..level_counts.len()).collect();
         let stated = |class: Vec<u8>| {
@@ -106,6 +125,13 @@ impl FeaturePrior {
     /// Whether there were so many features that those on different nodes were counted as independent.
     pub fn is_factorised(&self) -> bool {
         self.space.is_factorised()
+    }
+
+    /// Whether no DAG was found for the most believed combination, though it is not proven impossible.
+    pub fn is_doubtful(&self) -> bool {
+        let mut class = Vec::new();
+        self.space.classify(&(&self.start).into(), &mut class);
+        class != self.possible[0].0
     }
 
     /// A sparse DAG of the most believed class in which one is found.
@@ -191,15 +217,30 @@ impl FeaturePrior {
         clash
     }
 
-    /// Draws `count` DAGs, less those whose class has none that can be found. Past six variables they
-    /// come from Markov chains, and so are only nearly uniform within their classes.
+    /// Draws about `count` DAGs, from the classes in which one can be found. Past six variables they come
+    /// from Markov chains, and so are only nearly uniform within their classes.
     pub fn draw(&self, count: usize) -> Vec<Dag> {
-        let classes = WeightedIndex::new(self.possible.iter().map(|class| class.1))
-            .expect("some class is believed");
         let mut rng = random_stream(self.seed, "prior draws", 0);
-        let chosen: Vec<_> =
-            (0..count).map(|_| self.possible[rng.sample(&classes)].0.clone()).collect();
-        self.space.draw(&chosen).iter().flatten().map(SmallGraph::to_dag).collect()
+        let mut choose = |weights: &[f64], count| {
+            let classes = WeightedIndex::new(weights).ok();
+            (0..count).filter_map(|_| Some(rng.sample(classes.as_ref()?))).collect::<Vec<_>>()
+        };
+        let draw = |places: &[usize]| {
+            self.space.draw(
+                &places.iter().map(|&place| self.possible[place].0.clone()).collect::<Vec<_>>(),
+            )
+        };
+        let mut weights: Vec<_> = self.possible.iter().map(|class| class.1).collect();
+        if self.space.counted().is_none() {
+            // A search in vain is slow, so the likeliest classes are each tried once beforehand.
+            let likeliest: Vec<_> = (0..weights.len().min(count).min(32)).collect();
+            likeliest
+                .iter()
+                .zip(draw(&likeliest))
+                .filter(|(_, found)| found.is_none())
+                .for_each(|(&place, _)| weights[place] = 0.0);
+        }
+        draw(&choose(&weights, count)).iter().flatten().map(SmallGraph::to_dag).collect()
     }
 }
 

@@ -20,7 +20,7 @@ const MOST_IN_FULL: f64 = 2048.0;
 /// Past that, it is estimated given the features of the whole graph, and so many combinations of others.
 const MOST_IN_CONTEXT: usize = 32;
 /// The moves of one chain at one β, summed over all combinations.
-const BUDGET: f64 = 2.5e6;
+const BUDGET: f64 = 5e5;
 
 /// How many DAGs a class has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,13 +56,20 @@ struct Estimator {
     facts: Facts,
     /// Each feature with its context, those of the whole graph first.
     chain: Vec<(usize, Vec<usize>)>,
+    /// The moves of a chain at one β, for a feature of some nodes and for one of the whole graph.
     moves: usize,
+    long: usize,
     /// By the levels that narrow the class, in order. The empty list is the class of the constraints.
     shares: Mutex<HashMap<Vec<Level>, Arc<Share>>>,
 }
 
 impl Space {
-    pub(crate) fn new(levels: Vec<Vec<Condition>>, constraints: &Constraints, seed: u64) -> Self {
+    pub(crate) fn new(
+        levels: Vec<Vec<Condition>>,
+        constraints: &Constraints,
+        seed: u64,
+        is_rough: bool,
+    ) -> Self {
         let (nodes, constraints) =
             (constraints.required().node_count(), Condition::of_constraints(constraints));
         let method = if nodes <= SmallGraph::MAX_ENUMERATED {
@@ -81,11 +88,16 @@ impl Space {
             };
             let moves = (BUDGET
                 / chain.iter().map(|(_, context)| combinations(context)).sum::<f64>())
-            .clamp(1000.0, 10_000.0) as usize;
+            .clamp(600.0, 10_000.0) as usize;
             Method::Estimated(Box::new(Estimator {
                 facts: Facts::new(nodes),
                 chain,
                 moves,
+                long: if is_rough {
+                    (8 * nodes * nodes).clamp(8000, 30_000)
+                } else {
+                    (120 * nodes * nodes).clamp(20_000, 140_000)
+                },
                 shares: Mutex::default(),
             }))
         };
@@ -186,7 +198,7 @@ impl Space {
             random_stream(job, "class", feature << 8 | usize::from(level)).random()
         });
         let rng = |chain| random_stream(job, "class size", chain);
-        let long = (120 * self.nodes * self.nodes).clamp(20_000, 140_000);
+        let long = estimator.long;
         let found = match path.split_last() {
             None => {
                 let all = UniformDags::new(self.nodes);

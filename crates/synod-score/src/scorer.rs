@@ -21,6 +21,8 @@ const MOST_CACHED: usize = 1 << 20;
 #[derive(Clone, Debug)]
 pub struct Scorer<'a> {
     counter: Counter<'a>,
+    /// For each child, the counter of its own rows, if it has any.
+    own_rows: Vec<Option<Counter<'a>>>,
     score: Score,
     discrete: Discrete,
     gap_counts: Vec<usize>,
@@ -53,12 +55,29 @@ impl<'a> Scorer<'a> {
         let cache = vec![HashMap::default(); index.variable_count()];
         Ok(Self {
             counter,
+            own_rows: vec![None; index.variable_count()],
             score,
             discrete: Discrete::new(score, index.row_count()),
             gap_counts,
             cache,
             cached: 0,
         })
+    }
+
+    /// Scores the families of `child` on `index`, which has the same variables but other rows. This
+    /// suits a question that is not always asked.
+    #[must_use]
+    pub fn with_own_rows(mut self, child: usize, index: &'a Index) -> Self {
+        self.own_rows[child] = Some(Counter::new(index));
+        self
+    }
+
+    fn on_rows_of<T>(&mut self, child: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let Some(own) = self.own_rows[child].take() else { return work(self) };
+        let shared = std::mem::replace(&mut self.counter, own);
+        let result = work(self);
+        self.own_rows[child] = Some(std::mem::replace(&mut self.counter, shared));
+        result
     }
 
     /// The rows being scored.
@@ -76,7 +95,7 @@ impl<'a> Scorer<'a> {
         if let Some(&score) = self.cache[child].get(parents) {
             return score;
         }
-        let score = self.in_steps(child, parents.to_vec());
+        let score = self.on_rows_of(child, |scorer| scorer.in_steps(child, parents.to_vec()));
         if self.cached == MOST_CACHED {
             self.cache.fill_with(HashMap::default);
             self.cached = 0;
@@ -90,6 +109,10 @@ impl<'a> Scorer<'a> {
     ///
     /// This is much faster than [`Scorer::family`] for each, as the rows are split only once.
     pub fn extensions(&mut self, child: usize, parents: &[usize], extras: &[usize]) -> Vec<f64> {
+        self.on_rows_of(child, |scorer| scorer.extend(child, parents, extras))
+    }
+
+    fn extend(&mut self, child: usize, parents: &[usize], extras: &[usize]) -> Vec<f64> {
         let base = self.family(child, parents);
         let last_step =
             parents.iter().map(|&parent| self.step_of(parent)).max().unwrap_or_default();

@@ -84,7 +84,7 @@ pub(crate) fn possible_extras(
     child: usize,
     parents: &[usize],
 ) -> Vec<usize> {
-    if parents.len() >= constraints.max_parents() {
+    if parents.len() >= constraints.max_parents_of(child) {
         return Vec::new();
     }
     let room = parents

@@ -1,5 +1,7 @@
 //! Simulated graphs, networks and tables for tests and benchmarks. Nodes are named `x0`, `x1`, …
 
+mod panel;
+
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
@@ -7,6 +9,8 @@ use rand::seq::SliceRandom;
 use synod_data::{Column, GAP, Table, Values, Variable, random_stream};
 use synod_graph::Dag;
 use synod_infer::{Cpt, Model, Network};
+
+pub use self::panel::Planted;
 
 /// A DAG in which each node takes up to `max_parents` of the `window` nodes before it in a random
 /// order. A narrow window keeps inference cheap.

@@ -102,7 +102,9 @@ choice! {
 choice! {
     /// How a panel is analysed.
     PanelMethod {
-        #[default] Published = "published": "As López-Cruz et al. (2014) published it",
+        #[default]
+        Refined = "refined": "For any form, with gaps, a chosen number of schools and intervals",
+        Published = "published": "As López-Cruz et al. (2014) published it",
     }
 }
 

@@ -46,7 +46,7 @@ pub fn demo(seed: u64, monitor: Monitor<'_>) -> Result<DemoResult, Error> {
     let study = Study::parse(&Source::new("simulated_study.toml", STUDY)?)?;
     let options = PanelOptions {
         item: Some("sherd".to_owned()),
-        clusters: Some(SCHOOL_SIZES.len()),
+
         target: Some("ware".to_owned()),
         seed,
         ..PanelOptions::new("expert")

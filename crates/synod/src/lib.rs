@@ -27,6 +27,7 @@ mod learn;
 mod neighbors;
 mod output;
 mod panel;
+mod place;
 mod posterior;
 mod predict;
 mod prepare;
@@ -54,7 +55,8 @@ pub use learn::{
 };
 pub use neighbors::{NeighborsOptions, NeighborsResult, neighbors};
 pub use output::to_json;
-pub use panel::{Cluster, PanelOptions, PanelResult, panel};
+pub use panel::{Cluster, PanelOptions, PanelResult, panel, panel_of_networks};
+pub use place::{PlaceResult, Placement, place};
 pub use posterior::{ArcProbability, PosteriorOptions, PosteriorResult, posterior};
 pub use predict::{PredictOptions, PredictResult, predict};
 pub use prior::{

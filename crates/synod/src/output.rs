@@ -63,6 +63,15 @@ pub(crate) fn probability(p: f64) -> String {
     if p > 0.0 && p < 5e-5 { format!("{p:.1e}") } else { format!("{p:.4}") }
 }
 
+pub(crate) fn two_places(share: Option<f64>) -> String {
+    share.map(|share| format!("{share:.2}")).unwrap_or_default()
+}
+
+/// All digits, or an empty cell.
+pub(crate) fn optional(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
 pub(crate) fn percent(p: f64) -> String {
     format!("{:.0}%", 100.0 * p)
 }
@@ -97,6 +106,10 @@ impl Grid {
             }
         }
         self
+    }
+
+    pub(crate) fn has_rows(&self) -> bool {
+        self.0.len() > 1
     }
 
     pub(crate) fn csv(&self) -> Vec<u8> {

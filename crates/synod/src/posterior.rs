@@ -270,7 +270,7 @@ fn prior_averages(
             Vec::new(),
             Vec::new(),
         )
-        .and_then(|none| FeaturePrior::new(none, constraints, seed));
+        .and_then(|none| FeaturePrior::for_learning(none, constraints, seed));
         return prior_averages(
             Some(&Prior::Features(none.map_err(Error::request)?)),
             names,

@@ -94,7 +94,7 @@ fn prior(alarm: &Benchmark, beliefs: &[&str], odds: f64) -> Result<FeaturePrior>
     else {
         bail!("the file holds features")
     };
-    Ok(FeaturePrior::new(beliefs, &Constraints::none(table.columns().len()), 1)?)
+    Ok(FeaturePrior::for_learning(beliefs, &Constraints::none(table.columns().len()), 1)?)
 }
 
 fn learn(alarm: &Benchmark, prior: &FeaturePrior, rows: usize, samples: u64) -> Result<Vec<Dag>> {

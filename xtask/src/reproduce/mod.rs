@@ -6,6 +6,7 @@ mod interneurons;
 mod neighbors;
 mod priors;
 mod published;
+mod refined;
 mod simulated;
 
 use std::path::{Path, PathBuf};
@@ -25,26 +26,38 @@ pub(crate) struct Options {
     /// Repeat each experiment as often as its paper does
     #[arg(long)]
     full: bool,
+    /// Run only these parts
+    #[arg(long, value_name = "PART", value_parser = ["panel", "learn", "prior"])]
+    only: Vec<String>,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let data = options.data.as_deref().unwrap_or(Path::new("data"));
     let mut figures = Figures::default();
-    simulated::demo(&mut figures)?;
-    priors::run(if options.full { 20 } else { 1 }, &mut figures)?;
+    let wants = |part: &str| options.only.is_empty() || options.only.iter().any(|own| own == part);
     let mut missing = Vec::new();
     let mut find = |name: &str| {
         let path = data.join(name);
         missing.extend((!path.exists()).then(|| path.display().to_string()));
         path.exists().then_some(path)
     };
-    if let Some(path) = find("annotations.csv") {
-        published::run(&interneurons::Interneurons::read(&path)?, &mut figures)?;
+    let (interneurons, networks) = (find("annotations.csv"), find("networks"));
+    if wants("panel") {
+        simulated::demo(&mut figures)?;
+        if let Some(path) = interneurons {
+            let interneurons = interneurons::Interneurons::read(&path)?;
+            published::run(&interneurons, &mut figures)?;
+            refined::run(&interneurons, &data.join("panels"), &mut figures)?;
+        }
+        simulated::planted(if options.full { 50 } else { 10 }, &mut figures)?;
     }
-    if let Some(folder) = find("networks") {
-        alarm_beliefs::run(&folder, &mut figures)?;
-        neighbors::with_oracle(&folder, &mut figures)?;
-        neighbors::experiment(&folder, if options.full { 100 } else { 20 }, &mut figures)?;
+    if let Some(folder) = networks.as_ref().filter(|_| wants("learn")) {
+        neighbors::with_oracle(folder, &mut figures)?;
+        neighbors::experiment(folder, if options.full { 100 } else { 20 }, &mut figures)?;
+    }
+    if wants("prior") {
+        priors::run(if options.full { 20 } else { 1 }, &mut figures)?;
+        networks.iter().try_for_each(|folder| alarm_beliefs::run(folder, &mut figures))?;
     }
     figures.write(&options.out)?;
     if !missing.is_empty() {

@@ -21,5 +21,6 @@ mod tests;
 pub use counter::{Counter, MAX_TABLE_CELLS, table_cells};
 pub use index::Index;
 pub use moments::Moments;
+pub use numbers::dot;
 pub use regression::Regression;
 pub use tally::{Stratum, Tally};

@@ -28,8 +28,9 @@ impl Standardised {
     }
 }
 
-/// Four fixed lanes let the compiler vectorise this, with the same bits on every CPU.
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+/// The sum of products. Four fixed lanes let the compiler vectorise this, with the same bits on every CPU.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sums = [0.0; 4];
     for (a, b) in a.iter().zip(b) {

@@ -86,7 +86,7 @@ impl Sheet {
 
     /// Each row's label in a column that says who or what the row is about, and notes on merged
     /// labels. A gap is an error.
-    pub(crate) fn identifiers(
+    pub fn identifiers(
         &self,
         header: &str,
         study: &Study,

@@ -174,6 +174,10 @@ fn pools_average_the_experts_priors() {
             .zip(expected)
             .for_each(|(own, expected)| assert_close(libm::exp(own), expected / total, 1e-12));
     }
+    let linked = FeaturePrior::new(random_beliefs(5, 1), &Constraints::none(5), 1).unwrap();
+    let alone = linked.beliefs().stated(&[0, 1, 2, 3]);
+    let beside_silence = pool(&[(linked, 1.0), (prior(5, &[], 1), 1.0)], PoolRule::Linear).unwrap();
+    assert_all_close(&beside_silence.beliefs.stated(&[0, 1, 2, 3]), &alone, 1e-9);
     let apart = [
         (prior(4, &[(Feature::Root(0), 4.0)], 1), 1.0),
         (prior(4, &[(Feature::Root(1), 0.25)], 1), 1.0),

@@ -10,9 +10,8 @@ use synod_graph::Dag;
 use synod_infer::Model;
 use synod_io::{Files, encode_model};
 
-use super::target::two_places;
 use crate::fit::fit_model;
-use crate::output::{Grid, counted, row};
+use crate::output::{Grid, counted, optional, row, two_places};
 use crate::structure::arrow;
 use crate::{Choice, Error, FitOptions, LearnOptions, TargetReport, to_json};
 
@@ -76,7 +75,7 @@ pub struct LearnedEdge {
     /// The share with the opposite direction or none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backward: Option<f64>,
-    /// Whether the study requires this arc.
+    /// Whether the study or the prior requires this arc.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub required: bool,
     /// Whether the direction is from the study's `orient`.
@@ -115,15 +114,15 @@ impl LearnResult {
         let mut files = Files::default();
         let model = folder.join("model.synod");
         files.add(&model, encode_model(&self.model(monitor)?, &model)?.0);
-        let share = |share: Option<f64>| share.map(|share| share.to_string()).unwrap_or_default();
+
         let edges = self.edges.iter().map(|edge| {
             row![
                 edge.from,
                 edge.to,
                 edge.directed,
-                share(edge.confidence),
-                share(edge.forward),
-                share(edge.backward)
+                optional(edge.confidence),
+                optional(edge.forward),
+                optional(edge.backward)
             ]
         });
         files.add(
@@ -192,7 +191,7 @@ impl fmt::Display for LearnResult {
             write!(
                 f,
                 "\n{}",
-                Grid::new(["from", "", "to", "confidence", "from the study"], rows.chain(latent))
+                Grid::new(["from", "", "to", "confidence", "from you"], rows.chain(latent))
                     .without_empty_columns()
             )?;
         }

@@ -14,7 +14,7 @@ use super::metrics::{Guess, Quality};
 use super::network::{discretise, fittable_dag};
 use super::plan::Plan;
 use crate::fit::fit_model;
-use crate::output::{Grid, counted, row};
+use crate::output::{Grid, counted, row, two_places};
 use crate::predict::evidence_in;
 use crate::{Error, FitOptions};
 
@@ -260,8 +260,4 @@ impl fmt::Display for TargetReport {
             .without_empty_columns()
             .fmt(f)
     }
-}
-
-pub(super) fn two_places(share: Option<f64>) -> String {
-    share.map(|share| format!("{share:.2}")).unwrap_or_default()
 }

@@ -3,13 +3,16 @@
 use indexmap::IndexMap;
 use synod_data::{Column, Table, Values, Variable};
 use synod_experts::{
-    Component, Consensus, Profile, Ratings, association, principal_components, profiles,
+    Component, Consensus, Contrast, MOST_PAIRED_EXPERTS, Profile, Ratings, SkipLogic, association,
+    contrasts, principal_components, profiles,
 };
 use synod_graph::Edge;
 
 use super::result::{
-    Covariate, DefiningTrait, EdgeFrequency, Expert, Loading, Pca, Target, TargetState,
+    Covariate, DefiningTrait, Distinction, EdgeFrequency, Evidence, Expert, Intervals, Loading,
+    Pca, Target, TargetState,
 };
+use super::sentences;
 use crate::NamedEdge;
 use crate::output::{Marginals, name_marginals, name_states};
 use crate::{Cluster, Error, PanelOptions, PanelResult, VERSION};
@@ -18,11 +21,13 @@ const COMPONENTS: usize = 3;
 const LOADINGS_LISTED: usize = 10;
 
 pub(super) struct Describer<'a> {
-    pub(super) ratings: &'a Ratings,
+    pub(super) experts: &'a [String],
+    pub(super) skip_logic: &'a SkipLogic,
+    pub(super) ratings: Option<&'a Ratings>,
     pub(super) consensus: &'a Consensus,
 }
 
-fn cluster_id(school: usize) -> String {
+pub(super) fn cluster_id(school: usize) -> String {
     (school + 1).to_string()
 }
 
@@ -32,30 +37,59 @@ impl Describer<'_> {
         options: &PanelOptions,
         target: Option<usize>,
         covariates: Option<&Table>,
-        notes: Vec<String>,
+        mut notes: Vec<String>,
     ) -> Result<PanelResult, Error> {
         let Consensus { model, schools, outcomes, .. } = self.consensus;
         let facts = covariates.map_or(&[][..], Table::columns);
-        Ok(PanelResult {
+        notes.extend(self.warnings());
+        let (contrasts, uncertainty) =
+            (contrasts(model, self.skip_logic)?, self.consensus.uncertainty.as_ref());
+        let mut result = PanelResult {
             version: VERSION.to_owned(),
             simulated: false,
             settings: options.clone(),
-            experts: self.ratings.expert_count(),
+            experts: self.experts.len(),
             variables: self.attributes().into_iter().map(|node| self.name(node)).collect(),
-            admissible: Some(outcomes.row_count()),
+            admissible: self.consensus.sampling_error.is_none().then(|| outcomes.row_count()),
+            sampling_error: self.consensus.sampling_error,
+            findings: Vec::new(),
+            outliers: self.consensus.outliers.iter().map(|&expert| self.expert(expert)).collect(),
+            together: uncertainty.map(|own| own.together.clone()).unwrap_or_default(),
+            evidence: self
+                .consensus
+                .evidence
+                .iter()
+                .map(|own| Evidence {
+                    groups: own.groups,
+                    schools: own.schools,
+                    explained: own.explained,
+                    separation: own.separation,
+                    excess: own.excess,
+                    rest_is_chance: own.rest_is_chance,
+                    best: own.is_best,
+                })
+                .collect(),
+            intervals: uncertainty
+                .iter()
+                .flat_map(|own| &own.intervals)
+                .map(|own| self.intervals(own, target))
+                .collect(),
+            items: self.items(target),
             objective: self.consensus.objective(),
             clusters: (0..schools.len())
-                .map(|school| self.cluster(school))
+                .map(|school| self.cluster(school, &contrasts[school]))
                 .collect::<Result<_, _>>()?,
             marginals: self.marginals(&[])?,
             selector: model.variables()[self.selector()].name().to_owned(),
             not_applicable: name_states(self.variables().iter().enumerate().filter_map(
-                |(node, variable)| {
-                    Some((variable, self.ratings.skip_logic().rule(node)?.not_applicable))
-                },
+                |(node, variable)| Some((variable, self.skip_logic.rule(node)?.not_applicable)),
             )),
             by_expert: self.experts(),
-            divergences: self.consensus.divergences(),
+            divergences: if self.experts.len() <= MOST_PAIRED_EXPERTS {
+                self.consensus.divergences()
+            } else {
+                Vec::new()
+            },
             edge_frequencies: self.edge_frequencies(),
             shared_edges: self
                 .consensus
@@ -68,7 +102,28 @@ impl Describer<'_> {
             covariates: facts.iter().map(|fact| self.covariate(fact, options.seed)).collect(),
             notes,
             model: model.clone(),
-        })
+        };
+        result.findings = result.findings();
+        Ok(result)
+    }
+
+    fn intervals(&self, own: &synod_experts::Intervals, target: Option<usize>) -> Intervals {
+        let ends = self.variables().iter().zip(&own.ends).map(|(variable, ends)| {
+            (
+                variable.name().to_owned(),
+                variable.states().iter().cloned().zip(ends.iter().copied()).collect(),
+            )
+        });
+        Intervals {
+            target: target.zip(own.given).map(|(target, state)| self.state(target, state)),
+            cluster: own.school.map(cluster_id),
+            ends: ends.collect(),
+        }
+    }
+
+    fn stability(&self, experts: &[usize]) -> Option<f64> {
+        let own = &self.consensus.uncertainty.as_ref()?.stability;
+        Some(experts.iter().map(|&expert| own[expert]).sum::<f64>() / experts.len() as f64)
     }
 
     fn variables(&self) -> &[Variable] {
@@ -92,7 +147,7 @@ impl Describer<'_> {
     }
 
     fn expert(&self, expert: usize) -> String {
-        self.ratings.expert_name(expert).to_owned()
+        self.experts[expert].clone()
     }
 
     fn edge(&self, Edge { from, to, directed }: Edge) -> NamedEdge {
@@ -107,11 +162,27 @@ impl Describer<'_> {
         ))
     }
 
-    fn cluster(&self, school: usize) -> Result<Cluster, Error> {
+    fn cluster(&self, school: usize, contrasts: &[Contrast]) -> Result<Cluster, Error> {
         let model = &self.consensus.model;
         let within = [(self.selector(), school as u8)];
         let (mode, ln_probability) = model.most_probable(&self.attributes(), &within)?.value;
+        let distinction =
+            |&Contrast { answer: (node, state), given, own, others, .. }: &Contrast| {
+                let given =
+                    name_states(given.map(|(node, state)| (&self.variables()[node], state)));
+                Distinction {
+                    variable: self.name(node),
+                    state: self.state(node, state),
+                    given,
+                    probability: own,
+                    others,
+                    sentence: String::new(),
+                }
+                .spelt(&cluster_id(school))
+            };
         Ok(Cluster {
+            stability: self.stability(&self.consensus.schools[school].members),
+            distinctions: contrasts.iter().map(distinction).collect(),
             id: cluster_id(school),
             weight: model.weights()[school],
             members: self.consensus.schools[school]
@@ -131,7 +202,7 @@ impl Describer<'_> {
     }
 
     fn experts(&self) -> Vec<Expert> {
-        let mut places = vec![(0, 0.0); self.ratings.expert_count()];
+        let mut places = vec![(0, 0.0); self.experts.len()];
         for (number, school) in self.consensus.schools.iter().enumerate() {
             school
                 .members
@@ -151,7 +222,9 @@ impl Describer<'_> {
             Expert {
                 name: self.expert(expert),
                 cluster: cluster_id(school),
-                ratings: self.ratings.rows_of(expert).len(),
+                ratings: self.ratings.map(|ratings| ratings.rows_of(expert).len()),
+                stability: self.stability(&[expert]),
+                outlier: self.consensus.outliers.contains(&expert),
                 divergence,
                 parents,
             }
@@ -165,7 +238,7 @@ impl Describer<'_> {
             from: self.name(from),
             to: self.name(to),
             experts,
-            share: experts as f64 / self.ratings.expert_count() as f64,
+            share: experts as f64 / self.experts.len() as f64,
             adjacent: experts + counts.get(&(to, from)).unwrap_or(&0),
         };
         counts.iter().map(frequency).collect()
@@ -205,7 +278,7 @@ impl Describer<'_> {
         };
         Ok(Pca {
             variance: components.iter().map(|component| component.variance).collect(),
-            coordinates: (0..self.ratings.expert_count()).map(position).collect(),
+            coordinates: (0..self.experts.len()).map(position).collect(),
             loadings: components.iter().map(heaviest).collect(),
             state_loadings: components.iter().map(by_state).collect(),
         })
@@ -233,15 +306,23 @@ impl Describer<'_> {
                 profile.by_school.iter().enumerate().filter_map(|(school, given)| {
                     Some((cluster_id(school), others(given.as_ref()?)))
                 });
+            let definition: Vec<_> = definition.collect();
+            let sentence = sentences::definition(
+                &self.name(target),
+                &self.state(target, profile.state),
+                &definition,
+                self.consensus.schools.len(),
+            );
             let state = TargetState {
                 probability: profile.probability,
-                definition: definition.collect(),
+                definition,
+                sentence,
                 overall: others(&profile.overall),
                 by_cluster: by_cluster.collect(),
             };
             (self.state(target, profile.state), state)
         };
-        let profiles = profiles(&self.consensus.model, target, self.ratings.skip_logic())?;
+        let profiles = profiles(&self.consensus.model, target, self.skip_logic)?;
         Ok(Target {
             variable: self.name(target),
             states: profiles.into_iter().map(describe).collect(),

@@ -2,83 +2,21 @@
 
 mod describe;
 mod files;
+mod items;
+mod options;
 mod result;
+mod sentences;
 mod summary;
+mod warnings;
 
-use serde::Serialize;
-use synod_data::Monitor;
-use synod_experts::{Pool, PublishedOptions, Representative, published_consensus};
+use synod_data::{Column, Monitor, Table, natural_order};
+use synod_experts::{SkipLogic, network_consensus, published_consensus, refined_consensus};
 use synod_io::{RatingColumns, Sheet, Study, read_covariates, read_ratings};
 
 use self::describe::Describer;
+pub use self::options::PanelOptions;
 pub use self::result::{Cluster, PanelResult};
-use crate::structure::gap_note;
-use crate::{DEFAULT_SEED, Error, PanelMethod, PoolName, RepresentativeName};
-
-/// How to analyse a panel.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct PanelOptions {
-    /// The column that names the expert.
-    pub expert: String,
-    /// The column that names the item. If not given, one that no expert repeats is taken.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub item: Option<String>,
-    /// The method.
-    pub method: PanelMethod,
-    /// The number of schools.
-    pub clusters: Option<usize>,
-    /// Experts with fewer ratings are left out.
-    pub min_ratings: usize,
-    /// The attribute whose states are to be defined by the others.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub target: Option<String>,
-    /// The most parents of a variable, in place of the study's limit.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub max_parents: Option<usize>,
-    /// How the centre of a school is formed.
-    pub pool: PoolName,
-    /// In the published method, what the network of a school is learned from.
-    pub representative: RepresentativeName,
-    /// In the published method, the rows drawn for each school.
-    pub draws: usize,
-    /// The seed of everything random.
-    pub seed: u64,
-}
-
-impl PanelOptions {
-    /// The defaults, for a table in which the column `expert` names the expert.
-    pub fn new(expert: impl Into<String>) -> Self {
-        Self {
-            expert: expert.into(),
-            item: None,
-            method: PanelMethod::default(),
-            clusters: None,
-            min_ratings: 1,
-            target: None,
-            max_parents: None,
-            pool: PoolName::default(),
-            representative: RepresentativeName::default(),
-            draws: PublishedOptions::default().draws,
-            seed: DEFAULT_SEED,
-        }
-    }
-
-    fn published(&self) -> PublishedOptions {
-        let mut options = PublishedOptions::default();
-        options.pool = match self.pool {
-            PoolName::Logarithmic => Pool::Logarithmic,
-            PoolName::Linear => Pool::Linear,
-        };
-        options.representative = match self.representative {
-            RepresentativeName::Proportional => Representative::Proportional,
-            RepresentativeName::Centre => Representative::Centre,
-            RepresentativeName::Ratings => Representative::Ratings,
-        };
-        (options.draws, options.seed) = (self.draws, self.seed);
-        options
-    }
-}
+use crate::{Error, Model, PanelMethod};
 
 /// Analyses `ratings`, which has one row for each expert and item.
 ///
@@ -97,24 +35,90 @@ pub fn panel(
     let table = ratings.table();
     let target = options.target.as_ref().map(|name| table.position(name)).transpose()?;
     let constraints = study.constraints(table, options.max_parents)?;
-    let covariates = covariates
-        .map(|sheet| read_covariates(sheet, study, &options.expert, &ratings))
-        .transpose()?;
-    notes.extend(covariates.iter().flat_map(|reading| reading.notes.clone()));
-    notes.extend(gap_note(table, "each expert's network uses the answers that were given"));
-    let clusters = options.clusters.ok_or_else(|| {
-        Error::request(
-            "the published method does not choose the number of schools; give --clusters K",
-        )
-    })?;
+    let covariates = facts(covariates, study, options, ratings.experts(), &mut notes)?;
 
-    let consensus =
-        published_consensus(&ratings, clusters, &constraints, &options.published(), monitor)?;
+    let consensus = match options.method {
+        PanelMethod::Refined => {
+            refined_consensus(&ratings, &constraints, &options.refined(target)?, monitor)?
+        }
+        PanelMethod::Published => {
+            let (clusters, published) = options.published()?;
+            published_consensus(&ratings, clusters, &constraints, &published, monitor)?
+        }
+    };
     monitor.report("describing the schools", 0, None)?;
-    Describer { ratings: &ratings, consensus: &consensus }.describe(
-        options,
-        target,
-        covariates.as_ref().map(|reading| &reading.table),
-        notes,
-    )
+    Describer {
+        experts: ratings.experts(),
+        skip_logic: ratings.skip_logic(),
+        ratings: Some(&ratings),
+        consensus: &consensus,
+    }
+    .describe(options, target, covariates.as_ref(), notes)
+}
+
+/// Finds the schools among networks that experts built themselves, each given with its expert's name.
+///
+/// Variables and states are matched by name. `options.expert` only names the column of `covariates`.
+pub fn panel_of_networks(
+    models: &[(String, Model)],
+    study: &Study,
+    covariates: Option<&Sheet>,
+    options: &PanelOptions,
+    monitor: Monitor<'_>,
+) -> Result<PanelResult, Error> {
+    let mut models: Vec<_> = models.iter().collect();
+    models.sort_by(|a, b| natural_order(&a.0, &b.0));
+    let (first, model) =
+        models.first().ok_or_else(|| Error::request("there is no network; name at least one"))?;
+    if let Some(pair) = models.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        return Err(Error::request(format!(
+            "{} is given twice; give each network once",
+            pair[0].0
+        )));
+    }
+    if options.method == PanelMethod::Published || options.bootstrap.is_some() {
+        return Err(Error::request(
+            "--method published and --bootstrap need ratings; drop them for networks",
+        ));
+    }
+    let columns = model.networks()[0]
+        .variables()
+        .iter()
+        .map(|variable| Column::categorical(variable.clone(), Vec::new()));
+    let table = Table::new(columns.collect::<Result<_, _>>()?)?;
+    let skip_logic = SkipLogic::none(table.variables()?);
+    let align = |(name, model): &&(String, Model)| {
+        match model.networks() {
+        [network] => network.aligned(skip_logic.variables()).map_err(|cause| Error::request(format!("{name} differs from {first}: {cause}; give the networks the same variables and states"))),
+        _ => Err(Error::request(format!("{name} is a multinet; give one network for each expert"))),
+    }
+    };
+    let networks = models.iter().map(align).collect::<Result<_, _>>()?;
+    study.check_structure(&table.names())?;
+    let (experts, mut notes) =
+        (models.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(), Vec::new());
+    let target = options.target.as_ref().map(|name| table.position(name)).transpose()?;
+    let covariates = facts(covariates, study, options, &experts, &mut notes)?;
+    let consensus = network_consensus(
+        networks,
+        &study.constraints(&table, options.max_parents)?,
+        &options.refined(target)?,
+        monitor,
+    )?;
+    monitor.report("describing the schools", 0, None)?;
+    Describer { experts: &experts, skip_logic: &skip_logic, ratings: None, consensus: &consensus }
+        .describe(options, target, covariates.as_ref(), notes)
+}
+
+fn facts(
+    sheet: Option<&Sheet>,
+    study: &Study,
+    options: &PanelOptions,
+    experts: &[String],
+    notes: &mut Vec<String>,
+) -> Result<Option<Table>, Error> {
+    let Some(sheet) = sheet else { return Ok(None) };
+    let reading = read_covariates(sheet, study, &options.expert, experts)?;
+    notes.extend(reading.notes);
+    Ok(Some(reading.table))
 }

@@ -25,8 +25,15 @@ pub struct PanelResult {
     /// The number of complete ratings that the skip logic allows, if they were listed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admissible: Option<usize>,
+    /// If they were too many and a sample stood for them, the standard error of a divergence, in bits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sampling_error: Option<f64>,
     /// The summed divergence of the experts from the centres of their schools, in bits.
     pub objective: f64,
+    /// The main findings, in sentences.
+    pub findings: Vec<String>,
+    /// The experts who are far from every school.
+    pub outliers: Vec<String>,
     /// The schools, largest first.
     pub clusters: Vec<Cluster>,
     /// The distribution of each attribute in the whole panel.
@@ -35,7 +42,14 @@ pub struct PanelResult {
     /// For each attribute with skip logic, its state where it does not apply.
     pub(super) not_applicable: IndexMap<String, String>,
     pub(super) by_expert: Vec<Expert>,
+    /// Between each two experts, in the order of `by_expert`; empty in a very large panel.
     pub(super) divergences: Vec<Vec<f64>>,
+    /// The share of resamples that put each two together.
+    pub(super) together: Vec<Vec<f64>>,
+    pub(super) evidence: Vec<Evidence>,
+    pub(super) intervals: Vec<Intervals>,
+    #[serde(flatten)]
+    pub(super) items: super::items::Items,
     pub(super) edge_frequencies: Vec<EdgeFrequency>,
     pub(super) shared_edges: Vec<NamedEdge>,
     pub(super) pca: Pca,
@@ -72,14 +86,51 @@ pub struct Cluster {
     pub mode: IndexMap<String, String>,
     /// The probability of that rating.
     pub mode_probability: f64,
+    /// How well its membership survives resampling the items, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stability: Option<f64>,
+    pub(super) distinctions: Vec<Distinction>,
     pub(super) edges: Vec<NamedEdge>,
+}
+
+/// An answer that a school gives more often than the others.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(super) struct Distinction {
+    pub(super) variable: String,
+    pub(super) state: String,
+    pub(super) given: IndexMap<String, String>,
+    pub(super) probability: f64,
+    pub(super) others: f64,
+    pub(super) sentence: String,
+}
+
+/// The fields of [`synod_experts::Evidence`].
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Evidence {
+    pub(super) groups: usize,
+    pub(super) schools: usize,
+    pub(super) explained: f64,
+    pub(super) separation: f64,
+    pub(super) excess: Option<f64>,
+    pub(super) rest_is_chance: bool,
+    pub(super) best: bool,
+}
+
+/// 95% intervals on each attribute, given a state of the target or none, in one school or in all.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Intervals {
+    pub(super) target: Option<String>,
+    pub(super) cluster: Option<String>,
+    pub(super) ends: IndexMap<String, IndexMap<String, [f64; 2]>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Expert {
     pub(super) name: String,
     pub(super) cluster: String,
-    pub(super) ratings: usize,
+    pub(super) ratings: Option<usize>,
+    pub(super) stability: Option<f64>,
+    pub(super) outlier: bool,
     /// From the centre of the school, in bits.
     pub(super) divergence: f64,
     pub(super) parents: IndexMap<String, Vec<String>>,
@@ -123,6 +174,7 @@ pub(super) struct Target {
 pub(super) struct TargetState {
     pub(super) probability: f64,
     pub(super) definition: Vec<DefiningTrait>,
+    pub(super) sentence: String,
     pub(super) overall: Marginals,
     pub(super) by_cluster: IndexMap<String, Marginals>,
 }

@@ -2,59 +2,100 @@
 
 use std::fmt;
 
-use super::result::TargetState;
-use crate::output::{Grid, counted, percent, row};
+use super::result::{Cluster, PanelResult};
+use crate::output::{Grid, counted, row, two_places};
 use crate::structure::arrow;
-use crate::{Choice, Cluster, PanelResult};
+use crate::{Choice, NamedEdge};
 
 const MEMBERS_LISTED: usize = 15;
+const SENTENCES_LISTED: usize = 2;
+const EDGES_LISTED: usize = 12;
+const ITEMS_LISTED: usize = 5;
 
 impl fmt::Display for PanelResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.simulated {
             writeln!(f, "These ratings are simulated: no real expert gave them.\n")?;
         }
-        let (experts, attributes) =
-            (counted(self.experts, "expert"), counted(self.variables.len(), "attribute"));
-        writeln!(
-            f,
-            "{} among {experts}, on {attributes} ({} method).",
-            counted(self.clusters.len(), "school"),
-            self.settings.method.name()
-        )?;
-        if let Some(admissible) = self.admissible {
-            write!(f, "The form allows {}. ", counted(admissible, "combination"))?;
-        }
-        writeln!(
-            f,
-            "The experts lie {:.3} bits in all from the centres of their schools.\n",
-            self.objective
-        )?;
+        writeln!(f, "{}\n", self.findings.join("\n"))?;
         let schools = self.clusters.iter().map(|cluster| {
-            row![cluster.id, cluster.members.len(), self.habit(cluster), members(cluster)]
+            row![cluster.id, cluster.members.len(), two_places(cluster.stability), members(cluster)]
         });
-        Grid::new(
-            [&self.selector, "experts", "says more often than the panel", "members"],
-            schools,
-        )
-        .fmt(f)?;
-
-        let shared: Vec<_> = self
+        writeln!(
+            f,
+            "{}",
+            Grid::new([&self.selector, "experts", "stability", "members"], schools)
+                .without_empty_columns()
+        )?;
+        for distinction in self
+            .clusters
+            .iter()
+            .flat_map(|cluster| cluster.distinctions.iter().take(SENTENCES_LISTED))
+        {
+            writeln!(f, "{}", distinction.sentence)?;
+        }
+        let shared = self
             .shared_edges
             .iter()
-            .map(|edge| format!("{} {} {}", edge.from, arrow(edge.directed), edge.to))
-            .collect();
-        writeln!(
-            f,
-            "\nEdges in every school: {}",
-            if shared.is_empty() { "none".to_owned() } else { shared.join(", ") }
-        )?;
+            .map(|NamedEdge { from, to, directed }| format!("{from} {} {to}", arrow(*directed)));
+        writeln!(f, "Edges in every school: {}", some(shared.collect(), EDGES_LISTED))?;
+        if !self.items.splitting_items.is_empty() {
+            writeln!(
+                f,
+                "Items that split the schools: {}",
+                some(
+                    self.items.splitting_items.iter().map(|own| own.item.clone()).collect(),
+                    ITEMS_LISTED
+                )
+            )?;
+        }
         if let Some(target) = &self.target {
-            let rows = target
-                .states
-                .iter()
-                .map(|(name, state)| row![name, percent(state.probability), definition(state)]);
-            write!(f, "\n{}", Grid::new([&target.variable, "share", "agreed definition"], rows))?;
+            writeln!(f)?;
+            target.states.values().try_for_each(|state| writeln!(f, "{}", state.sentence))?;
+        }
+        if !self.items.agreement.is_empty() {
+            let within =
+                self.clusters.iter().filter(|_| self.clusters.len() > 1).map(|cluster| &cluster.id);
+            let rows = self.items.agreement.iter().map(|(name, own)| {
+                let by_cluster =
+                    within.clone().map(|id| two_places(own.by_cluster[id].krippendorff_alpha));
+                row![
+                    name,
+                    two_places(own.overall.fleiss_kappa),
+                    two_places(own.overall.krippendorff_alpha)
+                ]
+                .into_iter()
+                .chain(by_cluster)
+                .collect()
+            });
+            write!(
+                f,
+                "\n{}",
+                Grid::new(
+                    row!["agreement", "Fleiss κ", "Krippendorff α"]
+                        .into_iter()
+                        .chain(within.clone().map(|id| format!("α in {id}"))),
+                    rows
+                )
+                .without_empty_columns()
+            )?;
+        }
+        if self.evidence.len() > 1 {
+            let rows = self.evidence.iter().map(|own| {
+                row![
+                    own.groups,
+                    format!("{:.2}", own.explained),
+                    two_places(Some(own.separation).filter(|_| own.groups > 1)),
+                    own.excess.map(|excess| format!("{excess:.1}")).unwrap_or_default(),
+                    if own.best { "favoured" } else { "" }
+                ]
+            });
+            write!(
+                f,
+                "\n{}",
+                Grid::new(["groups", "explained", "separation", "excess over chance", ""], rows)
+                    .without_empty_columns()
+            )?;
         }
         if !self.covariates.is_empty() {
             let rows = self.covariates.iter().map(|fact| {
@@ -62,38 +103,26 @@ impl fmt::Display for PanelResult {
             });
             write!(f, "\n{}", Grid::new(["covariate", "association with the schools", "p"], rows))?;
         }
-        Ok(())
+        let basis = match self.sampling_error {
+            Some(error) => format!("each divergence sampled to ±{error:.3}"),
+            None => format!("over {}", counted(self.admissible.unwrap_or(0), "combination")),
+        };
+        writeln!(
+            f,
+            "\nBy the {} method, the experts lie {:.3} bits in all from their schools' centres ({basis}).",
+            self.settings.method.name(),
+            self.objective
+        )
     }
 }
 
-impl PanelResult {
-    /// The answer in which a school most exceeds the panel.
-    fn habit(&self, cluster: &Cluster) -> String {
-        let answers = cluster.marginals.iter().flat_map(|(name, states)| {
-            states.iter().map(move |(state, &p)| (name, state, p, self.marginals[name][state]))
-        });
-        let answers = answers.filter(|&(name, state, p, panel)| {
-            p - panel > 0.005 && self.not_applicable.get(name) != Some(state)
-        });
-        match answers.max_by(|a, b| (a.2 - a.3).total_cmp(&(b.2 - b.3))) {
-            Some((name, state, p, panel)) => {
-                format!("{name}={state} ({} against {})", percent(p), percent(panel))
-            }
-            None => "nothing".to_owned(),
-        }
+fn some(mut parts: Vec<String>, most: usize) -> String {
+    if parts.len() > most {
+        parts.splice(most.., ["…".to_owned()]);
     }
+    if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
 }
 
 fn members(cluster: &Cluster) -> String {
-    let listed = cluster.members[..cluster.members.len().min(MEMBERS_LISTED)].join(", ");
-    if cluster.members.len() > MEMBERS_LISTED { listed + ", …" } else { listed }
-}
-
-fn definition(state: &TargetState) -> String {
-    let parts: Vec<_> = state
-        .definition
-        .iter()
-        .map(|part| format!("{}={} ({})", part.variable, part.state, percent(part.probability)))
-        .collect();
-    if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
+    some(cluster.members.clone(), MEMBERS_LISTED)
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use synod_data::{Column, Monitor, Table, natural_order};
 use synod_graph::{Constraints, Dag, Pdag};
 use synod_io::{BeliefFile, Sheet, Source, Stated, Study};
-use synod_prior::{ArcPrior, Feature, FeaturePrior};
+use synod_prior::{ArcPrior, BeliefError, Beliefs, Feature, FeaturePrior};
 use synod_score::StructurePrior;
 
 pub use self::interview::{Interview, Question};
@@ -101,6 +101,7 @@ impl PriorOptions {
             Some(source) => {
                 monitor.report("counting the prior's graphs", 0, None)?;
                 Prior::new(
+                    FeaturePrior::for_learning,
                     &BeliefFile::parse(source)?,
                     self.temper,
                     names,
@@ -120,6 +121,7 @@ impl PriorOptions {
 
 impl Prior {
     fn new(
+        build: fn(Beliefs, &Constraints, u64) -> Result<FeaturePrior, BeliefError>,
         file: &BeliefFile,
         temper: Option<f64>,
         names: &[&str],
@@ -136,16 +138,17 @@ impl Prior {
         notes.extend(own_notes);
         match stated {
             Stated::Features(beliefs) => {
-                let prior = FeaturePrior::new(beliefs, constraints, seed)
-                    .map_err(|error| file.locate(&error))?;
+                let prior =
+                    build(beliefs, constraints, seed).map_err(|error| file.locate(&error))?;
                 notes.extend(prior.is_factorised().then(|| "there are over 2048 combinations of features, so in counting their graphs, features on unrelated variables were taken as independent".to_owned()));
+                notes.extend(prior.is_doubtful().then(|| "warning: no DAG was found for the most believed combination of features, so the beliefs may clash; `synod prior review` marks it".to_owned()));
                 Ok(Self::Features(prior))
             }
             Stated::Arcs(prior) => {
                 *constraints =
                     constraints.and(names, &prior.certainties()).map_err(|conflict| {
                         Error::request(format!(
-                            "the prior's certain arcs contradict the study: {conflict}"
+                            "the prior's certain arcs contradict the constraints: {conflict}"
                         ))
                     })?;
                 Ok(Self::Arcs(prior))

@@ -83,7 +83,15 @@ pub fn pool_priors(
         (scope.study.constraints(&table, None)?, Vec::new(), Vec::new());
     for ((file, source), &weight) in files.iter().zip(beliefs).zip(&weights) {
         monitor.report("reading the beliefs", priors.len(), Some(files.len()))?;
-        match Prior::new(file, None, &table.names(), &mut constraints, options.seed, &mut notes)? {
+        match Prior::new(
+            FeaturePrior::for_learning,
+            file,
+            None,
+            &table.names(),
+            &mut constraints,
+            options.seed,
+            &mut notes,
+        )? {
             Prior::Features(prior) => priors.push((prior, weight)),
             Prior::Arcs(_) => {
                 return Err(Error::request(format!(
@@ -117,7 +125,7 @@ pub fn pool_priors(
         });
     }
     disagreements.sort_by(|a, b| b.spread.total_cmp(&a.spread));
-    let margins = FeaturePrior::new(pooled.beliefs.clone(), &constraints, options.seed)
+    let margins = FeaturePrior::for_learning(pooled.beliefs.clone(), &constraints, options.seed)
         .map_err(Error::request)?
         .review()
         .margins;

@@ -159,8 +159,15 @@ pub fn review_prior(
     let (names, mut constraints, mut notes) =
         (table.names(), scope.study.constraints(&table, None)?, Vec::new());
     monitor.report("counting the prior's graphs", 0, None)?;
-    let prior =
-        Prior::new(&files[0], options.temper, &names, &mut constraints, options.seed, &mut notes)?;
+    let prior = Prior::new(
+        FeaturePrior::new,
+        &files[0],
+        options.temper,
+        &names,
+        &mut constraints,
+        options.seed,
+        &mut notes,
+    )?;
     let mut result = match &prior {
         Prior::Features(prior) => ReviewResult::of(prior).with_classes(prior, monitor)?,
         Prior::Arcs(prior) => {
@@ -364,7 +371,9 @@ impl fmt::Display for ReviewResult {
         let class = |class: &Class| {
             let held: Vec<_> =
                 class.features.iter().filter(|(_, level)| *level != "false").map(spell).collect();
-            let size = if class.ln_size_error == 0.0 && class.ln_size < 25.0 {
+            let size = if !class.found {
+                "none found".to_owned()
+            } else if class.ln_size_error == 0.0 && class.ln_size < 25.0 {
                 format!("{:.0}", libm::exp(class.ln_size))
             } else {
                 format!("exp({:.2} ± {:.2})", class.ln_size, class.ln_size_error)
@@ -400,7 +409,7 @@ impl fmt::Display for ReviewResult {
         if self.arcs.is_empty() {
             writeln!(
                 f,
-                "{:.1}% of the belief was on combinations that no DAG has.",
+                "{:.1}% of the belief was on combinations that are proven impossible.",
                 100.0 * self.lost_belief
             )?;
         }

@@ -80,3 +80,87 @@ fn a_covariate_that_follows_the_schools_is_found() {
     assert_close(number(&fact["strength"]), 1.0, 1e-12);
     assert!(number(&fact["p"]) < 0.001);
 }
+
+#[test]
+fn the_default_method_ignores_order_and_threads_and_places_its_own_experts() {
+    let desk = Desk::new();
+    let demo = desk.json("demo");
+    desk.write("reversed.csv", reversed(&desk.read("synod-demo/simulated_ratings.csv")));
+    let again = desk.json("panel reversed.csv --expert expert --item sherd --study synod-demo/simulated_study.toml --target ware --threads 1");
+    assert!(
+        ["clusters", "intervals", "evidence", "items", "together"]
+            .iter()
+            .all(|key| demo[key] == again[key])
+    );
+    let placed = desk.json("place synod-demo/model.synod reversed.csv --expert expert");
+    list(&placed["experts"])
+        .iter()
+        .zip(list(&demo["by_expert"]))
+        .for_each(|(placed, known)| assert_eq!(placed["cluster"], known["cluster"]));
+    // One rating is just evidence.
+    desk.write("one.csv", "legible,rim\nyes,flared\n");
+    let asked =
+        desk.json("query synod-demo/model.synod cluster --given legible=yes --given rim=flared");
+    assert_close(
+        number(
+            &desk.json("place synod-demo/model.synod one.csv")["experts"][0]["probabilities"]["2"],
+        ),
+        number(&asked["posterior"]["cluster"]["2"]),
+        1e-12,
+    );
+}
+
+#[test]
+fn odd_panels_get_a_plain_answer() {
+    let desk = Desk::new();
+    let panel = |experts: usize, item: &dyn Fn(usize, usize) -> usize| {
+        let rows = (0..experts * 30).map(|row| {
+            format!("e{},{},s{},{}.5,\n", row / 30, item(row / 30, row % 30), row % 3, row % 30)
+        });
+        desk.write("r.csv", "who,what,kind,size,blank\n".to_owned() + &rows.collect::<String>());
+        desk.json("panel r.csv --expert who --item what")
+    };
+    for experts in [1, 2, 6] {
+        let result = panel(experts, &|_, item| item);
+        assert_eq!(
+            (list(&result["clusters"]).len(), &result["variables"], &result["outliers"]),
+            (1, &json!(["kind", "size"]), &json!([]))
+        );
+        assert_eq!(
+            result["agreement"]["kind"]["fleiss_kappa"],
+            if experts == 1 { json!(null) } else { json!(1.0) }
+        );
+        assert_eq!(result["items"][1]["consensus"]["kind"]["label"], "s1");
+    }
+    assert_eq!(list(&desk.json("panel r.csv --expert who --clusters 6")["clusters"]).len(), 6);
+    assert!(
+        panel(4, &|expert, item| 30 * expert + item)["notes"].to_string().contains("who saw what")
+    );
+}
+
+#[test]
+fn networks_are_matched_by_the_names_of_variables_and_states() {
+    let desk = Desk::new();
+    let (a, b) = (
+        "variable a { type discrete [2] { u, v }; }\n",
+        "variable b { type discrete [2] { x, y }; }\n",
+    );
+    let tables =
+        "probability (a) { table 0.2, 0.8; }\nprobability (b | a) { (u) 0.9, 0.1; (v) 0.3, 0.7; }";
+    desk.write("ana.bif", format!("{a}{b}{tables}"));
+    desk.write(
+        "ben.bif",
+        format!("{b}{}{}", a.replace("u, v", "v, u"), tables.replace("0.2, 0.8", "0.8, 0.2")),
+    );
+    desk.write("cy.bif", format!("{a}{b}{}", tables.replace("0.2, 0.8", "0.9, 0.1")));
+    let result = desk.json("panel --networks cy.bif ben.bif ana.bif --clusters 2");
+    assert_eq!(
+        (&result["clusters"][0]["members"], &result["objective"]),
+        (&json!(["ana", "ben"]), &json!(0.0))
+    );
+    desk.write("odd.bif", format!("{a}{}{tables}", b.replace("x, y", "x, z")));
+    desk.fails(
+        "panel --networks ana.bif odd.bif",
+        &["odd differs from ana", "`b` has the states x, z"],
+    );
+}

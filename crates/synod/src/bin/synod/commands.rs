@@ -27,19 +27,35 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             Ok(())
         }
         Command::Panel(args) => {
-            let (sheet, study) = (
-                console.sheet(&args.ratings, &args.reading.dialect())?,
-                console.study(&args.reading)?,
-            );
+            let (study, options) = (console.study(&args.reading)?, args.options(seed));
             let covariates = args
                 .covariates
                 .as_ref()
                 .map(|path| console.sheet(path, &Dialect::default()))
                 .transpose()?;
-            let result =
-                synod::panel(&sheet, &study, covariates.as_ref(), &args.options(seed), monitor)?;
+            let result = match &args.ratings {
+                Some(path) => synod::panel(
+                    &console.sheet(path, &args.reading.dialect())?,
+                    &study,
+                    covariates.as_ref(),
+                    &options,
+                    monitor,
+                )?,
+                None => synod::panel_of_networks(
+                    &console.networks(&args.networks)?,
+                    &study,
+                    covariates.as_ref(),
+                    &options,
+                    monitor,
+                )?,
+            };
             out.map_or(Ok(()), |folder| console.save(&result.files(folder)?, folder))?;
             console.print(&result, &result.notes)
+        }
+        Command::Place { model, table, expert } => {
+            let (model, (sheet, study)) = (console.model(&model)?, console.table(&table)?);
+            let result = synod::place(&model, &sheet, &study, expert.as_deref())?;
+            console.deliver(&result, &result.notes)
         }
         Command::Learn(args) => {
             let (sheet, study) = console.table(&args.table)?;

@@ -80,6 +80,29 @@ impl Console {
         Ok(synod::parse_model(&self.source(path)?)?)
     }
 
+    /// Each model with its expert's name: that of its file, or its whole path where that is needed.
+    pub(crate) fn networks(&self, paths: &[PathBuf]) -> Result<Vec<(String, Model)>> {
+        let short = |path: &Path| {
+            Path::new(path.to_string_lossy().trim_end_matches(".gz"))
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        };
+        let is_enough =
+            paths.iter().map(|path| short(path)).collect::<std::collections::BTreeSet<_>>().len()
+                == paths.len();
+        paths
+            .iter()
+            .map(|path| {
+                Ok((
+                    if is_enough { short(path) } else { path.display().to_string() },
+                    self.model(path)?,
+                ))
+            })
+            .collect()
+    }
+
     pub(crate) fn graph(&self, argument: &Path) -> Result<NamedGraph> {
         let source =
             match argument.to_str().filter(|text| text.starts_with('[') && !argument.exists()) {

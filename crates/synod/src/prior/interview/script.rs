@@ -228,7 +228,7 @@ impl Draft {
                 .map(|name| Column::numeric(name, Vec::new()))
                 .collect::<Result<_, _>>()?,
         )?;
-        FeaturePrior::new(
+        FeaturePrior::for_learning(
             self.beliefs()?.tempered(self.temper),
             &interview.study.constraints(&table, None)?,
             interview.seed,

@@ -62,9 +62,20 @@ pub(crate) enum Command {
     Inspect(TableArgs),
     /// Find the schools of thought among experts, and their consensus
     #[command(
-        after_help = "Example: synod panel ratings.csv --expert rater --item image --clusters 3 --target diagnosis -o panel"
+        after_help = "Example: synod panel ratings.csv --expert rater --item image --target diagnosis -o panel"
     )]
     Panel(PanelArgs),
+    /// Give the probability that a new expert belongs to each school
+    #[command(after_help = "Example: synod place panel/model.synod new_ratings.csv --expert rater")]
+    Place {
+        /// The model that `panel` saved
+        model: PathBuf,
+        #[command(flatten)]
+        table: TableArgs,
+        /// The column that names the expert [default: all rows are one expert's]
+        #[arg(long, value_name = "COL")]
+        expert: Option<String>,
+    },
     /// Learn which columns of a table depend directly on which
     #[command(
         after_help = "Example: synod learn patients.csv --method rhpc --bootstrap 200 --target relapse -o learned"

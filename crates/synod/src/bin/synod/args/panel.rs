@@ -10,16 +10,20 @@ use super::{ReadingArgs, choice};
 #[derive(Args)]
 pub(crate) struct PanelArgs {
     /// A table with one row for each expert and item, or - for standard input
-    pub(crate) ratings: PathBuf,
+    #[arg(required_unless_present = "networks", requires = "expert")]
+    pub(crate) ratings: Option<PathBuf>,
+    /// In place of ratings, model files that the experts built themselves
+    #[arg(long, value_name = "MODEL", num_args = 1.., conflicts_with_all = ["ratings", "item", "min_ratings"])]
+    pub(crate) networks: Vec<PathBuf>,
     /// The column that names the expert
     #[arg(long, value_name = "COL")]
-    expert: String,
+    expert: Option<String>,
     /// The column that names the item
     #[arg(long, value_name = "COL")]
     item: Option<String>,
     /// The number of schools
-    #[arg(long, value_name = "K")]
-    clusters: Option<usize>,
+    #[arg(long, value_name = "K|auto", value_parser = clusters, default_value = "auto")]
+    clusters: Clusters,
     /// The method
     #[arg(long, value_parser = choice::<PanelMethod>(), default_value = PanelMethod::default().name())]
     method: PanelMethod,
@@ -38,21 +42,39 @@ pub(crate) struct PanelArgs {
     /// How the centre of a school is formed
     #[arg(long, value_parser = choice::<PoolName>(), default_value = PoolName::default().name())]
     pool: PoolName,
-    /// What a school's network is learned from, in the published method
-    #[arg(long, value_name = "ROWS", value_parser = choice::<RepresentativeName>(), default_value = RepresentativeName::default().name())]
-    representative: RepresentativeName,
-    /// The rows drawn for each school, in the published method
-    #[arg(long, value_name = "M", default_value_t = PanelOptions::new("").draws)]
-    draws: usize,
+    /// How often to resample the items, for stability and intervals [default: 200]
+    #[arg(long, value_name = "R")]
+    bootstrap: Option<usize>,
+    /// Measure divergences on this many draws [default: exactly, or on 20000 for a wide form]
+    #[arg(long, value_name = "N")]
+    samples: Option<usize>,
+    /// What a school's network is learned from, in the published method [default: proportional]
+    #[arg(long, value_name = "ROWS", value_parser = choice::<RepresentativeName>())]
+    representative: Option<RepresentativeName>,
+    /// The rows drawn for each school, in the published method [default: 10000]
+    #[arg(long, value_name = "M")]
+    draws: Option<usize>,
     #[command(flatten)]
     pub(crate) reading: ReadingArgs,
 }
 
+#[derive(Clone, Copy)]
+struct Clusters(Option<usize>);
+
+fn clusters(text: &str) -> Result<Clusters, &'static str> {
+    if text == "auto" {
+        Ok(Clusters(None))
+    } else {
+        text.parse().map(|count| Clusters(Some(count))).map_err(|_| "give a number, or `auto`")
+    }
+}
+
 impl PanelArgs {
     pub(crate) fn options(&self, seed: u64) -> PanelOptions {
-        let mut options = PanelOptions::new(&self.expert);
+        let mut options = PanelOptions::new(self.expert.as_deref().unwrap_or("expert"));
         options.item.clone_from(&self.item);
-        options.clusters = self.clusters;
+        options.clusters = self.clusters.0;
+        (options.bootstrap, options.samples) = (self.bootstrap, self.samples);
         options.method = self.method;
         options.min_ratings = self.min_ratings;
         options.target.clone_from(&self.target);
