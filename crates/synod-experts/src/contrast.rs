@@ -8,7 +8,7 @@ use crate::definitions::{Marginals, is_implied};
 
 const MOST_LISTED: usize = 5;
 /// A smaller difference in probability is not worth a sentence.
-const NOTICEABLE: f64 = 0.03;
+const NOTICEABLE: f64 = 0.05;
 
 /// An answer that a school gives more often than the other experts, where the question applies.
 #[derive(Clone, Copy, Debug, PartialEq)]

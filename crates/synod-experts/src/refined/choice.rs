@@ -16,6 +16,10 @@ const BEYOND_CHANCE: f64 = 3.5;
 /// needed, which is just above the 1.75 that comes from halving a single bell curve.
 const CLEAR_OF_CHANCE: f64 = 1.3;
 const CLEAR_OF_HABITS: f64 = 2.0;
+/// Where experts differ greatly but by degrees, a group is worth having if it explains this share of the
+/// differences, and this χ² for each rating, which is about 0.03 nats.
+const USEFUL_SHARE: f64 = 0.05;
+const USEFUL_SIZE: f64 = 0.06;
 /// An outlier is so many times the median expert's squared distance from the nearest group.
 const OUTLYING: f64 = 5.0;
 /// Less scatter than this is rounding.
@@ -39,6 +43,8 @@ pub struct Evidence {
     pub excess: Option<f64>,
     /// Whether that excess is small enough to be chance.
     pub rest_is_chance: bool,
+    /// Whether the separation is enough for the last group to stand apart, and not shade into another.
+    pub is_distinct: bool,
     /// Whether this number is the one that the evidence favours.
     pub is_best: bool,
 }
@@ -99,7 +105,8 @@ pub(super) fn choose(
         } else {
             CLEAR_OF_HABITS + 4.0 / (experts - groups) as f64
         };
-        if !is_settled && separation >= needed {
+        let is_distinct = !is_settled && separation >= needed;
+        if is_distinct {
             best = groups;
         }
         is_settled |= is_chance;
@@ -111,9 +118,22 @@ pub(super) fn choose(
             separation,
             excess,
             rest_is_chance: is_settled,
+            is_distinct,
             is_best: false,
         });
         partitions.push(labels);
+    }
+    if evidence[best - 1].schools == 1 {
+        // Setting any one expert apart explains about one expert's share, so a group must do twice that.
+        let useful = USEFUL_SHARE
+            .max(2.0 / (experts as f64 - 1.0))
+            .max(USEFUL_SIZE * experts as f64 / total);
+        best += evidence[best - 1..]
+            .windows(2)
+            .take_while(|pair| {
+                !pair[0].rest_is_chance && pair[1].explained - pair[0].explained >= useful
+            })
+            .count();
     }
     evidence[best - 1].is_best = true;
 

@@ -84,7 +84,7 @@ impl<'a> Form<'a> {
     }
 
     /// Each row of a table gets one imaginary rating, spread as these ratings answer that question overall.
-    pub(super) fn fit(&self, index: &Index, dag: &Dag) -> Result<Network, PanelError> {
+    fn fit(&self, index: &Index, dag: &Dag) -> Result<Network, PanelError> {
         let (variables, mut counter, mut tables) =
             (self.skip_logic.variables(), Counter::new(index), Vec::new());
         for (node, variable) in variables.iter().enumerate() {

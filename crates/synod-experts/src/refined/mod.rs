@@ -4,6 +4,7 @@ mod choice;
 mod cloud;
 mod form;
 mod habits;
+mod intervals;
 mod joints;
 mod resample;
 mod uncertainty;
@@ -11,7 +12,7 @@ mod uncertainty;
 use rayon::prelude::*;
 use synod_data::{Index, Monitor, random_stream};
 use synod_graph::Constraints;
-use synod_infer::{Model, Network};
+use synod_infer::Network;
 use synod_search::{Search, TabuOptions};
 
 pub use self::choice::Evidence;
@@ -19,9 +20,11 @@ use self::choice::{Choice, choose, without_loners};
 use self::cloud::{Cloud, Sketch, members};
 use self::form::Form;
 use self::habits::Habits;
+pub use self::intervals::Intervals;
+use self::intervals::{Frequencies, intervals};
 use self::joints::{Joints, draw, joints};
-pub use self::uncertainty::{Intervals, Uncertainty};
-use self::uncertainty::{Resample, tables};
+use self::uncertainty::Resample;
+pub use self::uncertainty::Uncertainty;
 use crate::consensus::multinet;
 use crate::kmeans::check_cluster_count;
 use crate::{Consensus, PanelError, Pool, Ratings, School, SkipLogic};
@@ -109,6 +112,14 @@ pub fn refined_consensus(
         assemble(networks, joints, &choice, skip_logic, options.pool, learn_school)?;
 
     let tick = monitor.ticker("resampling the items", options.resamples);
+    let frequencies = |rows_of: &[Vec<usize>]| {
+        let indexes: Vec<_> = consensus
+            .schools
+            .iter()
+            .map(|school| Index::of_rows(ratings.table(), &rows_in(&school.members, rows_of)))
+            .collect();
+        Frequencies::new(&indexes, consensus.model.weights(), options.target)
+    };
     let resample = |number| -> Result<_, PanelError> {
         let mut rng = random_stream(seed, "item resamples", number);
         let rows_of = resample::resampled(ratings, &mut rng);
@@ -124,26 +135,21 @@ pub fn refined_consensus(
             );
             if options.clusters.is_some() { groups } else { without_loners(&cloud, &groups) }
         };
-        let refit = |(school, network): (&School, &Network)| {
-            form.fit(
-                &Index::of_rows(ratings.table(), &rows_in(&school.members, &rows_of)),
-                network.dag(),
-            )
-        };
-        let refitted = consensus
-            .schools
-            .iter()
-            .zip(consensus.model.networks())
-            .map(refit)
-            .collect::<Result<_, _>>()?;
-        let model: Model = multinet(&consensus.schools, refitted, skip_logic.variables())?;
         tick()?;
-        Ok(Resample { labels, tables: tables(&model, options.target, skip_logic)? })
+        Ok(Resample { labels, frequencies: frequencies(&rows_of) })
     };
     let resamples =
         (0..options.resamples).into_par_iter().map(resample).collect::<Result<Vec<_>, _>>()?;
-    consensus.uncertainty = (!resamples.is_empty())
-        .then(|| Uncertainty::new(&choice.labels, &resamples, skip_logic.variables().len()));
+    if !resamples.is_empty() {
+        let intervals = intervals(
+            &consensus.model,
+            options.target,
+            skip_logic,
+            &frequencies(ratings.by_expert()),
+            &resamples,
+        )?;
+        consensus.uncertainty = Some(Uncertainty::new(&choice.labels, &resamples, intervals));
+    }
     Ok(consensus)
 }
 
@@ -161,12 +167,12 @@ pub fn network_consensus(
     let skip_logic = SkipLogic::none(networks[0].variables().to_vec());
     monitor.report("comparing the experts", 0, None)?;
     let joints = joints(&networks, &skip_logic, options.samples, options.seed)?;
-    // The squared distance between square roots is within a small factor of the divergence.
+    // On this scale a squared distance is about χ², as for ratings.
     let sketch = Sketch::new(joints.outcomes.row_count());
     let points = joints
         .joints
         .iter()
-        .map(|joint| sketch.of(joint.probabilities().iter().map(|p| p.sqrt())))
+        .map(|joint| sketch.of(joint.probabilities().iter().map(|p| 2.0 * p.sqrt())))
         .collect();
     let choice = choose(
         &Cloud { points, weights: vec![1.0; networks.len()] },

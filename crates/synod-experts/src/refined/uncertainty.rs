@@ -1,9 +1,8 @@
 //! How much of the result depends on which items happened to be rated.
 
 use super::cloud::{Labels, members};
-use crate::definitions::{Marginals, profiles};
-use crate::{MOST_PAIRED_EXPERTS, PanelError, SkipLogic};
-use synod_infer::Model;
+use super::intervals::{Frequencies, Intervals};
+use crate::MOST_PAIRED_EXPERTS;
 
 /// What resampling the items showed.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,60 +14,18 @@ pub struct Uncertainty {
     pub stability: Vec<f64>,
     /// For each two experts, the share of resamples that put them together; empty in a very large panel.
     pub together: Vec<Vec<f64>>,
-    /// The intervals, with the schools and their graphs held fixed.
+    /// The intervals, with the members of the schools held fixed.
     pub intervals: Vec<Intervals>,
 }
 
-/// 95% intervals on the distribution of every attribute.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Intervals {
-    /// The state of the target that is given, if any.
-    pub given: Option<u8>,
-    /// The school, or none for the whole panel.
-    pub school: Option<usize>,
-    /// For each attribute and state, the lower and the upper end.
-    pub ends: Vec<Vec<[f64; 2]>>,
-}
-
-type Tables = Vec<((Option<u8>, Option<usize>), Marginals)>;
-
-/// The groups and the probabilities of one resample.
+/// The groups and the answers of one resample.
 pub(super) struct Resample {
     pub(super) labels: Labels,
-    pub(super) tables: Tables,
-}
-
-pub(super) fn tables(
-    model: &Model,
-    target: Option<usize>,
-    skip_logic: &SkipLogic,
-) -> Result<Tables, PanelError> {
-    let (attributes, mut tables) = (Vec::from_iter(0..skip_logic.variables().len()), Vec::new());
-    for school in [None].into_iter().chain((0..model.networks().len()).map(Some)) {
-        let within = school.map(|school| (attributes.len(), school as u8));
-        tables.push(((None, school), model.marginals(&attributes, within.as_slice())?.value));
-    }
-    for profile in
-        target.map(|target| profiles(model, target, skip_logic)).transpose()?.unwrap_or_default()
-    {
-        let by_school = profile
-            .by_school
-            .into_iter()
-            .enumerate()
-            .filter_map(|(school, given)| Some((Some(school), given?)));
-        tables.extend(
-            [(None, profile.overall)]
-                .into_iter()
-                .chain(by_school)
-                .map(|(school, given)| ((Some(profile.state), school), given)),
-        );
-    }
-    Ok(tables)
+    pub(super) frequencies: Frequencies,
 }
 
 impl Uncertainty {
-    pub(super) fn new(labels: &[usize], resamples: &[Resample], attributes: usize) -> Self {
+    pub(super) fn new(labels: &[usize], resamples: &[Resample], intervals: Vec<Intervals>) -> Self {
         let (experts, count, schools) = (labels.len(), resamples.len() as f64, members(labels));
         let mut stability = vec![0.0; experts];
         for Resample { labels: own, .. } in resamples {
@@ -84,24 +41,6 @@ impl Uncertainty {
         let together = |a: usize, b: usize| {
             resamples.iter().filter(|own| own.labels[a] == own.labels[b]).count() as f64 / count
         };
-        let intervals = resamples[0].tables.iter().map(|(key @ (given, school), first)| {
-            let all: Vec<_> = resamples
-                .iter()
-                .filter_map(|own| own.tables.iter().find(|table| table.0 == *key))
-                .collect();
-            let ends = |variable: usize, state: usize| {
-                central(all.iter().map(|table| table.1[variable][state]).collect())
-            };
-            Intervals {
-                given: *given,
-                school: *school,
-                ends: (0..attributes)
-                    .map(|variable| {
-                        (0..first[variable].len()).map(|state| ends(variable, state)).collect()
-                    })
-                    .collect(),
-            }
-        });
         Self {
             resamples: resamples.len(),
             stability: stability.into_iter().map(|sum| sum / count).collect(),
@@ -109,13 +48,7 @@ impl Uncertainty {
                 .clone()
                 .map(|a| paired.clone().map(|b| together(a, b)).collect())
                 .collect(),
-            intervals: intervals.collect(),
+            intervals,
         }
     }
-}
-
-fn central(mut values: Vec<f64>) -> [f64; 2] {
-    values.sort_by(f64::total_cmp);
-    let outside = ((values.len() + 1) / 40).saturating_sub(1);
-    [values[outside], values[values.len() - 1 - outside]]
 }

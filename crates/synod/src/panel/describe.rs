@@ -66,6 +66,7 @@ impl Describer<'_> {
                     separation: own.separation,
                     excess: own.excess,
                     rest_is_chance: own.rest_is_chance,
+                    distinct: own.is_distinct,
                     best: own.is_best,
                 })
                 .collect(),

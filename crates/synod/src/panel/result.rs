@@ -113,6 +113,7 @@ pub(super) struct Evidence {
     pub(super) separation: f64,
     pub(super) excess: Option<f64>,
     pub(super) rest_is_chance: bool,
+    pub(super) distinct: bool,
     pub(super) best: bool,
 }
 

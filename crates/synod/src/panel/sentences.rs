@@ -55,7 +55,8 @@ impl PanelResult {
                 (Some(given), found, _) if given != found => format!("That number was given; the evidence favours {found}."),
                 (_, 1, Some(true)) => format!("The experts differ no more than chance would make them{}.", if best.groups > 1 { ", outliers aside" } else { "" }),
                 (_, 1, _) => "The experts do not fall into distinct groups; --clusters K divides them anyway.".to_owned(),
-                (_, _, is_chance) => format!("The groups explain {} of the differences between experts{}.", percent(best.explained), match is_chance { Some(true) => ", and the rest is chance", Some(false) => "; within them, experts still have habits of their own", None => "" }),
+                _ if !best.distinct => format!("The schools explain {} of the differences between experts. They shade into each other, so a few more or fewer would serve too.", percent(best.explained)),
+(_, _, is_chance) => format!("The schools are distinct, and explain {} of the differences between experts{}.", percent(best.explained), match is_chance { Some(true) => ", and the rest is chance", Some(false) => "; within them, experts still have habits of their own", None => "" }),
             });
         }
         let shaky: Vec<_> = self
