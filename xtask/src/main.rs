@@ -1,7 +1,9 @@
 //! `cargo xtask`: the checks that need data from outside the project.
 
 mod download;
+mod exports;
 mod networks;
+mod peers;
 mod reproduce;
 
 use std::path::PathBuf;
@@ -23,11 +25,14 @@ enum Task {
     },
     /// Print the published figures beside ours; fails if one that must hold does not
     Reproduce(reproduce::Options),
+    /// Check that bnlearn and pyAgrum load the model files that Synod writes
+    Exports(peers::Peers),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Data { out, mirror } => download::run(&out, mirror.as_deref()),
+        Task::Exports(peers) => exports::run(&peers),
         Task::Reproduce(options) => reproduce::run(&options),
     }
 }

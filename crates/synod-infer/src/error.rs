@@ -64,5 +64,7 @@ pub enum FitError {
     #[error("filling in the gaps failed: {0}")]
     Gaps(QueryError),
     #[error(transparent)]
+    Inference(QueryError),
+    #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

@@ -18,6 +18,7 @@
 mod align;
 mod error;
 mod fit;
+mod flatten;
 mod guide;
 mod junction;
 mod minimise;

@@ -18,8 +18,8 @@ pub struct NamedGraph {
     pub names: Vec<String>,
     /// The edges, the most confident first. They may form cycles.
     pub edges: Vec<Edge>,
-    /// Whether the edges have confidences, by which a cycle can be resolved.
-    pub ranked: bool,
+    /// The confidence of each edge, as far as the file gives them.
+    pub confidences: Vec<Option<f64>>,
     /// False for an edge list, which cannot mention a node without edges.
     pub lists_all_nodes: bool,
     /// The variables with their states, if the graph came from a model; otherwise empty.
@@ -34,7 +34,7 @@ impl From<&Network> for NamedGraph {
         Self {
             names,
             edges,
-            ranked: false,
+            confidences: Vec::new(),
             lists_all_nodes: true,
             variables: network.variables().to_vec(),
         }
@@ -42,6 +42,11 @@ impl From<&Network> for NamedGraph {
 }
 
 impl NamedGraph {
+    /// Whether the edges have confidences, by which a cycle can be resolved.
+    pub fn is_ranked(&self) -> bool {
+        self.confidences.iter().any(Option::is_some)
+    }
+
     /// Reads a model, a `result.json`, a `from,to` edge list or a model string such as `[A][B|A]`.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
         if is_model(source) {
@@ -50,11 +55,11 @@ impl NamedGraph {
                 [network] => Ok(network.into()),
                 networks => Err(source.error(
                     None,
-                    format!("this multinet has {} graphs, and one is needed", networks.len()),
+                    format!("this multinet has {} graphs, and one is needed; `synod convert --per-cluster` parts them", networks.len()),
                 )),
             };
         }
-        let text = source.text(None)?;
+        let text = source.text(None).unwrap_or_default();
         match text.trim().chars().next() {
             Some('{') => from_result(source, &text),
             Some('[') => from_model_string(source, text.trim()),
@@ -115,11 +120,11 @@ impl<'a> Builder<'a> {
     fn finish(self, lists_all_nodes: bool) -> NamedGraph {
         let names: Vec<_> = self.names.into_iter().collect();
         let mut edges: Vec<_> = self.edges.into_values().collect();
-        let ranked = edges.iter().any(|(_, confidence)| confidence.is_some());
+
         edges.sort_by(|a, b| b.1.unwrap_or(f64::INFINITY).total_cmp(&a.1.unwrap_or(f64::INFINITY)));
         NamedGraph {
             names,
-            ranked,
+            confidences: edges.iter().map(|edge| edge.1).collect(),
             edges: edges.into_iter().map(|(edge, _)| edge).collect(),
             lists_all_nodes,
             variables: Vec::new(),

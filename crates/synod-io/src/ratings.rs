@@ -19,18 +19,64 @@ pub struct RatingColumns {
     pub expert: String,
     /// What was rated.
     pub item: Option<String>,
+    /// In the tidy form, the columns that name the attribute and hold the answer. They are found by
+    /// themselves if they are called `attribute` and `value`.
+    pub tidy: Option<[String; 2]>,
 }
 
 impl RatingColumns {
     /// The columns with these headers.
     pub fn new(expert: impl Into<String>, item: Option<String>) -> Self {
-        Self { expert: expert.into(), item }
+        Self { expert: expert.into(), item, tidy: None }
     }
 }
 
-/// Reads one rating from each row, keeping the experts with at least `min_ratings` rows.
+/// Reads a rating from each row, or an answer in the tidy form, keeping the experts with `min_ratings`.
 /// Also returns notes for the user.
 pub fn read_ratings(
+    sheet: &Sheet,
+    study: &Study,
+    columns: &RatingColumns,
+    min_ratings: usize,
+) -> Result<(Ratings, Vec<String>), ReadError> {
+    let header = |name: &str| sheet.header_like(name).unwrap_or(name).to_owned();
+    let usual = sheet
+        .header_like("attribute")
+        .zip(sheet.header_like("value"))
+        .map(|(attribute, value)| [attribute, value].map(str::to_owned));
+    let mut columns = RatingColumns {
+        expert: header(&columns.expert),
+        item: columns.item.as_deref().map(header),
+        tidy: columns.tidy.as_ref().map(|tidy| tidy.each_ref().map(|name| header(name))).or(usual),
+    };
+    let Some([attribute, value]) = &columns.tidy else {
+        return read_wide(sheet, study, &columns, min_ratings);
+    };
+    let others: Vec<_> = sheet
+        .headers()
+        .filter(|&header| {
+            ![&columns.expert, attribute, value].iter().any(|own| *own == header)
+                && !study.ignores(header)
+        })
+        .collect();
+    let item = columns.item.get_or_insert_with(|| {
+        if let [only] = others[..] { only.to_owned() } else { header("item") }
+    });
+    let wide = sheet.widened([&columns.expert, item], attribute, value)?;
+    let unused = others
+        .iter()
+        .filter(|header| *header != item)
+        .map(|header| format!("in the tidy form, the column `{header}` is not used"));
+    let (ratings, notes) = read_wide(
+        &wide,
+        &study.apart_from(sheet, &wide),
+        &RatingColumns::new(&columns.expert, Some(item.clone())),
+        min_ratings,
+    )?;
+    Ok((ratings, unused.chain(notes).collect()))
+}
+
+fn read_wide(
     sheet: &Sheet,
     study: &Study,
     columns: &RatingColumns,

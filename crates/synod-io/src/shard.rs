@@ -83,7 +83,7 @@ impl Shard {
             prior: self
                 .prior
                 .as_ref()
-                .map(|source| (source.name().to_owned(), source.toml_text().unwrap_or_default())),
+                .map(|source| (source.name().to_owned(), source.lines().unwrap_or_default())),
             notes: self.notes.clone(),
             graphs: self.votes.graphs,
             bounded: self.votes.bounded,

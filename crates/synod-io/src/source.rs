@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -12,7 +12,9 @@ use flate2::read::MultiGzDecoder;
 use crate::ReadError;
 
 /// The largest input, also once unpacked.
-const MOST_BYTES: u64 = 1 << 31;
+pub(crate) const MOST_BYTES: u64 = 1 << 30;
+/// Past its first 64 MiB, a packed file may unpack to this many times its size. No real table comes near.
+const MOST_RATIO: u64 = 200;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// The content of a file, unpacked if it was gzipped, and the name by which errors call it.
@@ -29,9 +31,27 @@ impl Source {
         if !bytes.starts_with(&GZIP_MAGIC) {
             return Ok(Self { name, bytes });
         }
-        let unpacked = read_within_limit(MultiGzDecoder::new(&bytes[..]), 0);
+        // The last four bytes state the size, which spares unpacking what is too large. A damaged file has none.
+        let stated = bytes.last_chunk().map_or(0, |&size| u32::from_le_bytes(size).into());
+        let limit = unpacked_limit(bytes.len());
+        let unpacked = read_within_limit(
+            MultiGzDecoder::new(&bytes[..]),
+            0,
+            if stated > limit { limit.min(1 << 26) } else { limit },
+        );
         let bytes = unpacked.map_err(|cause| {
-            ReadError::new(&name, None, format!("cannot unpack it: {cause}; copy the file again"))
+            ReadError::new(
+                &name,
+                None,
+                format!(
+                    "cannot unpack it: {cause}{}",
+                    if cause.kind() == ErrorKind::FileTooLarge {
+                        ""
+                    } else {
+                        "; copy the file again"
+                    }
+                ),
+            )
         })?;
         Ok(Self { name, bytes })
     }
@@ -40,11 +60,12 @@ impl Source {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let (name, bytes) = if path == Path::new("-") {
-            ("standard input".to_owned(), read_within_limit(std::io::stdin(), 0))
+            ("standard input".to_owned(), read_within_limit(std::io::stdin(), 0, MOST_BYTES))
         } else {
             (
                 path.display().to_string(),
-                File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len())),
+                File::open(path)
+                    .and_then(|file| read_within_limit(&file, file.metadata()?.len(), MOST_BYTES)),
             )
         };
         let bytes = bytes
@@ -57,8 +78,8 @@ impl Source {
         &self.name
     }
 
-    /// The text of a TOML file. Its parser takes no lone carriage return for the end of a line.
-    pub(crate) fn toml_text(&self) -> Result<String, ReadError> {
+    /// The text, with every line ended by a line feed alone.
+    pub(crate) fn lines(&self) -> Result<String, ReadError> {
         Ok(self.text(None)?.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
@@ -97,15 +118,29 @@ impl Source {
     }
 }
 
-fn read_within_limit(reader: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
-    let too_large = || std::io::Error::other("it is larger than the limit of 2 GiB");
-    if expected > MOST_BYTES {
-        return Err(too_large());
+pub(crate) fn unpacked_limit(packed: usize) -> u64 {
+    (MOST_RATIO * packed as u64).clamp(1 << 26, MOST_BYTES)
+}
+
+fn read_within_limit(reader: impl Read, expected: u64, limit: u64) -> std::io::Result<Vec<u8>> {
+    let too_large = |size: String| {
+        std::io::Error::new(
+            ErrorKind::FileTooLarge,
+            format!(
+                "it needs {size} bytes, and the limit is 1 GiB, or {MOST_RATIO} times the size of a packed file; use fewer rows or columns"
+            ),
+        )
+    };
+    if expected > limit {
+        return Err(too_large(expected.to_string()));
     }
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(expected as usize)?;
-    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+    match reader.take(limit + 1).read_to_end(&mut bytes) {
+        Err(cause) if cause.kind() != ErrorKind::OutOfMemory => Err(cause),
+        Ok(size) if size as u64 <= limit => Ok(bytes),
+        _ => Err(too_large(format!("at least {}", bytes.len()))),
+    }
 }
 
 /// The line, counting from 1, on which the byte at `offset` lies.

@@ -17,6 +17,7 @@
 
 mod choices;
 mod compare;
+mod convert;
 mod demo;
 mod diagnose;
 mod error;
@@ -44,6 +45,7 @@ pub use choices::{
     SamplerName, ScoreName, SearchName, TestName,
 };
 pub use compare::{CompareResult, compare};
+pub use convert::{ConvertOptions, ConvertResult, convert};
 pub use demo::{DemoResult, demo};
 pub use error::Error;
 pub use fit::{FitOptions, FitResult, fit};

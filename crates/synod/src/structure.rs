@@ -48,7 +48,7 @@ pub(crate) fn match_graph(
 ) -> Result<Matched, Error> {
     let names: Vec<_> = graph.names.iter().map(String::as_str).collect();
     // Learned edges may contradict each other, but a cycle that someone typed is a slip.
-    let typed = graph.edges.iter().filter(|edge| edge.directed && !graph.ranked);
+    let typed = graph.edges.iter().filter(|edge| edge.directed && !graph.is_ranked());
     if let Err(cycle) = Dag::from_arcs(names.len(), typed.map(|edge| (edge.from, edge.to))) {
         return Err(Error::request(format!(
             "the graph has the cycle {}; remove one of its arcs",

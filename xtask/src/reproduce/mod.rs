@@ -2,6 +2,7 @@
 
 mod alarm_beliefs;
 mod figures;
+mod formats;
 mod interneurons;
 mod neighbors;
 mod priors;
@@ -20,6 +21,9 @@ pub(crate) struct Options {
     /// The folder that `cargo xtask data` filled [default: data, if it is there]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Model files from other programs, in a folder for each format [default: beside the data]
+    #[arg(long, value_name = "DIR")]
+    model_files: Option<PathBuf>,
     /// Where to write the figures
     #[arg(short, long, value_name = "DIR", default_value = "target/reproduce")]
     out: PathBuf,
@@ -27,7 +31,7 @@ pub(crate) struct Options {
     #[arg(long)]
     full: bool,
     /// Run only these parts
-    #[arg(long, value_name = "PART", value_parser = ["panel", "learn", "prior"])]
+    #[arg(long, value_name = "PART", value_parser = ["panel", "learn", "prior", "formats"])]
     only: Vec<String>,
 }
 
@@ -58,6 +62,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if wants("prior") {
         priors::run(if options.full { 20 } else { 1 }, &mut figures)?;
         networks.iter().try_for_each(|folder| alarm_beliefs::run(folder, &mut figures))?;
+    }
+    if let Some(folder) = networks.as_ref().filter(|_| wants("formats")) {
+        formats::run(
+            folder,
+            options.model_files.as_deref().unwrap_or(&data.join("../model-files")),
+            &mut figures,
+        )?;
     }
     figures.write(&options.out)?;
     if !missing.is_empty() {

@@ -9,6 +9,8 @@ const MOST_DIMENSIONS: usize = 512;
 /// Each start gets a few sweeps, and the best of them more.
 const TRIAL_SWEEPS: usize = 4;
 const FINAL_SWEEPS: usize = 20;
+/// Past so many points, local optima are alike and the starts get fewer.
+const MANY_POINTS: usize = 200;
 const POWER_ROUNDS: usize = 12;
 
 /// For each coordinate, where it goes and with which sign.
@@ -96,7 +98,16 @@ impl Cloud {
 
     /// The weighted squared distances from the centres.
     pub(super) fn scatter(&self, labels: &[usize]) -> f64 {
-        self.residuals(labels).iter().map(|own| dot(own, own)).sum()
+        let centres = self.centres(labels);
+        let squared = |point: &[f64], centre: &Centre| {
+            (dot(point, point) + centre.square - 2.0 * dot(point, &centre.mean)).max(0.0)
+        };
+        self.points
+            .iter()
+            .zip(&self.weights)
+            .zip(labels)
+            .map(|((point, weight), &label)| weight * squared(point, &centres[label]))
+            .sum()
     }
 
     /// The part of the scatter that lies along its strongest direction.
@@ -145,7 +156,8 @@ impl Cloud {
         known: &[usize],
         rng: &mut impl Rng,
     ) -> Labels {
-        let mut known = known.to_vec();
+        let (mut known, starts) =
+            (known.to_vec(), (starts * MANY_POINTS).div_ceil(self.points.len()).min(starts));
         for label in members(&known).len()..groups {
             let (sizes, residuals) = (members(&known), self.residuals(&known));
             let spare = (0..known.len()).filter(|&point| sizes[known[point]].len() > 1);

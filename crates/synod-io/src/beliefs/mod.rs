@@ -68,7 +68,7 @@ struct Reader<'a> {
 impl BeliefFile {
     /// Reads TOML, or the `result.json` of `panel`, `learn` or `posterior`.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
-        let text = source.toml_text()?;
+        let text = source.lines()?;
         let (raw, matrix) = match text.trim_start().starts_with('{') {
             true => (RawFile::default(), Some(Matrix::parse(source)?)),
             false => (source.toml(&text)?, None),

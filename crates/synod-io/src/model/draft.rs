@@ -4,11 +4,41 @@ use foldhash::HashMap;
 use synod_data::{Variable, position_of, table_cells};
 use synod_infer::{Cpt, ModelError, Network};
 
+use super::noisy_max::noisy_max;
+
+/// The most probabilities in one file, whose rows a `default` can multiply at no cost in length.
+const MOST_CELLS: f64 = (1 << 25) as f64;
+
 /// A name, and where in the text it stands.
 #[derive(Clone, Copy)]
 pub(super) struct Word<'a> {
     pub(super) text: &'a str,
     pub(super) offset: usize,
+}
+
+impl Word<'_> {
+    pub(super) fn number(self) -> Result<f64, Fault> {
+        self.text.parse().map_err(|_| {
+            Fault::at(
+                self.offset,
+                format!(
+                    "expected a number, but found `{}`",
+                    self.text.chars().take(40).collect::<String>()
+                ),
+            )
+        })
+    }
+
+    /// Refuses the node of this name, which is of some other `kind`.
+    pub(super) fn unsupported(self, kind: &str) -> Fault {
+        Fault::at(
+            self.offset,
+            format!(
+                "`{}` is of the kind `{kind}`, and only discrete chance nodes can be read; remove or convert such nodes in the program that made the file",
+                self.text
+            ),
+        )
+    }
 }
 
 pub(super) struct Fault {
@@ -28,6 +58,14 @@ pub(super) enum Entry<'a> {
     ChildSlowest(Vec<f64>),
     /// The row for these states of the parents.
     Row(Vec<Word<'a>>, Vec<f64>),
+    /// The whole table, the variable's own state varying fastest.
+    ChildFastest(Vec<f64>),
+    /// The row for the states of the parents that have these numbers, from 0.
+    Numbered(Vec<Word<'a>>, Vec<f64>),
+    /// The one possible state in each row.
+    Outcomes(Vec<Word<'a>>),
+    /// For each parent, its states by strength; then a distribution for each of those, and the leak.
+    NoisyMax(Vec<f64>, Vec<f64>),
     /// Every row that is not given.
     Default(Vec<f64>),
 }
@@ -75,6 +113,22 @@ impl Draft<'_> {
             }
         };
 
+        let states = |word: &Word<'_>| {
+            node_of.get(word.text).map_or(1.0, |&node| variables[node].state_count() as f64)
+        };
+        let mut cells = 0.0;
+        for table in &self.tables {
+            cells += table.parents.iter().chain([&table.child]).map(states).product::<f64>();
+            if cells > MOST_CELLS {
+                return Err(Fault::at(
+                    table.child.offset,
+                    format!(
+                        "with that of `{}` the tables need {cells:.3e} cells, and the limit is {MOST_CELLS}; use a model with fewer parents",
+                        table.child.text
+                    ),
+                ));
+            }
+        }
         let mut tables = vec![None; variables.len()];
         for table in &self.tables {
             let (child, parents) = (
@@ -127,9 +181,28 @@ impl DraftTable<'_> {
         let mut given = vec![false; cells / states];
         let mut default = None;
         for &(offset, ref entry) in &self.entries {
-            let (Entry::ChildSlowest(values) | Entry::Row(_, values) | Entry::Default(values)) =
-                entry;
-            let expected = if matches!(entry, Entry::ChildSlowest(_)) { cells } else { states };
+            let expanded;
+            let (values, expected) = match entry {
+                Entry::ChildSlowest(values) | Entry::ChildFastest(values) => (values, cells),
+                Entry::Row(_, values) | Entry::Numbered(_, values) | Entry::Default(values) => {
+                    (values, states)
+                }
+                Entry::Outcomes(outcomes) if outcomes.len() != given.len() => {
+                    return Err(fault(
+                        offset,
+                        format!("{} states stand where {} are needed", outcomes.len(), given.len()),
+                    ));
+                }
+                Entry::Outcomes(outcomes) => {
+                    expanded = certain_rows(outcomes, child)?;
+                    (&expanded, cells)
+                }
+                Entry::NoisyMax(strengths, parameters) => {
+                    expanded = noisy_max(strengths, parameters, states, parents)
+                        .map_err(|cause| fault(offset, cause))?;
+                    (&expanded, cells)
+                }
+            };
             if values.len() != expected {
                 return Err(fault(
                     offset,
@@ -137,8 +210,9 @@ impl DraftTable<'_> {
                 ));
             }
             let rows = match entry {
-                Entry::ChildSlowest(_) => 0..given.len(),
-                Entry::Row(labels, _) if labels.len() != parents.len() => {
+                Entry::Row(labels, _) | Entry::Numbered(labels, _)
+                    if labels.len() != parents.len() =>
+                {
                     return Err(fault(
                         offset,
                         format!(
@@ -148,11 +222,15 @@ impl DraftTable<'_> {
                         ),
                     ));
                 }
-                Entry::Row(labels, _) => row_of(labels, parents).map(|row| row..row + 1)?,
+                Entry::Row(labels, _) | Entry::Numbered(labels, _) => {
+                    row_of(labels, parents, matches!(entry, Entry::Numbered(..)))
+                        .map(|row| row..row + 1)?
+                }
                 Entry::Default(_) => {
-                    default = Some(values);
+                    default = Some(values.clone());
                     continue;
                 }
+                _ => 0..given.len(),
             };
             for row in rows.clone() {
                 if std::mem::replace(&mut given[row], true) {
@@ -164,7 +242,12 @@ impl DraftTable<'_> {
                         ),
                     ));
                 }
-                let column = values[row - rows.start..].iter().step_by(rows.len());
+                let (first, step) = if matches!(entry, Entry::ChildSlowest(_)) {
+                    (row, rows.len())
+                } else {
+                    ((row - rows.start) * states, 1)
+                };
+                let column = values[first..].iter().step_by(step);
                 probabilities[row * states..][..states]
                     .iter_mut()
                     .zip(column)
@@ -178,17 +261,43 @@ impl DraftTable<'_> {
                     format!("the row ({}) is missing; add it", row_labels(parents, row).join(", ")),
                 )
             };
-            probabilities[row * states..][..states].copy_from_slice(default.ok_or_else(absent)?);
+            probabilities[row * states..][..states]
+                .copy_from_slice(default.as_ref().ok_or_else(absent)?);
         }
         Ok(probabilities)
     }
 }
 
-fn row_of(labels: &[Word<'_>], parents: &[&Variable]) -> Result<usize, Fault> {
+fn row_of(labels: &[Word<'_>], parents: &[&Variable], is_numbered: bool) -> Result<usize, Fault> {
     labels.iter().zip(parents).try_fold(0, |row, (label, parent)| {
-        let code = parent.code(label.text).map_err(|unknown| Fault::at(label.offset, unknown))?;
-        Ok(row * parent.state_count() + usize::from(code))
+        let unnumbered = || {
+            format!(
+                "`{}` has no state number {}; its states are numbered from 0",
+                parent.name(),
+                label.text
+            )
+        };
+        let code = match is_numbered {
+            true => label
+                .text
+                .parse()
+                .ok()
+                .filter(|&code| code < parent.state_count())
+                .ok_or_else(unnumbered),
+            false => {
+                parent.code(label.text).map(usize::from).map_err(|unknown| unknown.to_string())
+            }
+        };
+        Ok(row * parent.state_count() + code.map_err(|cause| Fault::at(label.offset, cause))?)
     })
+}
+
+fn certain_rows(outcomes: &[Word<'_>], child: &Variable) -> Result<Vec<f64>, Fault> {
+    let mut values = vec![0.0; outcomes.len() * child.state_count()];
+    for (row, outcome) in values.chunks_exact_mut(child.state_count()).zip(outcomes) {
+        row[row_of(&[*outcome], &[child], false)?] = 1.0;
+    }
+    Ok(values)
 }
 
 /// The state of each parent in one row of a table.

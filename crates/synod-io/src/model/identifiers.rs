@@ -4,15 +4,37 @@ use foldhash::HashSet;
 use synod_data::Variable;
 
 /// Words that some reader takes for syntax wherever they stand.
-const KEYWORDS: [&str; 8] =
-    ["network", "variable", "probability", "property", "type", "discrete", "table", "default"];
+const KEYWORDS: [&str; 19] = [
+    "network",
+    "variable",
+    "probability",
+    "property",
+    "type",
+    "discrete",
+    "table",
+    "default",
+    "node",
+    "potential",
+    "net",
+    "data",
+    "states",
+    "position",
+    "label",
+    "name",
+    "belief",
+    "continuous",
+    "experience",
+];
 
 /// The variables with plain names and states, and a note for each one changed.
-pub(super) fn plain_variables(variables: &[Variable]) -> (Vec<Variable>, Vec<String>) {
+pub(super) fn plain_variables(
+    variables: &[Variable],
+    integers_allowed: bool,
+) -> (Vec<Variable>, Vec<String>) {
     let mut notes = Vec::new();
     let names = plain_names(variables.iter().map(Variable::name), false);
     let rename = |(variable, name): (&Variable, String)| {
-        let states = plain_names(variable.states().iter().map(String::as_str), true);
+        let states = plain_names(variable.states().iter().map(String::as_str), integers_allowed);
         if name != variable.name() {
             notes.push(format!(
                 "this format cannot hold the name `{}`, which became `{name}`",
@@ -28,12 +50,6 @@ pub(super) fn plain_variables(variables: &[Variable]) -> (Vec<Variable>, Vec<Str
                 changes.join(", ")
             ));
         }
-        if !variable.cuts().is_empty() {
-            notes.push(format!(
-                "this format cannot hold the bins of `{}`, so it will take states and not numbers",
-                variable.name()
-            ));
-        }
         Variable::new(name, states).expect("plain names are distinct")
     };
     let renamed = variables.iter().zip(names).map(rename).collect();
@@ -41,7 +57,7 @@ pub(super) fn plain_variables(variables: &[Variable]) -> (Vec<Variable>, Vec<Str
 }
 
 /// Names that are already plain stay as they are, and no two results are equal.
-fn plain_names<'a>(
+pub(crate) fn plain_names<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
     integers_allowed: bool,
 ) -> Vec<String> {

@@ -1,53 +1,193 @@
 //! Model files.
 
-mod bif_reader;
-mod bif_writer;
+mod bif;
 mod draft;
+mod dsc;
 mod identifiers;
+mod json;
 mod native;
+mod net;
+mod noisy_max;
 mod scanner;
+mod xdsl;
+mod xml;
+mod xmlbif;
 
 use std::io::Write;
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use synod_infer::Model;
+use synod_data::Variable;
+use synod_graph::Layout;
+use synod_infer::{Model, Network};
 
+use self::draft::Fault;
+pub(crate) use self::identifiers::plain_names;
+use self::identifiers::plain_variables;
+use self::scanner::Scanner;
+use self::xml::Element;
+pub(crate) use self::xml::escape;
+use crate::source::line_at;
 use crate::{ReadError, Source, WriteError};
+
+const FORMATS: &str = ".synod, .json, .bif, .xdsl, .net, .xmlbif or .dsc";
+
+type Parser = fn(&str) -> Result<Network, Fault>;
 
 /// Reads a model in any format that Synod knows, which is told by its content.
 pub fn parse_model(source: &Source) -> Result<Model, ReadError> {
     if native::is_native(source.bytes()) {
         return native::decode(source.bytes()).map_err(|message| source.error(None, message));
     }
-    match source.text(None) {
-        Ok(text) if bif_reader::is_bif(&text) => Ok(bif_reader::parse(source, &text)?.into()),
-        _ => Err(source.error(None, "this is not a model file; give a model.synod or a BIF file")),
+    let text = source.lines().unwrap_or_default();
+    if json::is_json_model(&text) {
+        return json::decode(&text)
+            .map_err(|cause| source.error(None, format!("the model cannot be read: {cause}")));
     }
+    let parse = parser(&text).ok_or_else(|| {
+        source.error(None, format!("this is not a model file; give one in the format {FORMATS}"))
+    })?;
+    parse(&text).map(Model::from).map_err(|fault| {
+        source.error(fault.offset.map(|offset| line_at(&text, offset)), fault.message)
+    })
 }
 
-pub(crate) fn is_model(source: &Source) -> bool {
+/// Whether `source` looks like a model, sound or not.
+pub fn is_model(source: &Source) -> bool {
     native::is_native(source.bytes())
-        || source.text(None).is_ok_and(|text| bif_reader::is_bif(&text))
+        || source.lines().is_ok_and(|text| json::is_json_model(&text) || parser(&text).is_some())
 }
 
-/// The bytes of `model` in the format that the extension of `path` names, `.synod` or `.bif`, gzipped
-/// if `.gz` follows. Also returns a note for each thing that the format cannot hold as it is.
-pub fn encode_model(model: &Model, path: &Path) -> Result<(Vec<u8>, Vec<String>), WriteError> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match (extension.as_str(), model.networks()) {
-        ("gz", _) => {
-            let (plain, notes) = encode_model(model, &path.with_extension(""))?;
-            let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-            let packed = packer.write_all(&plain).and_then(|()| packer.finish());
-            Ok((packed.map_err(|cause| WriteError::new(path, cause))?, notes))
-        }
-        ("synod", _) => Ok((native::encode(model), Vec::new())),
-        ("bif", [network]) => Ok(bif_writer::encode(network)),
-        ("bif", _) => {
-            Err(WriteError::new(path, "a BIF file holds one network; save a multinet as .synod"))
-        }
-        _ => Err(WriteError::new(path, "the name of a model file must end in .synod or .bif")),
+fn parser(text: &str) -> Option<Parser> {
+    let first = |syntax| Scanner::new(text, syntax).word("").map_or("", |word| word.text);
+    let has_dsc_type =
+        || text.split("discrete").skip(1).any(|rest| rest.trim_start().starts_with('['));
+    Some(match (first(scanner::BIF), first(scanner::NET)) {
+        _ if text.trim_start().starts_with('<') => parse_xml,
+        _ if !text.contains('{') => return None,
+        ("network" | "variable" | "probability", _) => bif::parse,
+        ("belief", _) => dsc::parse,
+        ("node", _) if has_dsc_type() => dsc::parse,
+        (_, "net" | "class" | "node" | "discrete" | "continuous" | "potential") => net::parse,
+        _ => return None,
+    })
+}
+
+fn parse_xml(text: &str) -> Result<Network, Fault> {
+    let root = Element::parse(text)?;
+    match root.name.as_str() {
+        "smile" => xdsl::parse(&root),
+        "bif" => xmlbif::parse(&root),
+        other => Err(Fault::at(
+            root.offset,
+            format!("a <{other}> document is not a model; give XDSL or XMLBIF"),
+        )),
     }
+}
+
+/// The extension of `path` in lower case, not counting `.gz`.
+pub(crate) fn format_of(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if extension == "gz" { format_of(&path.with_extension("")) } else { extension }
+}
+
+/// `bytes`, gzipped if `path` ends in `.gz`.
+pub(crate) fn packed(bytes: impl Into<Vec<u8>>, path: &Path) -> Result<Vec<u8>, WriteError> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        return Ok(bytes.into());
+    }
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    packer
+        .write_all(&bytes.into())
+        .and_then(|()| packer.finish())
+        .map_err(|cause| WriteError::new(path, cause))
+}
+
+/// The bytes of `model` in the format that the extension of `path` names, gzipped if `.gz` follows. Also
+/// returns a note for each thing that the format cannot hold as it is.
+pub fn encode_model(model: &Model, path: &Path) -> Result<(Vec<u8>, Vec<String>), WriteError> {
+    let format = format_of(path);
+    let encode: fn(&Network, &[Variable]) -> String = match format.as_str() {
+        "synod" => return Ok((packed(native::encode(model), path)?, Vec::new())),
+        "json" => return Ok((packed(json::encode(model), path)?, Vec::new())),
+        "bif" => |network, _| bif::encode(network),
+        "net" => |network, _| net::encode(network),
+        "dsc" => |network, _| dsc::encode(network),
+        "xdsl" => xdsl::encode,
+        "xml" | "xmlbif" | "bifxml" => |network, _| xmlbif::encode(network),
+        _ => {
+            return Err(WriteError::new(
+                path,
+                format!("the name of a model file must end in {FORMATS}"),
+            ));
+        }
+    };
+    let network = model.flattened().map_err(|cause| {
+        WriteError::new(
+            path,
+            format!(
+                "the multinet is too large as one network ({cause}); convert it with --per-cluster"
+            ),
+        )
+    })?;
+    let is_free_text = format.contains("xml")
+        && network
+            .variables()
+            .iter()
+            .flat_map(|own| own.states().iter().map(String::as_str).chain([own.name()]))
+            .all(|text| text.trim_ascii() == text && !text.contains(char::is_control));
+    let (variables, mut notes) = if is_free_text {
+        (network.variables().to_vec(), Vec::new())
+    } else {
+        plain_variables(network.variables(), format != "xdsl")
+    };
+    let binned = network.variables().iter().filter(|variable| !variable.cuts().is_empty());
+    notes.extend(binned.map(|variable| {
+        format!(
+            "this format cannot hold the bins of `{}`, so it will take states and not numbers",
+            variable.name()
+        )
+    }));
+    notes.extend(model.selector().map(|selector| format!("the multinet became one network with the node `{}`; convert --per-cluster writes one for each school", model.variables()[selector].name())));
+    let renamed =
+        Network::new(variables, network.tables().to_vec()).expect("only names have changed");
+    Ok((packed(encode(&renamed, network.variables()), path)?, notes))
+}
+
+fn parents_of(network: &Network, node: usize) -> Vec<&Variable> {
+    network.tables()[node].parents().iter().map(|&parent| &network.variables()[parent]).collect()
+}
+
+/// ` | A, B`, or nothing without parents.
+fn bar(parents: &[&Variable], between: &str) -> String {
+    let names = parents.iter().map(|parent| parent.name()).collect::<Vec<_>>().join(between);
+    if parents.is_empty() { names } else { format!(" | {names}") }
+}
+
+fn numbers(values: &[f64], between: &str) -> String {
+    values.iter().map(|p| format!("{p:?}")).collect::<Vec<_>>().join(between)
+}
+
+fn quoted(states: &[String], between: &str) -> String {
+    states.iter().map(|state| format!("\"{state}\"")).collect::<Vec<_>>().join(between)
+}
+
+/// The left, top, right and bottom of each node in a drawing, in pixels.
+fn positions(network: &Network) -> Vec<[i64; 4]> {
+    let widths: Vec<_> = network
+        .variables()
+        .iter()
+        .map(|variable| (30.0 + 7.0 * variable.name().len() as f64).max(80.0))
+        .collect();
+    let layout = Layout::new(&widths, &network.dag().arcs().collect::<Vec<_>>());
+    let place = |(&(layer, x), width): (&(usize, f64), f64)| {
+        [
+            (20.0 + x - width / 2.0) as i64,
+            20 + 100 * layer as i64,
+            (20.0 + x + width / 2.0) as i64,
+            60 + 100 * layer as i64,
+        ]
+    };
+    layout.nodes.iter().zip(widths).map(place).collect()
 }

@@ -2,28 +2,44 @@
 
 use super::draft::{Fault, Word};
 
-const PUNCTUATION: &[u8] = b"{}(),;|\"";
+/// What a format's words are made of.
+pub(super) struct Syntax {
+    punctuation: &'static [u8],
+    /// How each kind of comment starts and ends.
+    comments: &'static [(&'static str, &'static str)],
+    /// Whether a backslash within quotes protects the next character.
+    escapes: bool,
+}
+
+const SLASHES: &[(&str, &str)] = &[("//", "\n"), ("/*", "*/")];
+pub(super) const BIF: &Syntax =
+    &Syntax { punctuation: b"{}(),;|\"", comments: SLASHES, escapes: false };
+pub(super) const DSC: &Syntax =
+    &Syntax { punctuation: b"{}(),;|\":=[]", comments: SLASHES, escapes: true };
+pub(super) const NET: &Syntax =
+    &Syntax { punctuation: b"{}(),;|\"=%", comments: &[("%", "\n")], escapes: true };
 
 /// A position in a text. Every method first skips white space and comments.
 pub(super) struct Scanner<'a> {
     text: &'a str,
     rest: &'a str,
+    syntax: &'static Syntax,
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        Self { text, rest: text }
+    pub(super) fn new(text: &'a str, syntax: &'static Syntax) -> Self {
+        Self { text, rest: text, syntax }
     }
 
     pub(super) fn offset(&mut self) -> usize {
         loop {
             self.rest = self.rest.trim_ascii_start();
-            let end = match self.rest.as_bytes() {
-                [b'/', b'/', ..] => "\n",
-                [b'/', b'*', ..] => "*/",
-                _ => return self.text.len() - self.rest.len(),
+            let Some((start, end)) =
+                self.syntax.comments.iter().find(|(start, _)| self.rest.starts_with(start))
+            else {
+                return self.text.len() - self.rest.len();
             };
-            self.rest = self.rest[2..].split_once(end).map_or("", |(_, after)| after);
+            self.rest = self.rest[start.len()..].split_once(end).map_or("", |(_, after)| after);
         }
     }
 
@@ -61,19 +77,40 @@ impl<'a> Scanner<'a> {
     /// A text in quotes, or a run of anything but space and punctuation, such as `>=7.5`.
     pub(super) fn word(&mut self, expected: &str) -> Result<Word<'a>, Fault> {
         let offset = self.offset();
-        let (text, rest) = match self.rest.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
+        let (text, rest) = match self.quoted() {
             Some(quoted) => quoted,
-            None => match self
-                .rest
-                .bytes()
-                .position(|byte| byte.is_ascii_whitespace() || PUNCTUATION.contains(&byte))
-            {
+            None => match self.rest.bytes().position(|byte| {
+                byte.is_ascii_whitespace() || self.syntax.punctuation.contains(&byte)
+            }) {
                 Some(0) | None => return Err(self.unexpected(expected)),
                 Some(end) => self.rest.split_at(end),
             },
         };
         self.rest = rest;
         Ok(Word { text, offset })
+    }
+
+    fn quoted(&self) -> Option<(&'a str, &'a str)> {
+        let (inner, mut is_protected) = (self.rest.strip_prefix('"')?, false);
+        let end = inner.bytes().position(|byte| {
+            let protects = self.syntax.escapes && byte == b'\\' && !is_protected;
+            !std::mem::replace(&mut is_protected, protects) && byte == b'"'
+        })?;
+        Some((&inner[..end], &inner[end + 1..]))
+    }
+
+    /// The words up to the next semicolon, whatever punctuation stands among them.
+    pub(super) fn value(&mut self) -> Result<Vec<Word<'a>>, Fault> {
+        let mut words = Vec::new();
+        while !self.eat(";") {
+            match self.rest.bytes().next() {
+                Some(byte) if byte != b'"' && self.syntax.punctuation.contains(&byte) => {
+                    self.rest = &self.rest[1..]
+                }
+                _ => words.push(self.word("`;`")?),
+            }
+        }
+        Ok(words)
     }
 
     /// Words up to `end`, with or without commas or bars between them.
@@ -88,16 +125,7 @@ impl<'a> Scanner<'a> {
 
     /// Numbers up to `end`, with or without commas between them.
     pub(super) fn numbers(&mut self, end: &str) -> Result<Vec<f64>, Fault> {
-        let not_a_number = |word: Word<'_>| {
-            Fault::at(
-                word.offset,
-                format!("expected a probability or `{end}`, but found `{}`", word.text),
-            )
-        };
-        self.words("a probability", end)?
-            .into_iter()
-            .map(|word| word.text.parse().map_err(|_| not_a_number(word)))
-            .collect()
+        self.words("a probability", end)?.into_iter().map(Word::number).collect()
     }
 
     /// The text before the next `end`, which is taken too.

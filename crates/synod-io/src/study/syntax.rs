@@ -60,7 +60,7 @@ struct RawLatent {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Study, ReadError> {
-    let text = source.toml_text()?;
+    let text = source.lines()?;
     let raw: RawStudy = source.toml(&text)?;
     let file = File { source, text: &text };
     let with_number = |word: String| (word.clone(), word.parse().ok());

@@ -5,12 +5,15 @@ use encoding_rs::Encoding;
 
 use super::numbers::DecimalMark;
 use super::sheet::TextColumn;
+use super::workbook;
 use super::writer::unescape;
 use crate::{ReadError, Sheet, Source};
 
-const MOST_COLUMNS: usize = 20_000;
+pub(super) const MOST_COLUMNS: usize = 20_000;
+const LONGEST_LINE: usize = 1 << 22;
 /// How many rows are looked at to find the separator and the header.
 const PREVIEW_ROWS: usize = 30;
+const MOST_SNIFFED: usize = 1 << 17;
 const SEPARATORS: &[u8] = b",;\t| ";
 
 /// How a table was saved. Whatever is `None` is guessed.
@@ -25,11 +28,55 @@ pub struct Dialect {
     pub encoding: Option<String>,
     /// The line that holds the column names, counting from 1.
     pub header_line: Option<usize>,
+    /// The sheet of a workbook; by default the first that is not empty.
+    pub sheet: Option<String>,
 }
 
 impl Sheet {
-    /// Reads delimited text with one header row.
+    /// Reads delimited text or a workbook, with one header row.
     pub fn parse(source: &Source, dialect: &Dialect) -> Result<Self, ReadError> {
+        if !workbook::is_workbook(source) {
+            return Self::parse_text(source, dialect);
+        }
+        let sheets = workbook::sheets(source, dialect.sheet.as_deref())?;
+        let mut sheet = Self::parse_cells(&sheets[0].1, dialect)?;
+        let others: Vec<_> = sheets[1..].iter().map(|(name, _)| format!("`{name}`")).collect();
+        sheet.notes.extend((!others.is_empty()).then(|| {
+            format!(
+                "the sheet `{}` was read, and not {}; --sheet names another",
+                sheets[0].0,
+                others.join(" or ")
+            )
+        }));
+        Ok(sheet)
+    }
+
+    /// Every table in `source`, each with its name: in a workbook, that of its sheet.
+    pub fn parse_all(source: &Source, dialect: &Dialect) -> Result<Vec<(String, Self)>, ReadError> {
+        if !workbook::is_workbook(source) {
+            return Ok(vec![(source.name().to_owned(), Self::parse_text(source, dialect)?)]);
+        }
+        workbook::sheets(source, dialect.sheet.as_deref())?
+            .into_iter()
+            .map(|(name, cells)| Ok((name, Self::parse_cells(&cells, dialect)?)))
+            .collect()
+    }
+
+    fn parse_cells(cells: &Source, dialect: &Dialect) -> Result<Self, ReadError> {
+        Self::parse_text(
+            cells,
+            &Dialect { separator: Some(b','), encoding: None, sheet: None, ..dialect.clone() },
+        )
+    }
+
+    fn parse_text(source: &Source, dialect: &Dialect) -> Result<Self, ReadError> {
+        if dialect.sheet.is_some() {
+            return Err(source.error(None, "this is text and has no sheets; drop --sheet"));
+        }
+        let mut blocks = source.bytes().chunks_exact(LONGEST_LINE);
+        if blocks.any(|block| !block.iter().any(|byte| matches!(byte, b'\n' | b'\r'))) {
+            return Err(source.error(None, format!("a line is longer than the limit of {LONGEST_LINE} bytes; keep fewer columns, or check that this is a table")));
+        }
         let unknown = |label| {
             source.error(
                 None,
@@ -81,7 +128,7 @@ impl Sheet {
 fn sniff_separator(text: &str) -> u8 {
     let end =
         text.match_indices(['\n', '\r']).nth(2 * PREVIEW_ROWS).map_or(text.len(), |(end, _)| end);
-    let sniffed = csv_nose::Sniffer::new().sniff_bytes(&text.as_bytes()[..end]);
+    let sniffed = csv_nose::Sniffer::new().sniff_bytes(&text.as_bytes()[..end.min(MOST_SNIFFED)]);
     sniffed
         .map(|found| found.dialect.delimiter)
         .ok()
@@ -292,6 +339,8 @@ impl<'a> Builder<'a> {
             name: self.source.name().to_owned(),
             columns: self.columns,
             lines: self.lines,
+            parts: Vec::new(),
+            origins: Vec::new(),
             decimal,
             notes: self.notes,
         };

@@ -4,8 +4,10 @@ mod delimited;
 mod labels;
 mod numbers;
 mod reading;
+mod reshape;
 mod sheet;
 mod typing;
+mod workbook;
 mod writer;
 
 pub use delimited::Dialect;

@@ -13,6 +13,9 @@ pub struct Sheet {
     pub(super) name: String,
     pub(super) columns: Vec<TextColumn>,
     pub(super) lines: Vec<u32>,
+    /// If the rows are from several inputs, their names, and which of them each row is from.
+    pub(super) parts: Vec<String>,
+    pub(super) origins: Vec<u32>,
     pub(super) decimal: DecimalMark,
     pub(super) notes: Vec<String>,
 }
@@ -107,7 +110,12 @@ impl Sheet {
     }
 
     pub(crate) fn error(&self, row: Option<usize>, message: impl ToString) -> ReadError {
-        ReadError::new(&self.name, row.map(|row| self.line(row)), message)
+        let origin = row.and_then(|row| self.origins.get(row));
+        ReadError::new(
+            origin.map_or(&self.name, |&part| &self.parts[part as usize]),
+            row.map(|row| self.line(row)),
+            message,
+        )
     }
 
     /// An error at the first cell of `column` that holds the text at position `text`.
@@ -148,6 +156,8 @@ impl Sheet {
             name: self.name.clone(),
             columns: self.columns.iter().enumerate().map(select_column).collect(),
             lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            parts: self.parts.clone(),
+            origins: rows.iter().filter_map(|&row| self.origins.get(row).copied()).collect(),
             decimal: self.decimal,
             notes: self.notes.clone(),
         }

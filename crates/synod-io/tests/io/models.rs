@@ -3,7 +3,7 @@ use std::path::Path;
 use synod_data::Variable;
 use synod_infer::Model;
 use synod_io::{NamedGraph, ReadError, encode_model, parse_model};
-use synod_testkit::{assert_close, random_dag, random_network, random_variables};
+use synod_testkit::{assert_all_close, assert_close, random_dag, random_network, random_variables};
 
 use crate::{assert_fails, source};
 
@@ -47,17 +47,25 @@ fn a_defective_bif_is_refused_at_its_line() {
     assert_fails(bif(""), &["`b` has no table"]);
 }
 
+const FORMATS: [&str; 8] =
+    ["m.synod", "m.json", "m.bif", "m.bif.gz", "m.net", "m.dsc", "m.xdsl", "m.xmlbif"];
+
 #[test]
 fn random_networks_survive_every_format() {
     for seed in 0..20 {
-        let model = Model::from(random_network(
+        let network = random_network(
             &random_variables(7, 1..=4, seed),
             &random_dag(7, 3, 7, seed),
             0.2,
             seed,
-        ));
-        for name in ["m.synod", "m.bif", "m.bif.gz"] {
-            assert_eq!(round_trip(&model, name), (model.clone(), Vec::new()), "{name}");
+        );
+        for name in FORMATS {
+            let (read, notes) = round_trip(&network.clone().into(), name);
+            assert_eq!(
+                (read.networks()[0].aligned(network.variables()).unwrap(), notes),
+                (network.clone(), Vec::new()),
+                "{name}"
+            );
         }
     }
 }
@@ -65,14 +73,107 @@ fn random_networks_survive_every_format() {
 #[test]
 fn awkward_names_are_kept_or_renamed_with_a_note() {
     let variables = [
-        Variable::new("a b", ["(0,5]", "1", "größer", "a b", "a_b"]).unwrap(),
-        Variable::binned("bmi", vec![25.0]).unwrap(),
+        Variable::new("a b", ["(0,5]", "1", "größer", "a b", "a_b", "<\"&'>", "%", "default"])
+            .unwrap(),
+        Variable::binned("node", vec![25.0]).unwrap(),
     ];
-    let model = Model::from(random_network(&variables, &random_dag(2, 1, 1, 3), 0.0, 1));
-    assert_eq!(round_trip(&model, "m.synod").0, model);
-    let (renamed, notes) = round_trip(&model, "m.bif");
-    assert_eq!(renamed.networks()[0].tables(), model.networks()[0].tables());
-    assert!(notes.iter().any(|note| note.contains("`a b` became `a_b_2`")), "{notes:?}");
+    let model = Model::from(random_network(
+        &variables,
+        &synod_graph::Dag::from_arcs(2, [(0, 1)]).unwrap(),
+        0.0,
+        1,
+    ));
+    for name in FORMATS {
+        let (read, notes) = round_trip(&model, name);
+        assert_eq!(read.networks()[0].tables(), model.networks()[0].tables(), "{name}");
+        match name {
+            "m.synod" | "m.json" => assert_eq!(read, model),
+            "m.xmlbif" => assert_eq!(read.variables()[0], variables[0]),
+            _ => {
+                assert!(notes.iter().any(|note| note.contains("`a b` became `a_b_2`")), "{notes:?}")
+            }
+        }
+    }
+}
+
+#[test]
+fn each_format_orders_its_entries_in_its_own_way() {
+    let expected =
+        parse_model(&source("m.bif", include_str!("../../../../fixtures/models/twin.bif")))
+            .unwrap();
+    for text in [
+        include_str!("../../../../fixtures/models/twin.net"),
+        include_str!("../../../../fixtures/models/twin.dsc"),
+        include_str!("../../../../fixtures/models/twin.xdsl"),
+        include_str!("../../../../fixtures/models/twin.xmlbif"),
+        include_str!("../../../../fixtures/models/twin_old.xmlbif"),
+        include_str!("../../../../fixtures/models/twin_v1.json"),
+    ] {
+        for ending in ["\n", "\r\n", "\r"] {
+            let read = parse_model(&source("m", text.replace('\n', ending))).unwrap().networks()[0]
+                .aligned(expected.variables())
+                .unwrap();
+            assert_all_close(
+                &Model::from(read).joint(&[0, 1, 2, 3], &[]).unwrap().value,
+                &expected.joint(&[0, 1, 2, 3], &[]).unwrap().value,
+                1e-12,
+            );
+        }
+        (0..text.trim_end().len()).for_each(|length| {
+            assert!(
+                parse_model(&source("m", &text[..length]))
+                    .map_or(true, |part| part.variables().len() < 4),
+                "{length}: {text}"
+            )
+        });
+    }
+}
+
+#[test]
+fn what_cannot_be_held_is_refused_by_name() {
+    let wide: String = (0..40)
+        .map(|node| format!("variable v{node} {{ type discrete [2] {{ a, b }}; }}\n"))
+        .collect();
+    let parents: String = (1..40).map(|node| format!(" v{node}")).collect();
+    for (text, parts) in [
+        ("net {}\ncontinuous node heat {}".to_owned(), ["`heat`", "continuous"]),
+        ("net {}\ndiscrete decision act {}".to_owned(), ["`act`", "decision"]),
+        ("<smile><nodes><utility id='gain'/></nodes></smile>".to_owned(), ["`gain`", "utility"]),
+        ("<smile><nodes><equation id='e'/></nodes></smile>".to_owned(), ["`e`", "equation"]),
+        ("<smile><nodes/><dynamic><cpt id='a'/></dynamic></smile>".to_owned(), ["`a`", "dynamic"]),
+        (
+            "<BIF><NETWORK><VARIABLE TYPE='decision'><NAME>d</NAME></VARIABLE></NETWORK></BIF>"
+                .to_owned(),
+            ["`d`", "decision"],
+        ),
+        ("<!DOCTYPE BIF [<!ENTITY e 'x'>]><BIF>&e;</BIF>".to_owned(), ["XML", "entity"]),
+        ("<a>".repeat(100_000), ["nested", "limit"]),
+        (
+            format!("{wide}probability (v0 |{parents}) {{ default 0.5 0.5; }}"),
+            ["1.100e12 cells", "limit"],
+        ),
+        (
+            include_str!("../../../../fixtures/models/twin.dsc").replace("(1, 2)", "(0, 2)"),
+            ["line", "twice"],
+        ),
+    ] {
+        assert_fails(parse_model(&source("m", text)), &parts);
+    }
+}
+
+#[test]
+fn a_multinet_with_opposed_arcs_exports_as_one_equal_network() {
+    let variables = random_variables(6, 2..=3, 1);
+    let networks = [(0.5, 1), (0.3, 2), (0.2, 3)].map(|(weight, seed)| {
+        (weight, random_network(&variables, &random_dag(6, 2, 6, seed), 0.2, seed))
+    });
+    let (model, all) = (Model::multinet("cluster", networks.into()).unwrap(), Vec::from_iter(0..7));
+    assert_all_close(
+        &round_trip(&model, "m.bif").0.joint(&all, &[]).unwrap().value,
+        &model.joint(&all, &[]).unwrap().value,
+        1e-12,
+    );
+    assert_eq!(round_trip(&model, "m.json").0, model);
 }
 
 #[test]

@@ -28,7 +28,8 @@ pub fn panel(
     options: &PanelOptions,
     monitor: Monitor<'_>,
 ) -> Result<PanelResult, Error> {
-    let columns = RatingColumns::new(&options.expert, options.item.clone());
+    let mut columns = RatingColumns::new(&options.expert, options.item.clone());
+    columns.tidy.clone_from(&options.tidy);
     let own_study = covariates.map(|other| study.apart_from(other, ratings));
     let (ratings, mut notes) =
         read_ratings(ratings, own_study.as_ref().unwrap_or(study), &columns, options.min_ratings)?;

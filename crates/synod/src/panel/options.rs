@@ -14,6 +14,9 @@ pub struct PanelOptions {
     /// The column that names the item. If not given, one that no expert repeats is taken.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
+    /// In the tidy form, the columns that name the attribute and hold the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tidy: Option<[String; 2]>,
     /// The method.
     pub method: PanelMethod,
     /// The number of schools. Without one, the refined method chooses it.
@@ -50,6 +53,7 @@ impl PanelOptions {
         Self {
             expert: expert.into(),
             item: None,
+            tidy: None,
             method: PanelMethod::default(),
             clusters: None,
             min_ratings: 1,

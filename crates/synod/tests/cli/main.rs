@@ -1,5 +1,6 @@
 //! The program as users run it.
 
+mod files;
 mod learn;
 mod models;
 mod panel;

@@ -60,7 +60,7 @@ fn bad_ratings_name_the_place_and_leave_earlier_output_whole() {
         desk.fails(&format!("{command} --clusters 2"), &parts);
     }
     assert_eq!((desk.bytes("out/result.json"), desk.bytes("out/model.synod")), earlier);
-    assert_eq!(desk.output("panel r.csv").status.code(), Some(2));
+    assert_eq!(desk.output("panel").status.code(), Some(2));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use synod::{Dialect, Files, FitOptions, LearnResult, Monitor, PredictOptions};
+use synod::{ConvertOptions, Dialect, Files, FitOptions, LearnResult, Monitor, PredictOptions};
 
 use crate::args::{Command, GraphAndTable};
 use crate::console::Console;
@@ -33,16 +33,16 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
                 .as_ref()
                 .map(|path| console.sheet(path, &Dialect::default()))
                 .transpose()?;
-            let result = match &args.ratings {
-                Some(path) => synod::panel(
-                    &console.sheet(path, &args.reading.dialect())?,
+            let result = match &args.ratings[..] {
+                [] => synod::panel_of_networks(
+                    &console.networks(&args.networks)?,
                     &study,
                     covariates.as_ref(),
                     &options,
                     monitor,
                 )?,
-                None => synod::panel_of_networks(
-                    &console.networks(&args.networks)?,
+                paths => synod::panel(
+                    &console.ratings(paths, &args.reading.dialect(), &options.expert)?,
                     &study,
                     covariates.as_ref(),
                     &options,
@@ -137,6 +137,13 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let model = console.model(&model)?;
             monitor.report("sampling", 0, None)?;
             console.stream(&["csv"], |sink| synod::sample(&model, rows, seed, sink))
+        }
+        Command::Convert { input, output, per_cluster } => {
+            let mut options = ConvertOptions::default();
+            options.per_cluster = per_cluster;
+            let result = synod::convert(&console.graph_source(&input)?, &output, &options)?;
+            console.write(&result.files)?;
+            console.print(&result, &result.notes)
         }
         Command::Show { model, tables } => {
             console.deliver(&synod::show(&console.model(&model)?, tables), &[])

@@ -10,9 +10,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
-use synod::{Dialect, Files, Model, NamedGraph, Progress, Sheet, Source, Study, to_json};
+use synod::{Files, Progress, Source, to_json};
 
-use crate::args::{Common, ReadingArgs, TableArgs};
+use crate::args::Common;
 
 pub(crate) struct Console {
     pub(crate) common: Common,
@@ -58,87 +58,6 @@ impl Console {
         locked(&self.inputs).clear();
     }
 
-    pub(crate) fn sheet(&self, path: &Path, dialect: &Dialect) -> Result<Sheet> {
-        let sheet = Sheet::parse(&self.source(path)?, dialect)?;
-        self.notes(sheet.notes().iter().map(|note| format!("{}: {note}", path.display())));
-        Ok(sheet)
-    }
-
-    pub(crate) fn study(&self, args: &ReadingArgs) -> Result<Study> {
-        let study = match &args.study {
-            Some(path) => Study::parse(&self.source(path)?)?,
-            None => Study::default(),
-        };
-        Ok(study.ignoring(&args.ignore))
-    }
-
-    pub(crate) fn table(&self, args: &TableArgs) -> Result<(Sheet, Study)> {
-        Ok((self.sheet(&args.table, &args.reading.dialect())?, self.study(&args.reading)?))
-    }
-
-    pub(crate) fn model(&self, path: &Path) -> Result<Model> {
-        Ok(synod::parse_model(&self.source(path)?)?)
-    }
-
-    /// Each model with its expert's name: that of its file, or its whole path where that is needed.
-    pub(crate) fn networks(&self, paths: &[PathBuf]) -> Result<Vec<(String, Model)>> {
-        let short = |path: &Path| {
-            Path::new(path.to_string_lossy().trim_end_matches(".gz"))
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
-        let is_enough =
-            paths.iter().map(|path| short(path)).collect::<std::collections::BTreeSet<_>>().len()
-                == paths.len();
-        paths
-            .iter()
-            .map(|path| {
-                Ok((
-                    if is_enough { short(path) } else { path.display().to_string() },
-                    self.model(path)?,
-                ))
-            })
-            .collect()
-    }
-
-    pub(crate) fn graph(&self, argument: &Path) -> Result<NamedGraph> {
-        let source =
-            match argument.to_str().filter(|text| text.starts_with('[') && !argument.exists()) {
-                Some(text) => Source::new("the model string", text)?,
-                None => self.source(argument)?,
-            };
-        Ok(NamedGraph::parse(&source)?)
-    }
-
-    /// The given files, and the shard files in the given folders.
-    pub(crate) fn shards(&self, places: &[PathBuf]) -> Result<Vec<Source>> {
-        let mut paths = Vec::new();
-        for place in places {
-            let Ok(entries) = place.read_dir() else {
-                paths.push(place.clone());
-                continue;
-            };
-            let is_shard = |entry: &std::fs::DirEntry| {
-                entry
-                    .file_name()
-                    .to_str()
-                    .is_some_and(|name| name.starts_with("shard-") && name.contains(".json"))
-            };
-            let mut found: Vec<_> =
-                entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
-            ensure!(
-                !found.is_empty(),
-                "{} holds no shard; give a folder that `synod learn --shard` wrote",
-                place.display()
-            );
-            found.sort();
-            paths.append(&mut found);
-        }
-        paths.iter().map(|path| self.source(path)).collect()
-    }
-
     pub(crate) fn advance(&self, Progress { stage, done, total, .. }: Progress) -> ControlFlow<()> {
         if self.enter(stage) && !self.bar.is_hidden() {
             let template = if total.is_some() {
@@ -176,10 +95,14 @@ impl Console {
         self.bar.finish_and_clear();
     }
 
-    pub(crate) fn save(&self, files: &Files, place: &Path) -> Result<()> {
+    pub(crate) fn write(&self, files: &Files) -> Result<()> {
         self.begin_output();
         self.guard_inputs(files)?;
-        files.write()?;
+        Ok(files.write()?)
+    }
+
+    pub(crate) fn save(&self, files: &Files, place: &Path) -> Result<()> {
+        self.write(files)?;
         self.notes([format!("saved in {}", place.display())]);
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod inputs;
 mod prior;
 
 use std::io::{self, Write};

@@ -26,6 +26,9 @@ pub(crate) struct ReadingArgs {
     /// The line that holds the column names [default: guessed]
     #[arg(long, value_name = "N", help_heading = Self::HEADING)]
     header_line: Option<NonZeroUsize>,
+    /// The sheet of a workbook [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = Self::HEADING)]
+    sheet: Option<String>,
 }
 
 impl ReadingArgs {
@@ -37,6 +40,7 @@ impl ReadingArgs {
         dialect.decimal_comma = self.decimal.as_ref().map(|mark| mark == "comma");
         dialect.encoding.clone_from(&self.encoding);
         dialect.header_line = self.header_line.map(NonZeroUsize::get);
+        dialect.sheet.clone_from(&self.sheet);
         dialect
     }
 }
@@ -51,7 +55,7 @@ fn separator(text: &str) -> Result<u8, &'static str> {
 
 #[derive(Args)]
 pub(crate) struct TableArgs {
-    /// A table such as a CSV file, or - for standard input
+    /// A table such as a CSV or xlsx file, or - for standard input
     pub(crate) table: PathBuf,
     #[command(flatten)]
     pub(crate) reading: ReadingArgs,

@@ -169,6 +169,19 @@ pub(crate) enum Command {
         #[arg(long, value_name = "N", conflicts_with = "json")]
         rows: usize,
     },
+    /// Write a model or a graph in another format
+    #[command(after_help = "Example: synod convert learned/model.synod network.xdsl")]
+    Convert {
+        /// A model file, or a graph
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        /// A model (.synod .json .bif .xdsl .net .xmlbif .dsc) or a graph (.csv .dot .graphml .txt)
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+        /// Write each school of a multinet to a file of its own
+        #[arg(long)]
+        per_cluster: bool,
+    },
     /// List the variables and arcs of a model
     #[command(after_help = "Example: synod show model.synod --tables")]
     Show {

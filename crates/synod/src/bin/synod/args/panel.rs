@@ -9,18 +9,24 @@ use super::{ReadingArgs, choice};
 
 #[derive(Args)]
 pub(crate) struct PanelArgs {
-    /// A table with one row for each expert and item, or - for standard input
-    #[arg(required_unless_present = "networks", requires = "expert")]
-    pub(crate) ratings: Option<PathBuf>,
+    /// A table with one row for each expert and item; or a file or sheet for each expert, or their folder
+    #[arg(required_unless_present = "networks")]
+    pub(crate) ratings: Vec<PathBuf>,
     /// In place of ratings, model files that the experts built themselves
     #[arg(long, value_name = "MODEL", num_args = 1.., conflicts_with_all = ["ratings", "item", "min_ratings"])]
     pub(crate) networks: Vec<PathBuf>,
-    /// The column that names the expert
+    /// The column that names the expert [default: expert, or the name of each file or sheet]
     #[arg(long, value_name = "COL")]
     expert: Option<String>,
     /// The column that names the item
     #[arg(long, value_name = "COL")]
     item: Option<String>,
+    /// In the tidy form, the column that names the attribute [default: attribute]
+    #[arg(long, value_name = "COL", requires = "value")]
+    attribute: Option<String>,
+    /// In the tidy form, the column that holds the answer [default: value]
+    #[arg(long, value_name = "COL", requires = "attribute")]
+    value: Option<String>,
     /// The number of schools
     #[arg(long, value_name = "K|auto", value_parser = clusters, default_value = "auto")]
     clusters: Clusters,
@@ -75,6 +81,7 @@ impl PanelArgs {
         options.item.clone_from(&self.item);
         options.clusters = self.clusters.0;
         (options.bootstrap, options.samples) = (self.bootstrap, self.samples);
+        options.tidy = self.attribute.clone().zip(self.value.clone()).map(Into::into);
         options.method = self.method;
         options.min_ratings = self.min_ratings;
         options.target.clone_from(&self.target);

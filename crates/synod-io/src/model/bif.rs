@@ -1,28 +1,13 @@
-//! Reading BIF as bnlearn, JavaBayes and aGrUM write it.
+//! BIF: read as bnlearn, JavaBayes and aGrUM write it, and written in the form that all of them read.
 
 use synod_infer::Network;
 
-use super::draft::{Draft, DraftTable, Entry, Fault, Word};
-use super::scanner::Scanner;
-use crate::source::line_at;
-use crate::{ReadError, Source};
+use super::draft::{Draft, DraftTable, Entry, Fault, Word, row_labels};
+use super::scanner::{BIF, Scanner};
+use super::{bar, numbers, parents_of};
 
-pub(super) fn is_bif(text: &str) -> bool {
-    let mut scanner = Scanner::new(text);
-    let opens_block = scanner
-        .word("")
-        .is_ok_and(|word| matches!(word.text, "network" | "variable" | "probability"));
-    opens_block && text.contains('{')
-}
-
-pub(super) fn parse(source: &Source, text: &str) -> Result<Network, ReadError> {
-    blocks(&mut Scanner::new(text)).and_then(Draft::build).map_err(|fault| {
-        source.error(fault.offset.map(|offset| line_at(text, offset)), fault.message)
-    })
-}
-
-fn blocks<'a>(scanner: &mut Scanner<'a>) -> Result<Draft<'a>, Fault> {
-    let mut draft = Draft::default();
+pub(super) fn parse(text: &str) -> Result<Network, Fault> {
+    let (scanner, mut draft) = (&mut Scanner::new(text, BIF), Draft::default());
     while !scanner.at_end() {
         if scanner.eat("network") {
             scanner.until("{")?;
@@ -37,7 +22,7 @@ fn blocks<'a>(scanner: &mut Scanner<'a>) -> Result<Draft<'a>, Fault> {
             return Err(scanner.unexpected("`variable` or `probability`"));
         }
     }
-    Ok(draft)
+    draft.build()
 }
 
 fn property(scanner: &mut Scanner<'_>, expected: &str) -> Result<(), Fault> {
@@ -100,4 +85,30 @@ fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, Fault> {
         }
     }
     Ok(DraftTable { child, parents, entries })
+}
+
+pub(super) fn encode(network: &Network) -> String {
+    let mut text = "network unknown {\n}\n".to_owned();
+    for variable in network.variables() {
+        text += &format!(
+            "variable {} {{\n  type discrete [ {} ] {{ {} }};\n}}\n",
+            variable.name(),
+            variable.state_count(),
+            variable.states().join(", ")
+        );
+    }
+    for (node, (variable, table)) in network.variables().iter().zip(network.tables()).enumerate() {
+        let parents = parents_of(network, node);
+        text += &format!("probability ( {}{} ) {{\n", variable.name(), bar(&parents, ", "));
+        for (number, row) in table.probabilities().chunks(variable.state_count()).enumerate() {
+            let label = if parents.is_empty() {
+                "table".to_owned()
+            } else {
+                format!("({})", row_labels(&parents, number).join(", "))
+            };
+            text += &format!("  {label} {};\n", numbers(row, ", "));
+        }
+        text += "}\n";
+    }
+    text
 }

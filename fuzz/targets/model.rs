@@ -1,0 +1,4 @@
+//! Fuzzes [`synod_fuzz::model`].
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = synod_fuzz::model(bytes));

@@ -1,0 +1,4 @@
+//! Fuzzes [`synod_fuzz::native`].
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = synod_fuzz::native(bytes));

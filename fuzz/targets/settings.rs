@@ -1,0 +1,4 @@
+//! Fuzzes [`synod_fuzz::settings`].
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = synod_fuzz::settings(bytes));

@@ -1,0 +1,4 @@
+//! Fuzzes [`synod_fuzz::table`].
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = synod_fuzz::table(bytes));

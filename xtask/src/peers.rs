@@ -1,0 +1,40 @@
+//! Running bnlearn and pyAgrum.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+#[derive(clap::Args)]
+pub(crate) struct Peers {
+    /// An Rscript that has bnlearn
+    #[arg(long, value_name = "PATH", default_value = "Rscript")]
+    rscript: PathBuf,
+    /// A Python that has pyAgrum
+    #[arg(long, value_name = "PATH", default_value = "python3")]
+    pub(crate) python: PathBuf,
+}
+
+impl Peers {
+    /// A script of `xtask/peers`, with its interpreter.
+    pub(crate) fn command(&self, script: &str, arguments: &[impl AsRef<OsStr>]) -> Command {
+        let mut command =
+            Command::new(if script.ends_with(".R") { &self.rscript } else { &self.python });
+        command
+            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script))
+            .args(arguments);
+        command.envs(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"].map(|name| (name, "1")));
+        command
+    }
+}
+
+pub(crate) fn output_of(mut command: Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(String::from_utf8(output.stdout)?)
+}
