@@ -1,5 +1,6 @@
 //! `cargo xtask`: the checks that need data from outside the project.
 
+mod compare;
 mod download;
 mod exports;
 mod networks;
@@ -27,11 +28,14 @@ enum Task {
     Reproduce(reproduce::Options),
     /// Check that bnlearn and pyAgrum load the model files that Synod writes
     Exports(peers::Peers),
+    /// Measure speed and accuracy beside bnlearn and pyAgrum
+    Compare(compare::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Data { out, mirror } => download::run(&out, mirror.as_deref()),
+        Task::Compare(options) => compare::run(&options),
         Task::Exports(peers) => exports::run(&peers),
         Task::Reproduce(options) => reproduce::run(&options),
     }

@@ -13,7 +13,7 @@ pub(crate) struct Peers {
     rscript: PathBuf,
     /// A Python that has pyAgrum
     #[arg(long, value_name = "PATH", default_value = "python3")]
-    pub(crate) python: PathBuf,
+    python: PathBuf,
 }
 
 impl Peers {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use synod_graph::{Edge, Pdag};
+use synod_graph::{Dag, Edge, Pdag};
 
 /// In how many graphs a pair of variables `a < b` is joined in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +89,27 @@ impl Votes {
     pub fn adjacency(&self, a: usize, b: usize) -> f64 {
         let votes = self.pair(a, b);
         self.share(votes.forward + votes.backward + votes.undirected)
+    }
+
+    /// Each pair that more than `threshold` of the graphs join, in the way that most of those join it. The
+    /// most confident come first, and an arc that would close a cycle with them is left undirected.
+    pub fn most_probable(&self, nodes: usize, threshold: f64) -> Vec<Edge> {
+        let mut pairs: Vec<_> =
+            self.pairs.iter().filter(|&(&(a, b), _)| self.adjacency(a, b) > threshold).collect();
+        pairs.sort_by_key(|(_, votes)| {
+            std::cmp::Reverse((
+                votes.forward + votes.backward + votes.undirected,
+                votes.forward.max(votes.backward),
+            ))
+        });
+        let mut arcs = Dag::new(nodes);
+        let edge = |(&(a, b), votes): (&(usize, usize), &PairVotes)| {
+            let (from, to) = if votes.forward >= votes.backward { (a, b) } else { (b, a) };
+            let is_clear = votes.forward.max(votes.backward)
+                > votes.undirected.max(votes.forward.min(votes.backward));
+            Edge { from, to, directed: is_clear && arcs.add_arc(from, to).is_ok() }
+        };
+        pairs.into_iter().map(edge).collect()
     }
 
     /// Each direction with a share above `threshold`; a pair that keeps both is undirected, and is

@@ -1,14 +1,18 @@
 //! What sets each school apart from the rest of the panel.
 
 use rayon::prelude::*;
+use synod_data::{Counter, Index};
 use synod_infer::{Model, QueryError};
 
-use crate::SkipLogic;
 use crate::definitions::{Marginals, is_implied};
+use crate::{Ratings, School, SkipLogic};
 
 const MOST_LISTED: usize = 5;
 /// A smaller difference in probability is not worth a sentence.
 const NOTICEABLE: f64 = 0.05;
+
+/// In standard errors; many differences are looked at.
+const BEYOND_CHANCE: f64 = 3.5;
 
 /// An answer that a school gives more often than the other experts, where the question applies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,17 +29,46 @@ pub struct Contrast {
     strength: f64,
 }
 
-/// Each school's probability of some evidence, and its marginals given that.
+/// Each school's probability of some evidence and its marginals given that; or 1 and its counts.
 type Views = Vec<(f64, Marginals)>;
 
 /// For each school of a multinet, its strongest contrasts, at most one for each variable.
-pub fn contrasts(model: &Model, skip_logic: &SkipLogic) -> Result<Vec<Vec<Contrast>>, QueryError> {
+///
+/// With `ratings`, the numbers are their own frequencies, and a difference must be beyond chance.
+pub fn contrasts(
+    model: &Model,
+    skip_logic: &SkipLogic,
+    ratings: Option<(&Ratings, &[School])>,
+) -> Result<Vec<Vec<Contrast>>, QueryError> {
     let (variables, schools) = (skip_logic.variables(), model.networks().len());
     if schools == 1 {
         return Ok(vec![Vec::new()]);
     }
     let all: Vec<_> = (0..variables.len()).collect();
+    let index = |ratings: &Ratings, school: &School| {
+        Index::of_rows(
+            ratings.table(),
+            &school
+                .members
+                .iter()
+                .flat_map(|&member| ratings.rows_of(member))
+                .copied()
+                .collect::<Vec<_>>(),
+        )
+    };
+    let indexes: Vec<_> = ratings
+        .iter()
+        .flat_map(|(ratings, schools)| schools.iter().map(|school| index(ratings, school)))
+        .collect();
+    let sizes = if indexes.is_empty() {
+        model.weights().to_vec()
+    } else {
+        indexes.iter().map(|index| index.row_count() as f64).collect()
+    };
     let views = |given: Option<(usize, u8)>| -> Result<Views, QueryError> {
+        if !indexes.is_empty() {
+            return Ok(indexes.iter().map(|index| (1.0, counts_given(index, given))).collect());
+        }
         let view = |school: usize| match model
             .marginals(&all, &[&[(all.len(), school as u8)], given.as_slice()].concat())
         {
@@ -54,7 +87,8 @@ pub fn contrasts(model: &Model, skip_logic: &SkipLogic) -> Result<Vec<Vec<Contra
         })
         .filter(|&(variable, state)| skip_logic.is_answer(variable, state))
         .collect();
-    // For the school and for the others: the probability of the answer, and how often its question comes up.
+    // For the school and for the others: the probability of the answer, how often its question comes up, and
+    // in how many rows.
     let compare = |views: &Views, school: usize, (variable, state): (usize, u8)| {
         [true, false].map(|is_own| {
             let group = || (0..schools).filter(move |&other| (other == school) == is_own);
@@ -70,7 +104,8 @@ pub fn contrasts(model: &Model, skip_logic: &SkipLogic) -> Result<Vec<Vec<Contra
                 .sum();
             (
                 mass(state) / asked.max(f64::MIN_POSITIVE),
-                asked / group().map(|other| model.weights()[other]).sum::<f64>(),
+                asked / group().map(|other| sizes[other]).sum::<f64>(),
+                asked,
             )
         })
     };
@@ -84,7 +119,13 @@ pub fn contrasts(model: &Model, skip_logic: &SkipLogic) -> Result<Vec<Vec<Contra
                 (compare(&views, school, answer), compare(&overall, school, answer));
             let known = given.map_or(0.0, |_| (plain.0 - plain_others.0).abs());
             let strength = (own.0 - others.0 - known) * own.1.min(others.1).sqrt();
+            let shared = (own.0 * own.2 + others.0 * others.2) / (own.2 + others.2);
+            let is_sure = indexes.is_empty()
+                || own.0 - others.0 - known
+                    > BEYOND_CHANCE
+                        * (shared * (1.0 - shared) * (1.0 / own.2 + 1.0 / others.2)).sqrt();
             if strength > NOTICEABLE
+                && is_sure
                 && given.is_none_or(|(other, _)| {
                     other != answer.0 && !is_implied(skip_logic, other, answer.0)
                 })
@@ -114,4 +155,20 @@ pub fn contrasts(model: &Model, skip_logic: &SkipLogic) -> Result<Vec<Vec<Contra
         }
     }
     Ok(listed)
+}
+
+fn counts_given(index: &Index, given: Option<(usize, u8)>) -> Marginals {
+    let (mut counter, condition) = (Counter::new(index), given.map(|(variable, _)| variable));
+    let counts = |node: usize| {
+        let table = counter
+            .contingency_table(&[condition.as_slice(), &[node]].concat())
+            .expect("two variables fit a table");
+        table
+            .into_iter()
+            .skip(given.map_or(0, |(_, state)| usize::from(state) * index.state_count(node)))
+            .take(index.state_count(node))
+            .map(f64::from)
+            .collect()
+    };
+    (0..index.variable_count()).map(counts).collect()
 }

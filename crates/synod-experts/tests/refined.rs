@@ -144,12 +144,16 @@ fn a_difference_in_dependence_alone_is_found_and_put_in_numbers() {
     let ratings =
         Ratings::new(&table, &raters, &[], SkipLogic::none(table.variables().unwrap())).unwrap();
     let consensus = analyse(&ratings, |_| {});
-    let first = contrasts(&consensus.model, ratings.skip_logic()).unwrap()[0][0];
+    let first = contrasts(&consensus.model, ratings.skip_logic(), None).unwrap()[0][0];
     assert_eq!(
         (&consensus.schools[0].members[..], first.given.unwrap().1),
         (&[0, 1][..], first.answer.1)
     );
     assert_all_close(&[first.own, first.others], &[100.5 / 101.0, 0.5 / 101.0], 1e-9);
+    let counted =
+        contrasts(&consensus.model, ratings.skip_logic(), Some((&ratings, &consensus.schools)))
+            .unwrap()[0][0];
+    assert_eq!([counted.own, counted.others], [1.0, 0.0]);
 }
 
 #[test]

@@ -116,12 +116,24 @@ fn read_wide(
         .filter(|column| matches!(column.values(), Values::Numeric(_)));
     notes.extend(numeric.map(|column| format!("`{}` is numeric and was cut into at most {RATING_BINS} bins of equal size; a study file can give its `cuts`, and --item or --ignore sets it aside", column.name())));
     let table = reading.table.binned(RATING_BINS).map_err(|cause| sheet.error(None, cause))?;
-    let ratings = Ratings::new(
-        &table,
-        &raters,
-        &items.iter().map(String::as_str).collect::<Vec<_>>(),
-        study.skip_logic(&table)?,
-    );
+    let (answered, blank): (Vec<_>, Vec<_>) = (0..table.row_count())
+        .partition(|&row| table.columns().iter().any(|column| column.get(row).is_some()));
+    if answered.is_empty() {
+        return Err(sheet.error(None, "no row holds an answer; check `missing` in the study file"));
+    }
+    let silent: std::collections::BTreeSet<_> = blank.iter().map(|&row| raters[row]).collect();
+    notes.extend((!blank.is_empty()).then(|| {
+        format!(
+            "rows without any answer were left out ({}), from: {}",
+            blank.len(),
+            Vec::from_iter(silent).join(", ")
+        )
+    }));
+    let raters: Vec<_> = answered.iter().map(|&row| raters[row]).collect();
+    let items: Vec<_> =
+        answered.iter().filter_map(|&row| items.get(row)).map(String::as_str).collect();
+    let ratings =
+        Ratings::new(&table.select(&answered), &raters, &items, study.skip_logic(&table)?);
     Ok((ratings.map_err(|cause| sheet.error(None, cause))?, notes))
 }
 

@@ -1,9 +1,10 @@
 //! Scores of families of categorical variables.
 
 use foldhash::HashMap;
-use synod_data::{Counter, LnRising, XLnX};
+use synod_data::{Counter, LnRising, Tally, XLnX};
 
 use crate::Score;
+use crate::adaptive::Adaptive;
 use crate::regret::Regret;
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,7 @@ pub(crate) struct Discrete {
     /// The last number of rows with its logarithm; only gaps change it.
     ln_rows: (u32, f64),
     regret: Regret,
+    adaptive: Option<Adaptive>,
     split_by: Vec<usize>,
 }
 
@@ -44,8 +46,13 @@ impl Shape {
 }
 
 impl Discrete {
-    pub(crate) fn new(score: Score, rows: usize) -> Self {
-        let tabulated = if matches!(score, Score::K2 | Score::Bdeu { .. }) { 0 } else { rows };
+    /// `counts` has the count of each state of each variable.
+    pub(crate) fn new(score: Score, rows: usize, counts: &[Vec<u32>]) -> Self {
+        let tabulated = if matches!(score, Score::K2 | Score::Bdeu { .. } | Score::Adaptive) {
+            0
+        } else {
+            rows
+        };
         Self {
             score,
             x_ln_x: XLnX::new(tabulated),
@@ -53,6 +60,7 @@ impl Discrete {
             rows,
             ln_rows: (0, 0.0),
             regret: Regret::default(),
+            adaptive: (score == Score::Adaptive).then(|| Adaptive::new(counts)),
             split_by: Vec::new(),
         }
     }
@@ -66,11 +74,29 @@ impl Discrete {
     ) -> f64 {
         let shape = Shape::of(counter, child, parents.iter().copied());
         let tally = counter.tally(parents, child);
+        if let Some(adaptive) = &mut self.adaptive {
+            return adaptive.of(
+                child,
+                tally.cells().flat_map(|counts| counts.iter().copied().enumerate()),
+                tally.cells().map(|counts| counts.iter().sum()),
+            );
+        }
         self.evaluate(
             shape,
             tally.cells().flatten().copied(),
             tally.cells().map(|counts| counts.iter().sum()),
         )
+    }
+
+    /// Prepares for [`Discrete::extended`] with so many extras.
+    pub(crate) fn foresee(
+        &mut self,
+        counter: &mut Counter<'_>,
+        child: usize,
+        parents: &[usize],
+        extras: usize,
+    ) {
+        counter.foresee(self.family_last(child, parents), extras);
     }
 
     /// The score with one more parent. Successive calls with other extras share one split of the rows.
@@ -82,12 +108,44 @@ impl Discrete {
         extra: usize,
     ) -> f64 {
         let shape = Shape::of(counter, child, parents.iter().copied().chain([extra]));
+        let states = counter.index().state_count(extra);
         let tally = counter.tally(self.family_last(child, parents), extra);
-        self.evaluate(
-            shape,
-            tally.cells().flatten().copied(),
-            tally.strata().flat_map(|stratum| stratum.state_totals()),
-        )
+        if let Some(adaptive) = &mut self.adaptive {
+            return adaptive.of_extended(child, tally);
+        }
+        let unrolled = match states {
+            _ if matches!(self.score, Score::K2 | Score::Bdeu { .. }) => None,
+            2 => self.ln_likelihood::<2>(tally),
+            3 => self.ln_likelihood::<3>(tally),
+            4 => self.ln_likelihood::<4>(tally),
+            _ => None,
+        };
+        match unrolled {
+            Some((ln_likelihood, rows)) => ln_likelihood - self.penalty(shape, rows),
+            None => self.evaluate(
+                shape,
+                tally.cells().flatten().copied(),
+                tally.strata().flat_map(|stratum| stratum.state_totals()),
+            ),
+        }
+    }
+
+    /// With the rows, if the extra parent has `STATES` states and no gaps.
+    #[inline(always)]
+    fn ln_likelihood<const STATES: usize>(&self, tally: Tally<'_>) -> Option<(f64, u32)> {
+        let (mut sums, mut rows) = ([0.0; STATES], 0);
+        let fits = tally.for_each_stratum::<STATES>(|cells| {
+            let mut totals = [0; STATES];
+            for counts in cells {
+                for state in 0..STATES {
+                    totals[state] += counts[state];
+                    sums[state] += self.x_ln_x.of(counts[state]);
+                }
+            }
+            sums.iter_mut().zip(totals).for_each(|(sum, total)| *sum -= self.x_ln_x.of(total));
+            rows += totals.iter().sum::<u32>();
+        });
+        fits.then(|| (sums.iter().sum(), rows))
     }
 
     /// The score without `extra`, but only on the rows where it is present.
@@ -101,13 +159,16 @@ impl Discrete {
         let shape = Shape::of(counter, child, parents.iter().copied());
         let tally = counter.tally(self.family_last(child, parents), extra);
         let cells = tally.cells().map(|counts| counts.iter().sum());
-        self.evaluate(shape, cells, tally.strata().map(|stratum| stratum.cells().flatten().sum()))
+        let configurations = tally.strata().map(|stratum| stratum.cells().flatten().sum());
+        match &mut self.adaptive {
+            Some(adaptive) => adaptive.of(child, tally.states().zip(cells), configurations),
+            None => self.evaluate(shape, cells, configurations),
+        }
     }
 
     fn family_last(&mut self, child: usize, parents: &[usize]) -> &[usize] {
         self.split_by.clear();
-        self.split_by.extend(parents);
-        self.split_by.push(child);
+        self.split_by.extend(parents.iter().copied().chain([child]));
         &self.split_by
     }
 

@@ -17,6 +17,9 @@ pub enum Score {
     Aic,
     /// Quotient normalised maximum likelihood (Silander et al., 2018).
     Qnml,
+    /// For categories, a marginal likelihood centred on each child's own frequencies, with a weight that
+    /// suits each family. Equivalent graphs score differently.
+    Adaptive,
     /// The marginal likelihood of a linear Gaussian network. It depends on the units of the columns.
     Bge,
 }

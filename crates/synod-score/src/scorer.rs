@@ -42,22 +42,29 @@ impl<'a> Scorer<'a> {
         let mut numeric = (0..index.variable_count()).map(|variable| index.is_numeric(variable));
         match score {
             Score::Bge if !numeric.all(|numeric| numeric) => return Err(ScoreError::NeedsNumbers),
-            Score::K2 | Score::Bdeu { .. } | Score::Qnml if numeric.any(|numeric| numeric) => {
+            Score::K2 | Score::Bdeu { .. } | Score::Qnml | Score::Adaptive
+                if numeric.any(|numeric| numeric) =>
+            {
                 return Err(ScoreError::NeedsCategories);
             }
             _ => {}
         }
         let mut counter = Counter::new(index);
-        let mut gaps = |variable| {
-            index.row_count() - counter.tally(&[], variable).cells().flatten().sum::<u32>() as usize
-        };
-        let gap_counts = (0..index.variable_count()).map(&mut gaps).collect();
+        let counts: Vec<Vec<_>> = (0..index.variable_count())
+            .map(|variable| {
+                counter.contingency_table(&[variable]).expect("one variable fits a table")
+            })
+            .collect();
+        let gap_counts = counts
+            .iter()
+            .map(|counts| index.row_count() - counts.iter().sum::<u32>() as usize)
+            .collect();
         let cache = vec![HashMap::default(); index.variable_count()];
         Ok(Self {
             counter,
             own_rows: vec![None; index.variable_count()],
             score,
-            discrete: Discrete::new(score, index.row_count()),
+            discrete: Discrete::new(score, index.row_count(), &counts),
             gap_counts,
             cache,
             cached: 0,
@@ -117,6 +124,9 @@ impl<'a> Scorer<'a> {
         let last_step =
             parents.iter().map(|&parent| self.step_of(parent)).max().unwrap_or_default();
         let (index, has_numbers) = (self.index(), self.has_numbers(child, parents));
+        if !has_numbers {
+            self.discrete.foresee(&mut self.counter, child, parents, extras.len());
+        }
         let extend = |&extra: &usize| match self.step_of(extra) {
             step if step < last_step => self.in_steps(child, [parents, &[extra]].concat()),
             None if has_numbers || index.is_numeric(extra) => {

@@ -80,3 +80,18 @@ fn a_family_of_thirty_parents_has_a_finite_score() {
     let parents: Vec<_> = (1..31).collect();
     assert!(SCORES.iter().all(|&score| family(&table, score, 0, &parents).is_finite()));
 }
+
+#[test]
+fn the_adaptive_score_is_a_mixture_of_polya_urns() {
+    let index = Index::new(&table_of(&[("a", "00011"), ("b", "xxyyy")]));
+    let mut scorer = Scorer::new(&index, Score::Adaptive).unwrap();
+    // The centre is (2 + 1) / 7 for x and (3 + 1) / 7 for y.
+    let urns = |weight: f64| {
+        let (x, y) = (weight * 3.0 / 7.0, weight * 4.0 / 7.0);
+        x * (x + 1.0) * y / (weight * (weight + 1.0) * (weight + 2.0)) * y * (y + 1.0)
+            / (weight * (weight + 1.0))
+    };
+    let expected = libm::log([0.5, 2.0, 8.0, 32.0].map(urns).iter().sum::<f64>() / 4.0);
+    assert_close(scorer.extensions(1, &[], &[0])[0], expected, 1e-12);
+    assert_close(scorer.family(1, &[0]), expected, 1e-12);
+}

@@ -64,14 +64,18 @@ impl<'s, 'a> Families<'s, 'a> {
                         - self.prior.ln_arc(parent, child);
             }
         }
+        // The bits of a gain, arranged to sort as integers with the best first.
+        let key = |gain: f64| {
+            let bits = (-gain).to_bits();
+            if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
+        };
         let mut ranked: Vec<_> = extras
             .iter()
             .filter(|&&extra| gains[extra].is_finite())
-            .map(|&extra| extra as u32)
+            .map(|&extra| u128::from(key(gains[extra])) << 32 | extra as u128)
             .collect();
-        ranked.sort_unstable_by(|&a, &b| {
-            gains[b as usize].total_cmp(&gains[a as usize]).then(a.cmp(&b))
-        });
+        ranked.sort_unstable();
+        let ranked = ranked.into_iter().map(|entry| entry as u32).collect();
         let ln_arcs: f64 = parents.iter().map(|&parent| self.prior.ln_arc(parent, child)).sum();
         Family { score: score + ln_arcs, gains, ranked }
     }

@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod average;
 mod family;
 mod moves;
 mod position;
@@ -26,6 +27,7 @@ mod search;
 mod tabu;
 mod whole;
 
+pub use average::plausible_graphs;
 pub use posterior::{Posterior, SamplerOptions};
 pub use search::{Found, Search};
 pub use tabu::TabuOptions;

@@ -125,3 +125,44 @@ fn a_search_can_be_cancelled() {
     );
     assert_eq!(result, Err(Cancelled));
 }
+
+#[test]
+fn plausible_graphs_keep_to_the_constraints_and_beat_one_best_graph() {
+    let mut knowledge = Knowledge::default();
+    (knowledge.require, knowledge.forbid, knowledge.max_parents) =
+        (vec![(3, 0), (0, 5)], vec![(1, 2)], Some(2));
+    let mut gain = 0.0;
+    for seed in 0..8 {
+        let (network, table) = simulate(15, 150, seed);
+        let (index, free) = (Index::new(&table), Constraints::none(15));
+        let draw = |constraints| {
+            synod_search::plausible_graphs(
+                &mut Scorer::new(&index, Score::Adaptive).unwrap(),
+                &synod_score::Uniform,
+                constraints,
+                1,
+                Monitor::default(),
+            )
+            .unwrap()
+        };
+        let constraints = Constraints::new(&table.names(), &knowledge).unwrap();
+        assert!(draw(&constraints).iter().all(|dag| constraints.admits(dag)));
+        let (dags, best) = (
+            draw(&free),
+            run(
+                Search::Tabu(TabuOptions::default()),
+                &mut Scorer::new(&index, Score::Bic).unwrap(),
+                &free,
+            )
+            .dag,
+        );
+        for (a, b) in (0..15).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let (truth, share) = (
+                f64::from(network.dag().adjacent(a, b)),
+                dags.iter().filter(|dag| dag.adjacent(a, b)).count() as f64 / dags.len() as f64,
+            );
+            gain += (f64::from(best.adjacent(a, b)) - truth).powi(2) - (share - truth).powi(2);
+        }
+    }
+    assert!(gain > 10.0, "the squared error falls by {gain}");
+}

@@ -1,5 +1,6 @@
 //! Simulated graphs, networks and tables for tests and benchmarks. Nodes are named `x0`, `x1`, …
 
+mod numeric;
 mod panel;
 
 use std::ops::RangeInclusive;
@@ -10,6 +11,7 @@ use synod_data::{Column, GAP, Table, Values, Variable, random_stream};
 use synod_graph::Dag;
 use synod_infer::{Cpt, Model, Network};
 
+pub use self::numeric::linear_table;
 pub use self::panel::Planted;
 
 /// A DAG in which each node takes up to `max_parents` of the `window` nodes before it in a random

@@ -43,11 +43,13 @@ macro_rules! choice {
 choice! {
     /// How a structure is learned.
     LearnMethod {
+        #[default]
+        Auto = "auto": "An average over plausible graphs, with a confidence on each edge",
         Rhpc = "rhpc": "Recursive HPC, by tests of independence",
         Pc = "pc": "PC-stable, by tests of independence",
         Gtt = "gtt": "Greedy thick thinning: add arcs, then delete arcs",
         Hc = "hc": "Hill climbing",
-        #[default] Tabu = "tabu": "Tabu search",
+        Tabu = "tabu": "Tabu search",
         Mmhc = "mmhc": "Hill climbing within the neighbours that MMPC finds",
         H2pc = "h2pc": "Hill climbing within the neighbours that HPC finds",
         Rsmax2 = "rsmax2": "Any search within the neighbours of any local method; by default hc and HITON-PC",
@@ -62,6 +64,7 @@ choice! {
         #[default] Bic = "bic": "Bayesian information criterion",
         Aic = "aic": "Akaike's information criterion",
         Qnml = "qnml": "Quotient normalised maximum likelihood",
+        Adaptive = "adaptive": "Marginal likelihood centred on the overall frequencies, with a weight that suits each table",
         Bge = "bge": "Marginal likelihood of a linear Gaussian network",
     }
 }

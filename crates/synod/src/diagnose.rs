@@ -18,7 +18,7 @@ pub(crate) fn diagnose(table: &Table) -> Vec<String> {
     if columns > rows {
         notes.push(format!("there are more columns ({columns}) than rows ({rows}); only the strongest edges can be found, and `gtt`, `hc` and `tabu` add many by chance"));
     }
-    notes.extend(skew_note(table).into_iter().chain(copies(table)));
+    notes.extend(skew_note(table).into_iter().chain(suspects(table).iter().flat_map(copies)));
     notes
 }
 
@@ -37,6 +37,34 @@ fn skewness(values: &[f64]) -> f64 {
     let mean = present().sum::<f64>() / count;
     let moment = |power| present().map(|value| (value - mean).powi(power)).sum::<f64>() / count;
     moment(3) / moment(2).sqrt().powi(3)
+}
+
+/// The columns that may be copies. Complete categories can be so only if their counts match another's.
+fn suspects(table: &Table) -> Option<Table> {
+    let counts = |column: &synod_data::Column| {
+        let mut counts = [0_usize; 256];
+        column.categories().ok()?.1.iter().for_each(|&code| counts[usize::from(code)] += 1);
+        let mut present: Vec<_> = counts.into_iter().filter(|&count| count > 0).collect();
+        present.sort_unstable();
+        (counts[usize::from(synod_data::GAP)] == 0).then_some(present)
+    };
+    let all: Vec<_> = table.columns().iter().map(counts).collect();
+    let has_gaps = table
+        .columns()
+        .iter()
+        .zip(&all)
+        .any(|(column, own)| own.is_none() && column.categories().is_ok());
+    let is_suspect = |own: &Option<Vec<usize>>| {
+        has_gaps || own.is_none() || all.iter().filter(|&other| other == own).nth(1).is_some()
+    };
+    let columns: Vec<_> = table
+        .columns()
+        .iter()
+        .zip(&all)
+        .filter(|(_, own)| is_suspect(own))
+        .map(|(column, _)| column.clone())
+        .collect();
+    Table::new(columns).ok().filter(|table| !table.columns().is_empty())
 }
 
 fn copies(table: &Table) -> Vec<String> {

@@ -40,7 +40,7 @@ pub struct Placement {
 }
 
 /// Weighs each school of `model` by how well it explains the ratings. `expert` names the column that
-/// tells experts apart; without it, all rows are one expert's.
+/// tells experts apart; without it or one called `expert`, all rows are one expert's.
 pub fn place(
     model: &Model,
     sheet: &Sheet,
@@ -54,13 +54,14 @@ pub fn place(
     let names = || attributes.iter().map(|variable| variable.name());
     let table = sheet.evidence(study, attributes)?.ok_or_else(|| {
         Error::request(format!(
-            "the table has none of the model's attributes, {}; make the names agree",
+            "the table has none of the model's attributes, {}; give it one column for each, named alike",
             listed(names())
         ))
     })?;
     let absent: Vec<_> = names().filter(|name| table.position(name).is_err()).collect();
     let notes = (!absent.is_empty())
         .then(|| format!("the table lacks {}, which was taken as unanswered", listed(absent)));
+    let expert = sheet.header_like(expert.unwrap_or("expert")).or(expert);
     let raters = expert
         .map(|column| sheet.identifiers(column, study, true))
         .transpose()?
@@ -116,7 +117,7 @@ pub fn place(
     };
     let mut experts: Vec<_> = sums.into_iter().map(placement).collect();
     experts.sort_by(|a, b| natural_order(&a.name, &b.name));
-    Ok(PlaceResult { experts, notes: notes.into_iter().collect() })
+    Ok(PlaceResult { experts, notes: notes.into_iter().chain(expert.is_none().then(|| "all rows were taken as one expert's; --expert names a column that tells several apart".to_owned())).collect() })
 }
 
 impl fmt::Display for PlaceResult {

@@ -40,6 +40,7 @@ impl ScoreOptions {
             (ScoreName::Aic, None) => Score::Aic,
             (ScoreName::Qnml, None) => Score::Qnml,
             (ScoreName::Bge, None) => Score::Bge,
+            (ScoreName::Adaptive, None) => Score::Adaptive,
             _ => {
                 return Err(Error::request(format!(
                     "the {} score has no equivalent sample size; drop --ess or use --score bdeu",
@@ -56,7 +57,7 @@ impl ScoreName {
         match self {
             Self::Bic | Self::Aic => Needs::Anything,
             Self::Bge => Needs::Numbers,
-            Self::K2 | Self::Bdeu | Self::Qnml => Needs::Categories,
+            Self::K2 | Self::Bdeu | Self::Qnml | Self::Adaptive => Needs::Categories,
         }
     }
 

@@ -53,14 +53,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             published::run(&interneurons, &mut figures)?;
             refined::run(&interneurons, &data.join("panels"), &mut figures)?;
         }
-        simulated::planted(if options.full { 50 } else { 10 }, &mut figures)?;
+        simulated::planted(options.full, &mut figures)?;
     }
     if let Some(folder) = networks.as_ref().filter(|_| wants("learn")) {
         neighbors::with_oracle(folder, &mut figures)?;
         neighbors::experiment(folder, if options.full { 100 } else { 20 }, &mut figures)?;
     }
     if wants("prior") {
-        priors::run(if options.full { 20 } else { 1 }, &mut figures)?;
+        priors::run(if options.full { 4 } else { 1 }, &mut figures)?;
         networks.iter().try_for_each(|folder| alarm_beliefs::run(folder, &mut figures))?;
     }
     if let Some(folder) = networks.as_ref().filter(|_| wants("formats")) {

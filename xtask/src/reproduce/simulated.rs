@@ -29,8 +29,11 @@ pub(super) fn demo(figures: &mut Figures) -> Result<()> {
 }
 
 /// How often the number of schools that is chosen is the planted one.
-pub(super) fn planted(runs: u64, figures: &mut Figures) -> Result<()> {
-    for (distance, whim) in [(0.5, 0.0), (0.25, 0.0), (0.15, 0.0), (0.1, 0.0), (0.5, 0.15)] {
+pub(super) fn planted(is_full: bool, figures: &mut Figures) -> Result<()> {
+    let (runs, settings) = if is_full { (20, 5) } else { (10, 1) };
+    for (distance, whim) in
+        [(0.5, 0.0), (0.25, 0.0), (0.15, 0.0), (0.1, 0.0), (0.5, 0.15)].into_iter().take(settings)
+    {
         for attributes in [5, 20] {
             let mut found = Vec::new();
             for schools in [1, 2, 3, 5] {

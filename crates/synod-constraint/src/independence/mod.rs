@@ -4,6 +4,7 @@ mod categorical;
 mod gaussian;
 mod oracle;
 mod table_test;
+mod tabulate;
 mod tail;
 
 pub use oracle::Oracle;

@@ -2,8 +2,9 @@
 
 use synod_data::{Counter, Index};
 
-use super::categorical::Categorical;
+use super::categorical::{Categorical, pearson};
 use super::gaussian::{fisher_z, likelihood_ratio};
+use super::tabulate::Tabulator;
 use super::{Independence, Outcome};
 
 /// A test of conditional independence.
@@ -46,7 +47,7 @@ pub struct TableTest<'a> {
     resampled: bool,
     counter: Counter<'a>,
     categorical: Categorical,
-    split_by: Vec<usize>,
+    tabulator: Tabulator,
 }
 
 impl<'a> TableTest<'a> {
@@ -66,7 +67,7 @@ impl<'a> TableTest<'a> {
                 resampled: false,
                 counter: Counter::new(index),
                 categorical: Categorical::new(index.row_count()),
-                split_by: Vec::new(),
+                tabulator: Tabulator::default(),
             }),
         }
     }
@@ -104,14 +105,19 @@ impl<'a> TableTest<'a> {
         if (self.counter.index().row_count() as f64) < needed {
             return Outcome::UNDECIDED;
         }
-        self.split_by.clear();
-        self.split_by.extend(given.iter().chain([&x]));
-        let pearson = matches!(self.test, Test::X2 | Test::X2Adjusted);
-        let (outcome, rows) = self.categorical.measure(
-            self.counter.tally(&self.split_by, y),
-            y_states as usize,
-            pearson,
-        );
+        let (outcome, rows) = if matches!(self.test, Test::X2 | Test::X2Adjusted) {
+            let tally = self.counter.tally(&[given, &[x]].concat(), y);
+            let (outcome, rows) = self.categorical.of_tally(tally, y_states as usize);
+            (Outcome::new(pearson(tally), outcome.df), rows)
+        } else {
+            self.tabulator.g2(
+                &mut self.counter,
+                &self.categorical,
+                [x, y],
+                given,
+                configurations * x_states * y_states,
+            )
+        };
         match self.test {
             _ if f64::from(rows) < needed => Outcome::UNDECIDED,
             Test::G2 | Test::X2 => Outcome::new(

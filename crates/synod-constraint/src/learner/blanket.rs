@@ -67,11 +67,7 @@ impl<T: Independence> Learner<'_, T> {
         blanket: &mut Vec<usize>,
     ) -> bool {
         let outside = candidates.iter().filter(|candidate| !blanket.contains(candidate));
-        let dependent = outside.filter_map(|&candidate| {
-            Some((self.judge.dependence(target, candidate, blanket)?, candidate))
-        });
-        let Some((_, strongest)) = dependent.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
-        else {
+        let Some(strongest) = self.judge.strongest(target, outside.copied(), blanket) else {
             return false;
         };
         blanket.push(strongest);

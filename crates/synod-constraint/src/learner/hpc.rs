@@ -65,9 +65,9 @@ impl<T: Independence> Learner<'_, T> {
             let mut ranked = Vec::new();
             for &other in &outside {
                 let dependence = match superset.separator[other] {
-                    None => self.judge.dependence(target, other, &[child]),
+                    None => self.judge.dependence_once(target, other, &[child]),
                     Some(separator) if separator != child => {
-                        self.judge.dependence(target, other, &[child, separator])
+                        self.judge.dependence_once(target, other, &[child, separator])
                     }
                     Some(_) => None,
                 };

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 
 use crate::{Independence, Outcome};
 
-/// The cache starts again at this many tests, which bounds it near 150 MB.
-const MOST_CACHED: usize = 3 << 20;
+/// The cache starts again at this many tests, which bounds it near 70 MB.
+const MOST_CACHED: usize = 1 << 20;
 /// A key has sixteen bits for each variable of a test.
 const MOST_KEYED: usize = 8;
 const MOST_BRACKETED_DF: usize = 1024;
+const MOST_PLAIN: usize = 3000;
 
 /// When a test counts as dependence, and how far to look for independence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +35,11 @@ pub(super) struct Judge<T> {
     pub(super) ln_alpha: f64,
     pub(super) max_conditioning: usize,
     pub(super) met_bound: bool,
-    cache: HashMap<u128, Outcome>,
+    /// Tests with nothing given, at `x (x − 1) / 2 + y` for `y < x`.
+    plain: Vec<Option<Outcome>>,
+    /// Other tests by their first variable, which keeps the tables that are in use small.
+    cache: Vec<HashMap<u128, Outcome>>,
+    cached: usize,
     /// For each df, the statistics nearest to the critical value so far. Few tests then need a p-value.
     brackets: Vec<(f64, f64)>,
 }
@@ -47,17 +52,35 @@ impl<T: Independence> Judge<T> {
             ln_alpha: libm::log(alpha),
             max_conditioning,
             met_bound: false,
-            cache: HashMap::default(),
+            plain: Vec::new(),
+            cache: Vec::new(),
+            cached: 0,
             brackets,
         }
     }
 
     pub(super) fn outcome(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
-        let Some(key) = key(x, y, given) else { return self.test.test(x, y, given) };
-        if self.cache.len() == MOST_CACHED {
-            self.cache.clear();
+        let (low, high) = (x.min(y), x.max(y));
+        if given.is_empty() && high < MOST_PLAIN {
+            self.plain.resize(self.plain.len().max(high * (high + 1) / 2), None);
+            return *self.plain[high * (high - 1) / 2 + low]
+                .get_or_insert_with(|| self.test.test(x, y, given));
         }
-        *self.cache.entry(key).or_insert_with(|| self.test.test(x, y, given))
+        let Some(key) = key(x, y, given) else { return self.test.test(x, y, given) };
+        if self.cached == MOST_CACHED {
+            (self.cache, self.cached) = Default::default();
+        }
+        self.cache.resize_with(self.cache.len().max(x + 1), HashMap::default);
+        *self.cache[x].entry(key).or_insert_with(|| {
+            self.cached += 1;
+            self.test.test(x, y, given)
+        })
+    }
+
+    /// As [`Judge::dependence`], for a test that is unlikely to be asked again.
+    pub(super) fn dependence_once(&mut self, x: usize, y: usize, given: &[usize]) -> Option<f64> {
+        let outcome = self.test.test(x, y, given);
+        self.rejects(outcome).then(|| outcome.ln_p())
     }
 
     fn rejects(&mut self, outcome: Outcome) -> bool {
@@ -74,6 +97,30 @@ impl<T: Independence> Judge<T> {
     pub(super) fn dependence(&mut self, x: usize, y: usize, given: &[usize]) -> Option<f64> {
         let outcome = self.outcome(x, y, given);
         self.rejects(outcome).then(|| outcome.ln_p())
+    }
+
+    /// The candidate with the lowest p among those that depend on `x`; the first by number in a tie.
+    pub(super) fn strongest(
+        &mut self,
+        x: usize,
+        candidates: impl Iterator<Item = usize>,
+        given: &[usize],
+    ) -> Option<usize> {
+        let mut best: Option<(f64, usize, Outcome)> = None;
+        for candidate in candidates {
+            let outcome = self.outcome(x, candidate, given);
+            // A smaller statistic on as many degrees of freedom needs no p-value to lose.
+            if best.is_none_or(|(.., held)| {
+                outcome.statistic >= held.statistic || outcome.df < held.df
+            }) && self.rejects(outcome)
+            {
+                let ln_p = outcome.ln_p();
+                best = best
+                    .filter(|held| (held.0, held.1) < (ln_p, candidate))
+                    .or(Some((ln_p, candidate, outcome)));
+            }
+        }
+        best.map(|(_, candidate, _)| candidate)
     }
 
     /// Whether the test could be made and shows no dependence.

@@ -7,7 +7,10 @@ mod orient;
 mod pc;
 mod rivals;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use foldhash::HashMap;
+use rayon::prelude::*;
 use synod_data::{Cancelled, Monitor};
 use synod_graph::{Constraints, Pdag};
 
@@ -93,6 +96,35 @@ impl<'a, T: Independence> Learner<'a, T> {
     pub fn rhpc(&mut self, monitor: Monitor<'_>) -> Result<Oriented, Cancelled> {
         let skeleton = self.skeleton(LocalMethod::Hpc, monitor)?;
         Ok(self.orient(&skeleton))
+    }
+
+    /// Runs every variable's own search ahead, on all threads. The results are unchanged.
+    pub fn search_in_parallel(
+        &mut self,
+        method: LocalMethod,
+        monitor: Monitor<'_>,
+    ) -> Result<(), Cancelled>
+    where
+        T: Clone + Send,
+    {
+        let (nodes, next) = (self.node_count(), AtomicUsize::new(0));
+        let tick = monitor.ticker("finding neighbours", nodes);
+        let work = |mut own: Self| {
+            let mut targets = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&target| target < nodes);
+            targets
+                .try_for_each(|target| {
+                    own.own_search(method, target);
+                    tick()
+                })
+                .map(|()| own)
+        };
+        let helpers = vec![self.clone(); rayon::current_num_threads().min(nodes)];
+        for helper in helpers.into_par_iter().map(work).collect::<Result<Vec<_>, _>>()? {
+            self.judge.met_bound |= helper.judge.met_bound;
+            self.one_sided.extend(helper.one_sided);
+        }
+        Ok(())
     }
 
     fn own_search(&mut self, method: LocalMethod, target: usize) -> Vec<usize> {

@@ -56,10 +56,21 @@ impl<'a> Counter<'a> {
     /// Counts the states of `variable` within each configuration of `split_by` that occurs.
     pub fn tally(&mut self, split_by: &[usize], variable: usize) -> Tally<'_> {
         self.split(split_by);
-        let (split, column) = (&self.splits[split_by.len()], &self.index.columns[variable]);
-        split.count(self.index, column, &mut self.counts, &mut self.scratch);
+        let (split, column) = (&mut self.splits[split_by.len()], &self.index.columns[variable]);
+        split.count(self.index, variable, &mut self.counts, &mut self.scratch);
         let all = Stratum { counts: &self.counts, states: column.states, width: column.width };
-        Tally { all, stratum_ends: &split.stratum_ends }
+        Tally { all, cells: &split.cells, stratum_ends: &split.stratum_ends }
+    }
+
+    /// Says that so many variables are about to be tallied in this split, which may then count all at once.
+    pub fn foresee(&mut self, split_by: &[usize], variables: usize) {
+        self.split(split_by);
+        self.splits[split_by.len()].foresee(self.index, variables);
+    }
+
+    /// The variables of the last split. A call whose list starts with some of them keeps that much.
+    pub fn last_split(&self) -> &[usize] {
+        &self.split_by
     }
 
     /// The moments of the `numeric` variables within each configuration of `split_by` that occurs,
@@ -91,26 +102,29 @@ impl<'a> Counter<'a> {
 
     /// The count of every configuration of `variables`, the last varying fastest.
     pub fn contingency_table(&mut self, variables: &[usize]) -> Result<Vec<u32>, DataError> {
-        let mut table =
-            vec![
-                0;
-                table_cells(variables.iter().map(|&variable| self.index.state_count(variable)))?
-            ];
-        self.split(variables);
-        let mut places = vec![0; self.splits[0].cells.len()];
-        for (split, &variable) in self.splits[1..].iter().zip(variables) {
-            let states = self.index.state_count(variable);
-            let mut finer = Vec::with_capacity(split.cells.len());
-            for (place, &end) in places.iter().zip(&split.stratum_ends) {
-                let parts = &split.cells[finer.len()..end as usize];
-                finer.extend(parts.iter().map(|cell| place * states + usize::from(cell.state)));
-            }
-            places = finer;
-        }
-        for (&place, cell) in places.iter().zip(&self.splits[variables.len()].cells) {
-            table[place] = cell.size;
-        }
+        let mut table = Vec::new();
+        table_cells(variables.iter().map(|&variable| self.index.state_count(variable)))?;
+        self.fill_table(variables, &mut table);
         Ok(table)
+    }
+
+    /// The same into a buffer, for a table that is known to be small.
+    pub fn fill_table(&mut self, variables: &[usize], table: &mut Vec<u32>) {
+        table.clear();
+        let Some((&last, split_by)) = variables.split_last() else {
+            return table.push(self.index.row_count() as u32);
+        };
+        table.resize(
+            variables.iter().map(|&variable| self.index.state_count(variable)).product(),
+            0,
+        );
+        let tally = self.tally(split_by, last);
+        for (cell, counts) in tally.cells.iter().zip(tally.cells()) {
+            table[cell.place as usize * counts.len()..]
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(own, &count)| *own = count);
+        }
     }
 
     fn split(&mut self, variables: &[usize]) {
@@ -123,8 +137,8 @@ impl<'a> Counter<'a> {
         for (depth, &variable) in variables.iter().enumerate().skip(kept) {
             let (coarser, finer) = self.splits.split_at_mut(depth + 1);
             let column = &self.index.columns[variable];
-            coarser[depth].count(self.index, column, &mut self.counts, &mut self.scratch);
-            finer[0].refine(&coarser[depth], self.index, column, &self.counts);
+            coarser[depth].count(self.index, variable, &mut self.counts, &mut self.scratch);
+            finer[0].refine(&coarser[depth], self.index, column, &self.counts, &mut self.scratch);
             self.split_by.push(variable);
         }
     }

@@ -1,7 +1,10 @@
 //! Rows laid out for counting.
 
+use std::sync::OnceLock;
+
 use fearless_simd::Level;
 
+use super::across::{Indicators, chunks_of};
 use super::collapse::distinct_rows;
 use super::kernel::{Plane, pack_matches};
 use super::numbers::{Standardised, dot};
@@ -9,6 +12,7 @@ use crate::{Table, Values};
 
 /// Past this many values a column's bit sets would outweigh its codes, and never be the faster way.
 const WIDEST_WITH_BIT_SETS: usize = 24;
+const FEWEST_WORDS_FOR_INDICATORS: usize = 5;
 
 /// Some rows of a table, ready to be counted. Threads share one, each with its own
 /// [`Counter`](crate::Counter).
@@ -27,6 +31,9 @@ pub struct Index {
     /// The weight of a row in each word.
     pub(super) weights: Vec<u32>,
     pub(super) level: Level,
+    /// The chunks of a row of [`Indicators`], if they may be used. They are made when first needed.
+    pub(super) chunks: Option<usize>,
+    pub(super) indicators: OnceLock<Indicators>,
 }
 
 #[derive(Clone, Debug)]
@@ -143,7 +150,21 @@ impl Index {
             weights.resize(occupied.len(), 1 << shift);
         }
         columns.iter_mut().for_each(|column| column.pack(occupied.len()));
-        Self { rows, columns, presence, numbers, occupied, planes, weights, level: Level::new() }
+        let chunks =
+            chunks_of(columns.iter().map(IndexedColumn::indicators).sum(), 64 * occupied.len())
+                .filter(|_| occupied.len() >= FEWEST_WORDS_FOR_INDICATORS);
+        Self {
+            rows,
+            columns,
+            presence,
+            numbers,
+            occupied,
+            planes,
+            weights,
+            level: Level::new(),
+            chunks,
+            indicators: OnceLock::new(),
+        }
     }
 }
 
@@ -177,6 +198,10 @@ fn regroup_by_weight(columns: &mut [IndexedColumn], kinds: &[(usize, u32)]) -> V
 }
 
 impl IndexedColumn {
+    pub(super) fn indicators(&self) -> usize {
+        if self.bit_sets.is_empty() { 0 } else { self.width - 1 }
+    }
+
     fn new(values: Values<'_>, selection: Option<&[usize]>) -> Self {
         fn encode<T: Copy>(
             values: &[T],

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 /// A range of words in which every row stands for `1 << shift` rows.
 #[derive(Clone, Debug)]
@@ -181,4 +181,77 @@ mod tests {
             );
         }
     }
+}
+
+/// The indicators in one [`Chunk`].
+pub(super) const CHUNK: usize = 64;
+
+/// The first half of the indicators in the low four bits of each byte, and the second half in the high.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Chunk(pub(super) [u8; CHUNK / 2]);
+
+/// Adds the indicators of each of `slots`, times `1 << shift`, to `counts`, which is as long as a row.
+/// `rows` holds the first chunk of every slot, then the second, and so on.
+pub(super) fn add_rows(
+    level: Level,
+    rows: &[Chunk],
+    slots: &[u32],
+    shift: u32,
+    counts: &mut [u32],
+) {
+    dispatch!(level, simd => add_rows_in(simd, rows, slots, shift, counts));
+}
+
+#[inline(always)]
+fn add_rows_in<S: Simd>(simd: S, rows: &[Chunk], slots: &[u32], shift: u32, counts: &mut [u32]) {
+    let (zero, mask) = (u8x32::splat(simd, 0), u8x32::splat(simd, 15));
+    // Four bits hold the sum of 15 rows, and eight that of 255.
+    for (rows, counts) in
+        rows.chunks_exact(rows.len() * CHUNK / counts.len()).zip(counts.as_chunks_mut::<CHUNK>().0)
+    {
+        for block in slots.chunks(255) {
+            let (mut low, mut high) = (zero, zero);
+            for batch in block.chunks(15) {
+                let mut sum = zero;
+                for &slot in batch {
+                    sum += u8x32::from_slice(simd, &rows[slot as usize].0);
+                }
+                (low, high) = (low + (sum & mask), high + (sum >> 4));
+            }
+            let sums: [[u8; CHUNK / 2]; 2] = [low.into(), high.into()];
+            for (count, &sum) in counts.iter_mut().zip(sums.as_flattened()) {
+                *count += u32::from(sum) << shift;
+            }
+        }
+    }
+}
+
+/// Writes the places of the bits, at most `most` of them, to the start of `places`, and returns their number.
+pub(super) fn list_bits(words: &[u64], most: usize, places: &mut Vec<u32>) -> usize {
+    if places.len() < most.min(64 * words.len()) + 4 {
+        places.resize(most.min(64 * words.len()) + 4, 0);
+    }
+    dispatch!(Level::new(), _simd => list_bits_in(words, places))
+}
+
+/// Four at a time, whether or not there are four, so that the loop's end is seldom mispredicted.
+#[inline(always)]
+fn list_bits_in(words: &[u64], places: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (first, mut word) in (0..).step_by(64).zip(words.iter().copied()) {
+        let mut next = count;
+        count += word.count_ones() as usize;
+        loop {
+            for place in &mut places[next..next + 4] {
+                *place = first + word.trailing_zeros();
+                word &= word.wrapping_sub(1);
+            }
+            next += 4;
+            if word == 0 {
+                break;
+            }
+        }
+    }
+    count
 }

@@ -5,6 +5,7 @@
 //! small one is a list of rows, counted from byte codes. No table of all configurations is made, so
 //! the cost follows the rows however many variables there are.
 
+mod across;
 mod collapse;
 mod counter;
 mod grams;

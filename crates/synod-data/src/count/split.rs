@@ -1,14 +1,17 @@
 //! The rows, divided by the states of some variables.
 
 use super::Index;
+use super::across::Indicators;
 use super::index::IndexedColumn;
-use super::kernel::{Operands, count_intersections};
+use super::kernel::{CHUNK, Operands, count_intersections, list_bits};
 
 /// The rows that share one configuration. Never empty.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cell {
     /// The state of the last variable split by.
     pub(super) state: u8,
+    /// Its place in a table of all configurations, if that is small enough to have places.
+    pub(super) place: u32,
     pub(super) size: u32,
     rows: Rows,
 }
@@ -28,24 +31,114 @@ pub(super) struct Split {
     /// For each cell of the coarser split, where its parts end in `cells`.
     pub(super) stratum_ends: Vec<u32>,
     masks: Vec<u64>,
+    mask_count: u32,
+    /// Ascending within each cell.
     listed: Vec<u32>,
+    /// For each cell, the count of every indicator; empty until that has become worth its cost.
+    across: Vec<u32>,
+    /// About how many nanoseconds have gone into counting variables one by one, or are foreseen to.
+    spent: usize,
+    /// About how many it takes to count them all.
+    price: usize,
 }
 
 impl Split {
     /// All rows in one cell.
     pub(super) fn whole(index: &Index) -> Self {
-        let cell = Cell { state: 0, size: index.row_count() as u32, rows: Rows::Mask(0) };
+        let cell = Cell { state: 0, place: 0, size: index.row_count() as u32, rows: Rows::Mask(0) };
         let cells = if cell.size > 0 { vec![cell] } else { Vec::new() };
         Self {
             stratum_ends: vec![cells.len() as u32],
             cells,
             masks: index.occupied.clone(),
+            mask_count: 1,
             listed: Vec::new(),
+            across: Vec::new(),
+            spent: 0,
+            price: usize::MAX,
         }
     }
 
-    /// Fills `counts`, cell by cell, with the weight of each of the column's values.
+    /// About how many nanoseconds it takes to count so many values in every cell.
+    fn cost(&self, values: usize) -> usize {
+        values * self.masks.len() * 3 / 8 + 2 * self.listed.len() + 4 * self.cells.len()
+    }
+
+    /// Takes note that about so many variables will be counted.
+    pub(super) fn foresee(&mut self, index: &Index, variables: usize) {
+        self.spent +=
+            variables * self.cost(index.chunks.unwrap_or(0) * CHUNK / index.columns.len().max(1));
+    }
+
+    /// The largest cell, if no row has been dropped, so that its counts are what the others leave.
+    pub(super) fn largest_of_all_rows(&self, index: &Index) -> Option<usize> {
+        let is_whole =
+            self.cells.iter().map(|cell| cell.size as usize).sum::<usize>() == index.row_count();
+        (0..self.cells.len()).max_by_key(|&number| self.cells[number].size).filter(|_| is_whole)
+    }
+
+    /// Fills `counts`, cell by cell, with the weight of each value of a column.
+    ///
+    /// Once counting one by one has cost as much as counting all columns at once, it does that.
     pub(super) fn count(
+        &mut self,
+        index: &Index,
+        column: usize,
+        counts: &mut Vec<u32>,
+        shared: &mut Vec<u32>,
+    ) {
+        let own = &index.columns[column];
+        if let Some(chunks) = index.chunks.filter(|_| own.indicators() > 0) {
+            self.spent += self.cost(own.indicators());
+            if self.spent > self.price {
+                let indicators = index.indicators.get_or_init(|| Indicators::new(index, chunks));
+                if self.across.is_empty() {
+                    let mut across = std::mem::take(&mut self.across);
+                    indicators.count(index, self, &mut across, shared);
+                    self.across = across;
+                }
+                counts.resize(self.cells.len() * own.width, 0);
+                let found = self
+                    .across
+                    .get(indicators.first[column]..)
+                    .unwrap_or_default()
+                    .chunks(indicators.stride());
+                return self.fill(own.width, found, counts);
+            }
+        }
+        self.count_alone(index, own, counts, shared);
+    }
+
+    /// From the counts of all values but the last in each cell.
+    #[inline]
+    fn fill<'f>(&self, width: usize, found: impl Iterator<Item = &'f [u32]>, counts: &mut [u32]) {
+        #[inline(always)]
+        fn fill_in<'f>(
+            cells: &[Cell],
+            width: usize,
+            found: impl Iterator<Item = &'f [u32]>,
+            counts: &mut [u32],
+        ) {
+            for ((cell, found), counts) in
+                cells.iter().zip(found).zip(counts.chunks_exact_mut(width))
+            {
+                let mut rest = cell.size;
+                for value in 0..width - 1 {
+                    counts[value] = found[value];
+                    rest -= found[value];
+                }
+                counts[width - 1] = rest;
+            }
+        }
+        // A constant width unrolls the inner loop.
+        match width {
+            2 => fill_in(&self.cells, 2, found, counts),
+            3 => fill_in(&self.cells, 3, found, counts),
+            _ => fill_in(&self.cells, width, found, counts),
+        }
+    }
+
+    fn count_alone(
         &self,
         index: &Index,
         column: &IndexedColumn,
@@ -53,7 +146,6 @@ impl Split {
         shared: &mut Vec<u32>,
     ) {
         let (words, width) = (index.words(), column.width);
-        counts.clear();
         counts.resize(self.cells.len() * width, 0);
         // A mask costs about one cycle a word and set, and a row read by its code about four.
         let by_bits = words > 0
@@ -66,7 +158,11 @@ impl Split {
                 &Operands { masks: &self.masks, sets, words, planes: &index.planes },
                 shared,
             );
+            if self.listed.is_empty() && width > 1 {
+                return self.fill(width, shared.chunks_exact(width - 1), counts);
+            }
         }
+        counts.fill(0);
         for (cell, counts) in self.cells.iter().zip(counts.chunks_exact_mut(width)) {
             match cell.rows {
                 Rows::Mask(mask) if by_bits => {
@@ -93,59 +189,89 @@ impl Split {
         index: &Index,
         column: &IndexedColumn,
         counts: &[u32],
+        buffer: &mut Vec<u32>,
     ) {
         self.cells.clear();
         self.stratum_ends.clear();
         self.masks.clear();
+        self.mask_count = 0;
         self.listed.clear();
+        self.across.clear();
         for (cell, counts) in coarse.cells.iter().zip(counts.chunks_exact(column.width)) {
+            let place = |state: u8| {
+                cell.place.wrapping_mul(column.states as u32).wrapping_add(state.into())
+            };
             let parts = (0..=u8::MAX).zip(&counts[..column.states]).filter(|&(_, &size)| size > 0);
             match cell.rows {
-                Rows::Mask(mask) if !column.bit_sets.is_empty() => {
+                // Fewer rows than half the words are read faster one by one.
+                Rows::Mask(mask)
+                    if !column.bit_sets.is_empty() && 2 * cell.size as usize >= index.words() =>
+                {
                     let words = index.words();
                     let mask = &coarse.masks[mask as usize * words..][..words];
                     for (state, &size) in parts {
                         let rows = self.store_intersection(
                             mask,
                             &column.bit_sets[usize::from(state) * words..][..words],
-                            size,
                         );
-                        self.cells.push(Cell { state, size, rows });
+                        self.cells.push(Cell { state, place: place(state), size, rows });
                     }
                 }
                 _ => {
-                    let start = self.listed.len();
-                    coarse.for_each_slot(cell, index.words(), |slot| self.listed.push(slot as u32));
-                    let code = |slot: &u32| column.codes[*slot as usize];
-                    self.listed[start..].sort_unstable_by_key(code);
-                    let mut next = start as u32;
-                    for ((state, &size), run) in
-                        parts.zip(self.listed[start..].chunk_by(|a, b| code(a) == code(b)))
-                    {
+                    let slots = coarse.slots(cell, index.words(), buffer);
+                    for (state, &size) in parts {
+                        let start = self.listed.len();
+                        self.listed.resize(start + slots.len(), 0);
+                        // Writing every slot and keeping only the right ones needs no branch.
+                        let end = slots.iter().fold(start, |end, &slot| {
+                            self.listed[end] = slot;
+                            end + usize::from(column.codes[slot as usize] == state)
+                        });
+                        self.listed.truncate(end);
                         self.cells.push(Cell {
                             state,
+                            place: place(state),
                             size,
-                            rows: Rows::List(next, next + run.len() as u32),
+                            rows: Rows::List(start as u32, end as u32),
                         });
-                        next += run.len() as u32;
                     }
                 }
             }
             self.stratum_ends.push(self.cells.len() as u32);
         }
+        let price = |chunks: usize| {
+            let largest = self.cells.iter().map(|cell| cell.size as usize).max().unwrap_or(0);
+            let slots =
+                (index.row_count() - largest) * 64 * index.words() / index.row_count().max(1);
+            slots * (2 + chunks) * 2 / 3 + self.masks.len() + 16 * chunks * (self.cells.len() + 1)
+        };
+        (self.spent, self.price) = (0, index.chunks.map_or(usize::MAX, price));
     }
 
-    fn store_intersection(&mut self, mask: &[u64], set: &[u64], size: u32) -> Rows {
-        let shared = mask.iter().zip(set).map(|(a, b)| a & b);
-        // Fewer rows than a quarter of the words are read faster one by one.
-        if 4 * size as usize >= mask.len() {
-            let number = self.masks.len() / mask.len();
-            self.masks.extend(shared);
-            return Rows::Mask(number as u32);
+    /// The slots of a cell, ascending.
+    pub(super) fn slots<'s>(
+        &'s self,
+        cell: &Cell,
+        words: usize,
+        buffer: &'s mut Vec<u32>,
+    ) -> &'s [u32] {
+        match cell.rows {
+            Rows::List(start, end) => &self.listed[start as usize..end as usize],
+            Rows::Mask(mask) => {
+                let count = list_bits(
+                    &self.masks[mask as usize * words..][..words],
+                    cell.size as usize,
+                    buffer,
+                );
+                &buffer[..count]
+            }
         }
-        let start = self.listed.len() as u32;
-        for_each_bit(shared, |slot| self.listed.push(slot as u32));
-        Rows::List(start, self.listed.len() as u32)
+    }
+
+    fn store_intersection(&mut self, mask: &[u64], set: &[u64]) -> Rows {
+        self.masks.extend(mask.iter().zip(set).map(|(a, b)| a & b));
+        self.mask_count += 1;
+        Rows::Mask(self.mask_count - 1)
     }
 
     #[inline]

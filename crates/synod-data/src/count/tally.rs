@@ -6,6 +6,7 @@
 #[derive(Clone, Copy, Debug)]
 pub struct Tally<'a> {
     pub(super) all: Stratum<'a>,
+    pub(super) cells: &'a [super::split::Cell],
     pub(super) stratum_ends: &'a [u32],
 }
 
@@ -22,6 +23,29 @@ impl<'a> Tally<'a> {
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = &'a [u32]> {
         self.all.cells()
+    }
+
+    /// For each cell, its state of the last variable split by.
+    #[inline]
+    pub fn states(self) -> impl Iterator<Item = usize> {
+        self.cells.iter().map(|cell| cell.state.into())
+    }
+
+    /// Calls `visit` with each stratum's cells, if the counted variable has `STATES` states and no gaps.
+    /// The constant lets the caller's loops unroll.
+    #[inline(always)]
+    pub fn for_each_stratum<const STATES: usize>(
+        self,
+        mut visit: impl FnMut(&[[u32; STATES]]),
+    ) -> bool {
+        let (fits, mut start) = (self.all.states == STATES && self.all.width == STATES, 0);
+        for &end in self.stratum_ends.iter().filter(|_| fits) {
+            visit(
+                &self.all.counts.as_chunks().0
+                    [std::mem::replace(&mut start, end as usize)..end as usize],
+            );
+        }
+        fits
     }
 
     /// The cells grouped by all variables of the split but the last.

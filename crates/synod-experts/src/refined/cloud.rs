@@ -11,7 +11,7 @@ const TRIAL_SWEEPS: usize = 4;
 const FINAL_SWEEPS: usize = 20;
 /// Past so many points, local optima are alike and the starts get fewer.
 const MANY_POINTS: usize = 200;
-const POWER_ROUNDS: usize = 12;
+const POWER_ROUNDS: usize = 16;
 
 /// For each coordinate, where it goes and with which sign.
 pub(super) struct Sketch(Vec<(usize, f64)>);
@@ -113,7 +113,11 @@ impl Cloud {
     /// The part of the scatter that lies along its strongest direction.
     pub(super) fn strongest_direction(&self, labels: &[usize]) -> f64 {
         let residuals = self.residuals(labels);
-        let mut scores: Vec<_> = residuals.iter().map(|own| dot(own, own).powi(2)).collect();
+        // An irregular start, as equal ones would cancel between two schools of the same size.
+        let mut scores: Vec<_> = (1..)
+            .zip(&residuals)
+            .map(|(number, own)| dot(own, own) * ((0.618 * f64::from(number)).fract() - 0.4))
+            .collect();
         for _ in 0..POWER_ROUNDS {
             let mut direction = vec![0.0; residuals[0].len()];
             residuals.iter().zip(&scores).for_each(|(own, score)| {

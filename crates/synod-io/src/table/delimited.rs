@@ -56,9 +56,15 @@ impl Sheet {
         if !workbook::is_workbook(source) {
             return Ok(vec![(source.name().to_owned(), Self::parse_text(source, dialect)?)]);
         }
-        workbook::sheets(source, dialect.sheet.as_deref())?
-            .into_iter()
-            .map(|(name, cells)| Ok((name, Self::parse_cells(&cells, dialect)?)))
+        let sheets = workbook::sheets(source, dialect.sheet.as_deref())?;
+        let is_note = |cells: &Source| {
+            sheets.len() > 1 && !cells.bytes().windows(3).any(|bytes| bytes == b"\",\"")
+        };
+        // A sheet on which no two cells stand side by side is prose.
+        sheets
+            .iter()
+            .filter(|(_, cells)| !is_note(cells))
+            .map(|(name, cells)| Ok((name.clone(), Self::parse_cells(cells, dialect)?)))
             .collect()
     }
 
@@ -128,6 +134,10 @@ impl Sheet {
 fn sniff_separator(text: &str) -> u8 {
     let end =
         text.match_indices(['\n', '\r']).nth(2 * PREVIEW_ROWS).map_or(text.len(), |(end, _)| end);
+    // Where there is nothing to choose from, the sniffer would take longer than the reading.
+    if !text[..end].contains([';', '\t', '|', ' ']) {
+        return b',';
+    }
     let sniffed = csv_nose::Sniffer::new().sniff_bytes(&text.as_bytes()[..end.min(MOST_SNIFFED)]);
     sniffed
         .map(|found| found.dialect.delimiter)

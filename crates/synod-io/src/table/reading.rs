@@ -96,7 +96,7 @@ impl Sheet {
         let missing = |row| {
             self.error(
                 Some(row),
-                format!("column `{header}` has a gap; fill it in, remove the row or, if `NA` is a name, set `missing = []` in a study file"),
+                format!("column `{header}` has a gap, as a merged cell leaves; fill it in, remove the row or, if `NA` is a name, set `missing = []` in a study file"),
             )
         };
         let labels = typing

@@ -28,23 +28,27 @@ pub(super) struct TextColumn {
     /// Bytes serve while they can, as most columns have few texts and tables can be tall.
     narrow: Vec<u8>,
     wide: Vec<u32>,
+    /// A guess at a text's position from a few of its bytes, which is faster than hashing it.
+    guesses: [u8; 32],
 }
 
 impl TextColumn {
-    /// Comparing with this many texts is faster than hashing.
-    const MOST_SCANNED: usize = 6;
-
     pub(super) fn new(name: String) -> Self {
         Self { name, ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn find(&self, text: &str) -> Option<usize> {
-        if self.texts.len() <= Self::MOST_SCANNED {
-            self.texts.iter().position(|known| **known == *text)
-        } else {
-            self.texts.get_index_of(text)
+    pub(super) fn find(&mut self, text: &str) -> Option<usize> {
+        let byte = |place: usize| usize::from(text.as_bytes().get(place).copied().unwrap_or(0));
+        let guess = &mut self.guesses[(7 * byte(0)
+            + 3 * byte(text.len() / 2)
+            + byte(text.len().wrapping_sub(1))
+            + 5 * text.len())
+            % 32];
+        if self.texts.get_index(usize::from(*guess)).is_some_and(|known| **known == *text) {
+            return Some(usize::from(*guess));
         }
+        self.texts.get_index_of(text).inspect(|&place| *guess = place as u8)
     }
 
     pub(super) fn intern(&mut self, text: &str) -> usize {

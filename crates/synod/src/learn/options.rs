@@ -107,7 +107,11 @@ impl LearnOptions {
     pub(super) fn check_resampling(&self) -> Result<(), Error> {
         let message = match (self.bootstrap, self.subsample, self.threshold) {
             (None, Some(_), _) => "--subsample needs resamples; add --bootstrap 200".to_owned(),
-            (None, _, Some(_)) => "--threshold needs resamples; add --bootstrap 200".to_owned(),
+            (None, _, Some(threshold))
+                if threshold == Threshold::Auto || self.method != LearnMethod::Auto =>
+            {
+                "--threshold needs resamples; add --bootstrap 200".to_owned()
+            }
             (Some(count), ..) if !(1..=MOST_REPLICATES).contains(&count) => {
                 format!("--bootstrap is {count}; give a number from 1 to {MOST_REPLICATES}")
             }

@@ -7,8 +7,9 @@ use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Edge, Pdag};
 use synod_io::Study;
 use synod_score::{Score, Scorer, Uniform};
-use synod_search::{Search, TabuOptions};
+use synod_search::{Search, TabuOptions, plausible_graphs};
 
+use super::Threshold;
 use crate::prepare::Needs;
 use crate::prior::Prior;
 use crate::score::GAPS_IN_SCORES;
@@ -18,6 +19,9 @@ use crate::{
     Choice, Error, LearnMethod, LearnOptions, NeighborMethod, ScoreName, ScoreOptions, SearchName,
     TestingOptions,
 };
+
+/// `auto` keeps the pairs that more than this share of its graphs join.
+pub(super) const LIKELY: f64 = 0.5;
 
 /// A phase of tests, a phase of search, or the one and then the other.
 #[derive(Clone, Debug)]
@@ -38,6 +42,8 @@ pub(super) struct Plan {
 pub(super) struct Learned {
     /// An undirected edge is listed in the direction that a search gave it.
     pub(super) edges: Vec<Edge>,
+    /// The votes of the graphs that were averaged, if any were.
+    pub(super) votes: Option<Votes>,
     pub(super) met_bound: bool,
     pub(super) conflicts: Vec<[usize; 3]>,
     pub(super) dropped: Vec<Edge>,
@@ -53,10 +59,11 @@ impl Plan {
         monitor: Monitor<'_>,
     ) -> Result<(Self, Table), Error> {
         let (local, search) = phases(options)?;
-        let usual = if search == Some(SearchName::Gtt) && !table.has_numbers() {
-            ScoreName::K2
-        } else {
-            ScoreName::Bic
+        let usual = match search {
+            _ if table.has_numbers() => ScoreName::Bic,
+            Some(SearchName::Gtt) => ScoreName::K2,
+            _ if options.method == LearnMethod::Auto => ScoreName::Adaptive,
+            _ => ScoreName::Bic,
         };
         let scoring = search.map(|_| options.scoring.resolve(usual)).transpose()?;
         let score_name = scoring.and_then(|(_, scoring)| scoring.score);
@@ -104,11 +111,53 @@ impl Plan {
         Ok((plan, table))
     }
 
+    /// Beliefs about features do not decompose by node, so with them `auto` seeks the one best graph.
+    pub(super) fn averages(&self) -> bool {
+        self.settings.method == LearnMethod::Auto
+            && !matches!(self.prior.as_deref(), Some(Prior::Features(_)))
+    }
+
+    fn average(&self, scorer: &mut Scorer<'_>, monitor: Monitor<'_>) -> Result<Learned, Error> {
+        let dags = plausible_graphs(
+            scorer,
+            self.prior.as_deref().map_or(&Uniform, Prior::structure),
+            &self.constraints,
+            self.settings.seed,
+            monitor,
+        )?;
+        let votes = dags
+            .iter()
+            .map(|dag| Votes::of(&dag.essential_graph_under(&self.constraints), self.target))
+            .fold(Votes::default(), Votes::joined);
+        let threshold = match self.settings.threshold {
+            Some(Threshold::Share(share)) if self.settings.bootstrap.is_none() => share,
+            _ => LIKELY,
+        };
+        let mut edges = votes.most_probable(scorer.index().variable_count(), threshold);
+        // An edge that closed a cycle has lost its direction, which the constraints may not allow.
+        edges.retain(|edge| {
+            edge.directed
+                || self.constraints.allows(edge.from, edge.to)
+                    && self.constraints.allows(edge.to, edge.from)
+        });
+        let dropped = self.constraints.trim_parents(&mut edges);
+        Ok(Learned { edges, votes: Some(votes), dropped, ..Learned::default() })
+    }
+
     pub(super) fn run(&self, index: &Index, monitor: Monitor<'_>) -> Result<Learned, Error> {
+        if let Some((_, score)) = self.searching.filter(|_| self.averages()) {
+            return self.average(&mut Scorer::new(index, score)?, monitor);
+        }
         let mut learned = Learned::default();
         let mut narrowed = None;
         if let Some(testing) = self.testing {
             let mut learner = testing.learner(index, &self.constraints)?;
+            if let Some(method) = self
+                .local
+                .filter(|_| self.settings.bootstrap.is_none() && rayon::current_num_threads() > 1)
+            {
+                learner.search_in_parallel(method.local(), monitor)?;
+            }
             let skeleton =
                 self.local.map(|method| learner.skeleton(method.local(), monitor)).transpose()?;
             let oriented = match (skeleton, self.searching) {
@@ -178,7 +227,7 @@ fn phases(options: &LearnOptions) -> Result<(Option<NeighborMethod>, Option<Sear
         LearnMethod::Pc => (None, None),
         LearnMethod::Gtt => (None, Some(SearchName::Gtt)),
         LearnMethod::Hc => (None, Some(SearchName::Hc)),
-        LearnMethod::Tabu => (None, Some(SearchName::Tabu)),
+        LearnMethod::Tabu | LearnMethod::Auto => (None, Some(SearchName::Tabu)),
         LearnMethod::Mmhc => hybrid(NeighborMethod::Mmpc),
         LearnMethod::H2pc => hybrid(options.restrict.unwrap_or_default()),
         LearnMethod::Rsmax2 => hybrid(options.restrict.unwrap_or(NeighborMethod::Hiton)),

@@ -172,6 +172,9 @@ impl fmt::Display for LearnResult {
                 counted(replicates, "resample")
             )?;
         }
+        if settings.bootstrap.is_none() && self.pairs.is_some() {
+            writeln!(f, "Confidence is the share of the plausible graphs that have the edge.")?;
+        }
         let rows = self.edges.iter().map(|edge| {
             let origin = [(edge.required, "required"), (edge.oriented_by_user, "direction")]
                 .into_iter()

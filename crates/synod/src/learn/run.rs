@@ -90,11 +90,12 @@ impl Run {
         let threshold = votes.map(|votes| self.threshold(votes, monitor)).transpose()?;
         monitor.report("indexing", 0, None)?;
         let index = Index::new(&self.working);
-        let mut edges = match votes.zip(threshold) {
-            Some((votes, threshold)) => self.consensus(votes, threshold, &mut notes),
+        let (mut edges, averaged) = match votes.zip(threshold) {
+            Some((votes, threshold)) => (self.consensus(votes, threshold, &mut notes), None),
             None => self.learn_once(&index, &mut notes, monitor)?,
         };
         monitor.report("concluding", 0, None)?;
+        let votes = votes.or(averaged.as_ref());
         let oriented = self.orient(&mut edges, &mut notes);
         let (discrete, mut model_changes) = (discretise(&self.table), Vec::new());
         let dag = fittable_dag(&edges, &self.plan.constraints, &discrete, &mut model_changes);
@@ -221,7 +222,7 @@ impl Run {
         index: &Index,
         notes: &mut Vec<String>,
         monitor: Monitor<'_>,
-    ) -> Result<Vec<Edge>, Error> {
+    ) -> Result<(Vec<Edge>, Option<Votes>), Error> {
         const MOST_LISTED: usize = 20;
         let (learned, names) = (self.plan.run(index, monitor)?, self.table.names());
         notes.extend(
@@ -239,7 +240,7 @@ impl Run {
             ));
         }
         notes.extend(self.dropped_note(&learned.dropped));
-        Ok(learned.edges)
+        Ok((learned.edges, learned.votes))
     }
 
     fn dropped_note(&self, dropped: &[Edge]) -> Option<String> {

@@ -42,8 +42,10 @@ impl Describer<'_> {
         let Consensus { model, schools, outcomes, .. } = self.consensus;
         let facts = covariates.map_or(&[][..], Table::columns);
         notes.extend(self.warnings());
-        let (contrasts, uncertainty) =
-            (contrasts(model, self.skip_logic)?, self.consensus.uncertainty.as_ref());
+        let (contrasts, uncertainty) = (
+            contrasts(model, self.skip_logic, self.ratings.map(|ratings| (ratings, &schools[..])))?,
+            self.consensus.uncertainty.as_ref(),
+        );
         let mut result = PanelResult {
             version: VERSION.to_owned(),
             simulated: false,

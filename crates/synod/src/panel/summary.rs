@@ -84,6 +84,7 @@ impl fmt::Display for PanelResult {
             let rows = self.evidence.iter().map(|own| {
                 row![
                     own.groups,
+                    own.schools,
                     format!("{:.2}", own.explained),
                     two_places(Some(own.separation).filter(|_| own.groups > 1)),
                     own.excess.map(|excess| format!("{excess:.1}")).unwrap_or_default(),
@@ -93,8 +94,18 @@ impl fmt::Display for PanelResult {
             write!(
                 f,
                 "\n{}",
-                Grid::new(["groups", "explained", "separation", "excess over chance", ""], rows)
-                    .without_empty_columns()
+                Grid::new(
+                    [
+                        "groups",
+                        "not lone experts",
+                        "explained",
+                        "separation",
+                        "excess over chance",
+                        ""
+                    ],
+                    rows
+                )
+                .without_empty_columns()
             )?;
         }
         if !self.covariates.is_empty() {

@@ -218,7 +218,8 @@ fn an_interview_in_a_terminal_survives_ctrl_c() {
         for (question, answer) in script {
             terminal.exp_string(question).unwrap();
             if *answer == "^C" {
-                terminal.send_control('c').unwrap()
+                // A job in the background ignores Ctrl-C, and then the end of its input stops it.
+                ['c', 'd'].into_iter().for_each(|key| _ = terminal.send_control(key))
             } else {
                 _ = terminal.send_line(answer).unwrap()
             }

@@ -53,7 +53,12 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             console.print(&result, &result.notes)
         }
         Command::Place { model, table, expert } => {
-            let (model, (sheet, study)) = (console.model(&model)?, console.table(&table)?);
+            let (model, study) = (console.model(&model)?, console.study(&table.reading)?);
+            let sheet = console.ratings(
+                &[table.table],
+                &table.reading.dialect(),
+                expert.as_deref().unwrap_or("expert"),
+            )?;
             let result = synod::place(&model, &sheet, &study, expert.as_deref())?;
             console.deliver(&result, &result.notes)
         }

@@ -53,14 +53,29 @@ impl Console {
         let mut parts = Vec::new();
         for path in &paths {
             let source = self.source(path)?;
-            let first = Sheet::parse(&source, dialect)?;
-            // A first sheet that names the experts is the whole table, and others are notes or keys.
-            let sheets = if paths.len() > 1 || first.header_like(expert).is_some() {
-                Vec::new()
-            } else {
-                Sheet::parse_all(&source, dialect)?
+
+            let mut sheets = Sheet::parse_all(&source, dialect)?;
+            // The ratings are on the sheets with the commonest columns; others hold notes or a key.
+            let is_like = |a: &Sheet, b: &Sheet| {
+                2 * a.headers().filter(|header| b.header_like(header).is_some()).count()
+                    > a.headers().count()
             };
-            if sheets.len() > 1 { parts.extend(sheets) } else { parts.push((short(path), first)) }
+            let usual = sheets
+                .iter()
+                .rev()
+                .max_by_key(|(_, own)| {
+                    sheets.iter().filter(|(_, other)| is_like(own, other)).count()
+                })
+                .filter(|_| sheets.len() > 1)
+                .map(|(_, own)| own.clone());
+            let others = sheets.extract_if(.., |(_, own)| {
+                usual.as_ref().is_some_and(|usual| !is_like(usual, own))
+            });
+            self.notes(others.map(|(name, _)| format!("the sheet `{name}` has other columns and was not read; --sheet names the one to read")));
+            if let [(name, _)] = &mut sheets[..] {
+                *name = short(path);
+            }
+            parts.append(&mut sheets);
         }
         parts.iter().for_each(|(name, sheet)| {
             self.notes(sheet.notes().iter().map(|note| format!("{name}: {note}")))
@@ -91,7 +106,12 @@ impl Console {
     }
 
     /// Each model with its expert's name: that of its file, or its whole path where that is needed.
-    pub(crate) fn networks(&self, paths: &[PathBuf]) -> Result<Vec<(String, Model)>> {
+    pub(crate) fn networks(&self, places: &[PathBuf]) -> Result<Vec<(String, Model)>> {
+        let paths = places
+            .iter()
+            .map(|place| files_in(place, "model", |name| !name.starts_with('.')))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         let is_enough =
             paths.iter().map(|path| short(path)).collect::<std::collections::BTreeSet<_>>().len()
                 == paths.len();

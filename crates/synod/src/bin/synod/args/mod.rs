@@ -72,7 +72,7 @@ pub(crate) enum Command {
         model: PathBuf,
         #[command(flatten)]
         table: TableArgs,
-        /// The column that names the expert [default: all rows are one expert's]
+        /// The column that names the expert [default: expert, if there is one]
         #[arg(long, value_name = "COL")]
         expert: Option<String>,
     },

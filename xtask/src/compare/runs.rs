@@ -1,0 +1,107 @@
+//! One run of Synod or of a peer on a file, in a process of its own.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use synod::{CompareResult, NamedGraph, Source};
+
+use super::Options;
+
+/// The stages of `--timings` that are not learning.
+const AROUND_LEARNING: [&str; 4] = ["reading", "checking the columns", "concluding", "writing"];
+
+pub(super) struct Run {
+    pub(super) learning: f64,
+    /// From the file to the graph, without the start of an interpreter.
+    pub(super) whole: f64,
+    pub(super) megabytes: f64,
+    pub(super) quality: CompareResult,
+}
+
+impl Options {
+    /// The peak memory, the output and the messages; `None` past the time limit.
+    fn measured(&self, command: &Command) -> Result<Option<(f64, String, String)>> {
+        let words: Vec<OsString> = [self.patience.to_string().as_ref(), command.get_program()]
+            .into_iter()
+            .chain(command.get_args())
+            .map(Into::into)
+            .collect();
+        let output = self.peers.command("measure.py", &words).output()?;
+        let (text, messages) =
+            (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+        ensure!(output.status.success(), "{command:?} failed: {messages}");
+        text.split_once('\n')
+            .map(|(memory, rest)| Ok((memory.parse()?, rest.to_owned(), messages)))
+            .transpose()
+    }
+
+    pub(super) fn synod(&self, flags: &str, table: &Path, truth: &NamedGraph) -> Result<Run> {
+        let mut command = Command::new(&self.synod);
+        command.args(["learn", "--json", "--timings", "--quiet"]).arg(table).args(flags.split(' '));
+        median(|| {
+            let (megabytes, graph, timings) =
+                self.measured(&command)?.context("Synod passed the time limit")?;
+            let stages = timings.lines().filter_map(|line| {
+                line.strip_prefix("time: ")?.strip_suffix(" s")?.rsplit_once(' ')
+            });
+            let stages = stages
+                .map(|(stage, seconds)| Ok((stage, seconds.parse::<f64>()?)))
+                .collect::<Result<Vec<_>>>()?;
+            let learning = stages
+                .iter()
+                .filter(|stage| !AROUND_LEARNING.contains(&stage.0))
+                .map(|stage| stage.1)
+                .sum();
+            Ok(Some(Run {
+                learning,
+                whole: stages.iter().map(|stage| stage.1).sum(),
+                megabytes,
+                quality: quality(graph, truth)?,
+            }))
+        })?
+        .context("there was a run")
+    }
+
+    pub(super) fn peer(
+        &self,
+        script: &str,
+        method: &str,
+        table: &Path,
+        truth: &NamedGraph,
+    ) -> Result<Option<Run>> {
+        median(|| {
+            let Some((megabytes, text, _)) =
+                self.measured(&self.peers.command(script, &[method.as_ref(), table.as_os_str()]))?
+            else {
+                return Ok(None);
+            };
+            let (times, graph) = text.split_once('\n').context("the peer printed nothing")?;
+            let times =
+                times.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+            Ok(Some(Run {
+                learning: times[1],
+                whole: times[0] + times[1],
+                megabytes,
+                quality: quality(graph.to_owned(), truth)?,
+            }))
+        })
+    }
+}
+
+fn quality(graph: String, truth: &NamedGraph) -> Result<CompareResult> {
+    Ok(synod::compare(&NamedGraph::parse(&Source::new("the result", graph)?)?, truth)?)
+}
+
+/// Of three runs; one is enough where it takes over half a second.
+fn median(run: impl Fn() -> Result<Option<Run>>) -> Result<Option<Run>> {
+    let start = std::time::Instant::now();
+    let mut runs = Vec::from_iter(run()?);
+    if start.elapsed().as_secs_f64() < 0.5 {
+        runs.extend(run()?.into_iter().chain(run()?));
+    }
+    runs.sort_by(|a, b| a.learning.total_cmp(&b.learning));
+    let middle = runs.len() / 2;
+    Ok(runs.into_iter().nth(middle))
+}
