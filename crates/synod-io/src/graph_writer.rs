@@ -130,7 +130,7 @@ impl NamedGraph {
         let names = if fits {
             self.names.clone()
         } else {
-            plain_names(self.names.iter().map(String::as_str), true)
+            plain_names(self.names.iter().map(String::as_str), true, "txt")
         };
         notes.extend(
             self.names

@@ -140,7 +140,7 @@ pub fn encode_model(model: &Model, path: &Path) -> Result<(Vec<u8>, Vec<String>)
     let (variables, mut notes) = if is_free_text {
         (network.variables().to_vec(), Vec::new())
     } else {
-        plain_variables(network.variables(), format != "xdsl")
+        plain_variables(network.variables(), &format)
     };
     let binned = network.variables().iter().filter(|variable| !variable.cuts().is_empty());
     notes.extend(binned.map(|variable| {
