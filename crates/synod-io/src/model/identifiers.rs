@@ -27,11 +27,15 @@ const KEYWORDS: [&str; 19] = [
 ];
 
 /// The variables with plain names and states, and a note for each one changed.
-pub(super) fn plain_variables(variables: &[Variable], format: &str) -> (Vec<Variable>, Vec<String>) {
+pub(super) fn plain_variables(
+    variables: &[Variable],
+    format: &str,
+) -> (Vec<Variable>, Vec<String>) {
     let mut notes = Vec::new();
     let names = plain_names(variables.iter().map(Variable::name), false, format);
     let rename = |(variable, name): (&Variable, String)| {
-        let states = plain_names(variable.states().iter().map(String::as_str), format != "xdsl", format);
+        let states =
+            plain_names(variable.states().iter().map(String::as_str), format != "xdsl", format);
         if name != variable.name() {
             notes.push(format!(
                 "this format cannot hold the name `{}`, which became `{name}`",
@@ -56,9 +60,17 @@ pub(super) fn plain_variables(variables: &[Variable], format: &str) -> (Vec<Vari
 /// Names that are already plain stay as they are, and no two results are equal.
 pub(crate) fn plain_names<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
-    integers_allowed: bool, format: &str) -> Vec<String> {
+    integers_allowed: bool,
+    format: &str,
+) -> Vec<String> {
     // In DSC, bnlearn takes any line with this word in it for the start of a table.
-    let plain = |name: &str| if format == "dsc" { plain(name).replace("probability", "Probability") } else { plain(name) };
+    let plain = |name: &str| {
+        if format == "dsc" {
+            plain(name).replace("probability", "Probability")
+        } else {
+            plain(name)
+        }
+    };
     let is_integer =
         |name: &str| name.parse::<u32>().is_ok_and(|number| number.to_string() == name);
     let is_plain = |name: &str| plain(name) == name || integers_allowed && is_integer(name);

@@ -46,7 +46,7 @@ pub fn plausible_graphs(
 ) -> Result<Vec<Dag>, Cancelled> {
     let (nodes, rows) = (scorer.index().variable_count(), scorer.index().row_count());
     // Numbers are scored by BIC, which already charges more for an arc.
-    let rate = if (0..nodes).any(|node| scorer.index().is_numeric(node)) { 1.0 } else { 1.5 };
+    let rate = if (0..nodes).any(|node| scorer.index().is_numeric(node)) { 1.0 } else { 1.25 };
     let prior = Sparse { price: rate * libm::log(nodes as f64 / 3.0).max(0.0), inner: prior };
     let start = Search::Tabu(TabuOptions { patience: nodes.min(100), ..TabuOptions::default() })
         .run_with_prior(scorer, &prior, constraints, monitor)?

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// `auto` keeps the pairs that more than this share of its graphs join.
-pub(super) const LIKELY: f64 = 0.5;
+const LIKELY: f64 = 0.4;
 
 /// A phase of tests, a phase of search, or the one and then the other.
 #[derive(Clone, Debug)]
