@@ -142,7 +142,8 @@ fn kept_products_give_the_regressions_of_the_rows() {
 #[test]
 fn counting_all_at_once_equals_counting_one_by_one() {
     for (rows, columns) in [(700, 50), (3000, 9), (30_000, 7)] {
-        let table = skewed_table(rows, columns);
+        let table =
+            skewed_table(rows, &(0..columns).map(|column| 2 + column % 3).collect::<Vec<_>>());
         let mut alone = Index::new(&table);
         let mut together = alone.clone();
         alone.chunks = None;
@@ -162,28 +163,4 @@ fn counting_all_at_once_equals_counting_one_by_one() {
         }
         assert!(together.indicators.get().is_some());
     }
-}
-
-/// Skewed columns of two to four states, the first with gaps.
-fn skewed_table(rows: usize, columns: usize) -> crate::Table {
-    let column = |number: usize| {
-        let (mut rng, states) = (crate::random_stream(1, "test", number), 2 + number % 3);
-        let mut draw = |below: usize| rand::RngExt::random_range(&mut rng, 0..below) as u8;
-        let codes = (0..rows)
-            .map(|_| {
-                if number == 0 && draw(10) == 0 {
-                    crate::GAP
-                } else {
-                    draw(states).min(draw(states))
-                }
-            })
-            .collect();
-        crate::Column::categorical(
-            crate::Variable::new(format!("x{number}"), (0..states).map(|state| state.to_string()))
-                .unwrap(),
-            codes,
-        )
-        .unwrap()
-    };
-    crate::Table::new((0..columns).map(column).collect()).unwrap()
 }
