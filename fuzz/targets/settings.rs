@@ -1,4 +1,6 @@
 //! Fuzzes [`synod_fuzz::settings`].
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = synod_fuzz::settings(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = synod_fuzz::settings(bytes);
+});

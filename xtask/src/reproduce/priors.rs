@@ -228,8 +228,8 @@ fn restatements(figures: &mut Figures) -> Result<()> {
 
 fn rare_classes(seeds: u64, figures: &mut Figures) -> Result<()> {
     let mut scores = Vec::new();
-    // The largest size takes half a minute for each seed, so the quick form leaves it out.
-    for (nodes, _, truths) in COUNTS.into_iter().filter(|count| seeds > 1 || count.0 <= 20) {
+    // The larger sizes take up to half a minute for each seed, so the quick form leaves them out.
+    for (nodes, _, truths) in COUNTS.into_iter().filter(|count| seeds > 1 || count.0 <= 12) {
         for (limit, truth) in (2..).zip(truths) {
             let mut runs = Vec::new();
             for seed in 1..=seeds {

@@ -43,7 +43,7 @@ pub(super) fn parse(root: &Element) -> Result<Network, Fault> {
     draft.build()
 }
 
-/// `network` has plain identifiers, and GeNIe shows the names of the `original` variables.
+/// `network` has plain identifiers. pyAgrum goes by the displayed names, so the `original` ones are comments.
 pub(super) fn encode(network: &Network, original: &[Variable]) -> String {
     let (mut nodes, mut shapes, places) = (String::new(), String::new(), positions(network));
     for node in parents_first(network) {
@@ -65,8 +65,8 @@ pub(super) fn encode(network: &Network, original: &[Variable]) -> String {
             numbers(network.tables()[node].probabilities(), " ")
         );
         shapes += &format!(
-            "      <node id=\"{}\">\n        <name>{}</name>\n        <interior color=\"e5f6f7\" />\n        <outline color=\"000080\" />\n        \
-             <font color=\"000000\" name=\"Arial\" size=\"8\" />\n        <position>{left} {top} {right} {bottom}</position>\n      </node>\n",
+            "      <node id=\"{0}\">\n        <name>{0}</name>\n        <interior color=\"e5f6f7\" />\n        <outline color=\"000080\" />\n        \
+             <font color=\"000000\" name=\"Arial\" size=\"8\" />\n        <position>{left} {top} {right} {bottom}</position>\n        <comment>{1}</comment>\n      </node>\n",
             variable.name(),
             escape(original[node].name())
         );
