@@ -93,8 +93,11 @@ pub(super) fn decode(mut bytes: &[u8]) -> Result<Model, String> {
         return Err(DAMAGED.to_owned());
     }
     let config = bincode::config::standard().with_limit::<MOST_PAYLOAD_BYTES>();
-    let (stored, _) =
-        bincode::serde::borrow_decode_from_slice(bytes, config).map_err(|_| DAMAGED)?;
+    let (stored, _) = bincode::serde::borrow_decode_from_slice::<StoredModel<'_>, _>(bytes, config)
+        .map_err(|_| DAMAGED)?;
+    if stored.variables.is_empty() {
+        return Err(DAMAGED.to_owned());
+    }
     restore(stored).map_err(|cause| format!("the model file is damaged: {cause}"))
 }
 

@@ -231,3 +231,12 @@ fn graphs_come_as_strings_lists_and_results() {
     );
     assert_fails(NamedGraph::parse(&source("g", "[A|B][B|A]")), &["cycle"]);
 }
+
+#[test]
+fn a_model_without_variables_is_refused() {
+    let empty = Model::from(synod_infer::Network::new(Vec::new(), Vec::new()).unwrap());
+    assert_fails(
+        parse_model(&source("m.synod", encode_model(&empty, Path::new("m.synod")).unwrap().0)),
+        &["damaged"],
+    );
+}
