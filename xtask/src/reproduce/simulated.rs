@@ -30,7 +30,7 @@ pub(super) fn demo(figures: &mut Figures) -> Result<()> {
 
 /// How often the number of schools that is chosen is the planted one.
 pub(super) fn planted(is_full: bool, figures: &mut Figures) -> Result<()> {
-    let (runs, settings) = if is_full { (20, 5) } else { (10, 1) };
+    let (runs, settings) = if is_full { (20, 5) } else { (2, 1) };
     for (distance, whim) in
         [(0.5, 0.0), (0.25, 0.0), (0.15, 0.0), (0.1, 0.0), (0.5, 0.15)].into_iter().take(settings)
     {
