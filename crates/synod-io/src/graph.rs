@@ -6,9 +6,8 @@ use synod_data::Variable;
 use synod_graph::Edge;
 use synod_infer::Network;
 
-use crate::model::is_model;
 use crate::table::unescape;
-use crate::{Dialect, ReadError, Sheet, Source, parse_model};
+use crate::{Dialect, ReadError, Sheet, Source, parse_if_model};
 
 /// A graph whose nodes have names.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,8 +48,7 @@ impl NamedGraph {
 
     /// Reads a model, a `result.json`, a `from,to` edge list or a model string such as `[A][B|A]`.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
-        if is_model(source) {
-            let model = parse_model(source)?;
+        if let Some(model) = parse_if_model(source).transpose()? {
             return match model.networks() {
                 [network] => Ok(network.into()),
                 networks => Err(source.error(

@@ -24,6 +24,11 @@ impl NamedGraph {
         Some(packed(bytes, path).map(|bytes| (bytes, notes)))
     }
 
+    /// Whether the extension of `path` names a format for graphs.
+    pub fn can_be_written_to(path: &Path) -> bool {
+        ["csv", "dot", "gv", "graphml", "txt"].contains(&format_of(path).as_str())
+    }
+
     fn listed(&self) -> impl Iterator<Item = (Edge, Option<f64>)> {
         self.edges
             .iter()

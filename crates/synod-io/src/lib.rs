@@ -29,7 +29,7 @@ pub use beliefs::{BeliefFile, Stated, encode_beliefs};
 pub use error::{ReadError, WriteError};
 pub use files::Files;
 pub use graph::NamedGraph;
-pub use model::{encode_model, is_model, parse_model};
+pub use model::{encode_model, parse_if_model, parse_model};
 pub use ratings::{RatingColumns, read_covariates, read_ratings};
 pub use shard::Shard;
 pub use source::Source;

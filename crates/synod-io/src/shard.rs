@@ -4,8 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 use synod_constraint::{PairVotes, Votes};
-use synod_data::{Column, DataError, Table, Values, Variable};
+use synod_data::{Column, DataError, Table, Values};
 
+use crate::model::stored_variable;
 use crate::{ReadError, Source, Study};
 
 const FORMAT: &str = "synod-shard";
@@ -185,13 +186,8 @@ fn restore(stored: StoredColumn) -> Result<Column, DataError> {
             name,
             values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
         ),
-        StoredColumn::Categorical { name, states, cuts, codes } => Column::categorical(
-            if cuts.is_empty() {
-                Variable::new(name, states)?
-            } else {
-                Variable::binned(name, cuts)?
-            },
-            codes,
-        ),
+        StoredColumn::Categorical { name, states, cuts, codes } => {
+            Column::categorical(stored_variable(name, states, cuts)?, codes)
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
 use crate::ReadError;
 
@@ -31,15 +31,7 @@ impl Source {
         if !bytes.starts_with(&GZIP_MAGIC) {
             return Ok(Self { name, bytes });
         }
-        // The last four bytes state the size, which spares unpacking what is too large. A damaged file has none.
-        let stated = bytes.last_chunk().map_or(0, |&size| u32::from_le_bytes(size).into());
-        let limit = unpacked_limit(bytes.len());
-        let unpacked = read_within_limit(
-            MultiGzDecoder::new(&bytes[..]),
-            0,
-            if stated > limit { limit.min(1 << 26) } else { limit },
-        );
-        let bytes = unpacked.map_err(|cause| {
+        let bytes = unpack(&bytes).map_err(|cause| {
             ReadError::new(
                 &name,
                 None,
@@ -60,12 +52,11 @@ impl Source {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let (name, bytes) = if path == Path::new("-") {
-            ("standard input".to_owned(), read_within_limit(std::io::stdin(), 0, MOST_BYTES))
+            ("standard input".to_owned(), read_within_limit(std::io::stdin(), 0))
         } else {
             (
                 path.display().to_string(),
-                File::open(path)
-                    .and_then(|file| read_within_limit(&file, file.metadata()?.len(), MOST_BYTES)),
+                File::open(path).and_then(|file| read_within_limit(&file, file.metadata()?.len())),
             )
         };
         let bytes = bytes
@@ -122,23 +113,39 @@ pub(crate) fn unpacked_limit(packed: usize) -> u64 {
     (MOST_RATIO * packed as u64).clamp(1 << 26, MOST_BYTES)
 }
 
-fn read_within_limit(reader: impl Read, expected: u64, limit: u64) -> std::io::Result<Vec<u8>> {
-    let too_large = |size: String| {
-        std::io::Error::new(
-            ErrorKind::FileTooLarge,
-            format!(
-                "it needs {size} bytes, and the limit is 1 GiB, or {MOST_RATIO} times the size of a packed file; use fewer rows or columns"
-            ),
-        )
-    };
-    if expected > limit {
+fn too_large(size: String) -> std::io::Error {
+    let message = format!(
+        "it needs {size} bytes, and the limit is 1 GiB, or {MOST_RATIO} times the size of a packed file; use fewer rows or columns"
+    );
+    std::io::Error::new(ErrorKind::FileTooLarge, message)
+}
+
+/// The ratio is checked along the way, so that little of an oversized file is ever unpacked.
+fn unpack(packed: &[u8]) -> std::io::Result<Vec<u8>> {
+    // The last four bytes state the size, unless the file is damaged, which only unpacking can tell.
+    let stated = packed.last_chunk().map_or(0, |&size| u32::from_le_bytes(size).into());
+    let (mut decoder, mut bytes) = (MultiGzDecoder::new(packed), Vec::new());
+    loop {
+        let read = decoder.by_ref().take(1 << 20).read_to_end(&mut bytes);
+        let used = if stated > MOST_BYTES { 0 } else { packed.len() - decoder.get_ref().len() };
+        match read {
+            Ok(0) => return Ok(bytes),
+            Ok(_) if bytes.len() as u64 <= unpacked_limit(used) => {}
+            Err(cause) if cause.kind() != ErrorKind::OutOfMemory => return Err(cause),
+            _ => return Err(too_large(format!("at least {}", stated.max(bytes.len() as u64)))),
+        }
+    }
+}
+
+fn read_within_limit(reader: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
+    if expected > MOST_BYTES {
         return Err(too_large(expected.to_string()));
     }
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(expected as usize)?;
-    match reader.take(limit + 1).read_to_end(&mut bytes) {
+    match reader.take(MOST_BYTES + 1).read_to_end(&mut bytes) {
         Err(cause) if cause.kind() != ErrorKind::OutOfMemory => Err(cause),
-        Ok(size) if size as u64 <= limit => Ok(bytes),
+        Ok(size) if size as u64 <= MOST_BYTES => Ok(bytes),
         _ => Err(too_large(format!("at least {}", bytes.len()))),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use synod_io::{Files, NamedGraph, Source, encode_model, is_model, parse_model};
+use synod_io::{Files, NamedGraph, Source, encode_model, parse_if_model};
 
 use crate::{Error, Model};
 
@@ -36,7 +36,7 @@ pub fn convert(
     options: &ConvertOptions,
 ) -> Result<ConvertResult, Error> {
     let mut result = ConvertResult::default();
-    if !is_model(input) {
+    let Some(model) = parse_if_model(input).transpose()? else {
         let no_tables = || {
             Error::request(format!(
                 "{} is a graph without probabilities; name a .csv, .dot, .graphml or .txt file, or make a model with `synod fit`",
@@ -45,8 +45,7 @@ pub fn convert(
         };
         result.add(output, NamedGraph::parse(input)?.encode(output).ok_or_else(no_tables)??);
         return Ok(result);
-    }
-    let model = parse_model(input)?;
+    };
     match options.per_cluster {
         true => (1..).zip(model.networks()).try_for_each(|(number, network)| {
             result.add_model(&network.clone().into(), &numbered(output, number))
@@ -74,12 +73,8 @@ impl ConvertResult {
     }
 
     fn add_model(&mut self, model: &Model, path: &Path) -> Result<(), Error> {
-        let encoded = match NamedGraph::from(&model.networks()[0]).encode(path) {
-            Some(_) if model.selector().is_some() => {
-                NamedGraph::from(&model.flattened()?).encode(path)
-            }
-            graph => graph,
-        };
+        let graph = NamedGraph::can_be_written_to(path).then(|| model.flattened()).transpose()?;
+        let encoded = graph.and_then(|network| NamedGraph::from(&network).encode(path));
         self.add(path, encoded.unwrap_or_else(|| encode_model(model, path))?);
         Ok(())
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use synod_data::{Variable, position_of};
 use synod_infer::{Cpt, Model, Network};
 
-use super::parents_of;
+use super::{parents_of, stored_model, stored_variable};
 
 const FORMAT: &str = "synod-model";
 const VERSION: u32 = 1;
@@ -94,13 +94,7 @@ pub(super) fn decode(text: &str) -> Result<Model, Box<dyn std::error::Error>> {
         return Err(format!("it has format version {version}, and this Synod reads up to version {VERSION}; install a newer Synod").into());
     }
     let stored: StoredModel = serde_json::from_str(text)?;
-    let variable = |own: StoredVariable| {
-        if own.cuts.is_empty() {
-            Variable::new(own.name, own.states)
-        } else {
-            Variable::binned(own.name, own.cuts)
-        }
-    };
+    let variable = |own: StoredVariable| stored_variable(own.name, own.states, own.cuts);
     let variables = stored.variables.into_iter().map(variable).collect::<Result<Vec<_>, _>>()?;
     let mut components = Vec::new();
     for StoredNetwork { weight, tables: stored } in stored.networks {
@@ -126,8 +120,5 @@ pub(super) fn decode(text: &str) -> Result<Model, Box<dyn std::error::Error>> {
         }
         components.push((weight, Network::new(variables.clone(), tables)?));
     }
-    Ok(match stored.selector {
-        None if components.len() == 1 => components.remove(0).1.into(),
-        selector => Model::multinet(selector.as_deref().unwrap_or("cluster"), components)?,
-    })
+    Ok(stored_model(stored.selector.as_deref(), components)?)
 }

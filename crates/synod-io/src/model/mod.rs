@@ -18,9 +18,9 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use synod_data::Variable;
+use synod_data::{DataError, Variable};
 use synod_graph::Layout;
-use synod_infer::{Model, Network};
+use synod_infer::{Model, ModelError, Network};
 
 use self::draft::Fault;
 pub(crate) use self::identifiers::plain_names;
@@ -37,26 +37,47 @@ type Parser = fn(&str) -> Result<Network, Fault>;
 
 /// Reads a model in any format that Synod knows, which is told by its content.
 pub fn parse_model(source: &Source) -> Result<Model, ReadError> {
-    if native::is_native(source.bytes()) {
-        return native::decode(source.bytes()).map_err(|message| source.error(None, message));
-    }
-    let text = source.lines().unwrap_or_default();
-    if json::is_json_model(&text) {
-        return json::decode(&text)
-            .map_err(|cause| source.error(None, format!("the model cannot be read: {cause}")));
-    }
-    let parse = parser(&text).ok_or_else(|| {
+    let refusal = || {
         source.error(None, format!("this is not a model file; give one in the format {FORMATS}"))
-    })?;
-    parse(&text).map(Model::from).map_err(|fault| {
-        source.error(fault.offset.map(|offset| line_at(&text, offset)), fault.message)
-    })
+    };
+    parse_if_model(source).ok_or_else(refusal)?
 }
 
-/// Whether `source` looks like a model, sound or not.
-pub fn is_model(source: &Source) -> bool {
-    native::is_native(source.bytes())
-        || source.lines().is_ok_and(|text| json::is_json_model(&text) || parser(&text).is_some())
+/// As [`parse_model`], or `None` if `source` does not look like a model, sound or not.
+pub fn parse_if_model(source: &Source) -> Option<Result<Model, ReadError>> {
+    if native::is_native(source.bytes()) {
+        return Some(native::decode(source.bytes()).map_err(|message| source.error(None, message)));
+    }
+    let text = source.lines().ok()?;
+    if json::is_json_model(&text) {
+        return Some(
+            json::decode(&text)
+                .map_err(|cause| source.error(None, format!("the model cannot be read: {cause}"))),
+        );
+    }
+    let placed = |fault: Fault| {
+        source.error(fault.offset.map(|offset| line_at(&text, offset)), fault.message)
+    };
+    Some(parser(&text)?(&text).map(Model::from).map_err(placed))
+}
+
+/// A variable as Synod's own formats store it.
+pub(crate) fn stored_variable(
+    name: impl Into<String>,
+    states: Vec<impl Into<String>>,
+    cuts: Vec<f64>,
+) -> Result<Variable, DataError> {
+    if cuts.is_empty() { Variable::new(name, states) } else { Variable::binned(name, cuts) }
+}
+
+fn stored_model(
+    selector: Option<&str>,
+    mut components: Vec<(f64, Network)>,
+) -> Result<Model, ModelError> {
+    match selector {
+        None if components.len() == 1 => Ok(components.remove(0).1.into()),
+        selector => Model::multinet(selector.unwrap_or("cluster"), components),
+    }
 }
 
 fn parser(text: &str) -> Option<Parser> {

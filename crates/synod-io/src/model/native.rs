@@ -5,8 +5,9 @@
 //! gets new types and a new version, and these stay to read old files.
 
 use serde::{Deserialize, Serialize};
-use synod_data::Variable;
 use synod_infer::{Cpt, Model, ModelError, Network};
+
+use super::{stored_model, stored_variable};
 
 const MAGIC: &[u8; 8] = b"SYNOD\0\r\n";
 const VERSION: u32 = 1;
@@ -102,10 +103,7 @@ pub(super) fn decode(mut bytes: &[u8]) -> Result<Model, String> {
 }
 
 fn restore(stored: StoredModel<'_>) -> Result<Model, ModelError> {
-    let variable = |stored: StoredVariable<'_>| match stored.cuts.is_empty() {
-        true => Variable::new(stored.name, stored.states),
-        false => Variable::binned(stored.name, stored.cuts),
-    };
+    let variable = |own: StoredVariable<'_>| stored_variable(own.name, own.states, own.cuts);
     let variables = stored.variables.into_iter().map(variable).collect::<Result<Vec<_>, _>>()?;
     let component = |stored: StoredNetwork| {
         let tables = stored
@@ -114,10 +112,8 @@ fn restore(stored: StoredModel<'_>) -> Result<Model, ModelError> {
             .map(|(parents, probabilities)| Cpt::new(parents, probabilities));
         Ok((stored.weight, Network::new(variables.clone(), tables.collect())?))
     };
-    let mut components =
-        stored.networks.into_iter().map(component).collect::<Result<Vec<_>, ModelError>>()?;
-    match (stored.selector, components.len()) {
-        (None, 1) => Ok(components.remove(0).1.into()),
-        (selector, _) => Model::multinet(selector.unwrap_or_default(), components),
-    }
+    stored_model(
+        stored.selector,
+        stored.networks.into_iter().map(component).collect::<Result<_, ModelError>>()?,
+    )
 }

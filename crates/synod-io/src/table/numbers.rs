@@ -1,5 +1,8 @@
 //! Numbers with a decimal point or a decimal comma.
 
+/// Marks that group thousands and can mean nothing else.
+const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+
 /// How one sheet or column writes its fractions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum DecimalMark {
@@ -71,8 +74,12 @@ impl DecimalMark {
 /// A number with at most one mark, of either kind.
 fn plain(text: &str) -> Option<f64> {
     let respelt = || {
-        text.contains([',', '−']).then(|| text.replace(',', ".").replace('−', "-").parse().ok())?
+        let whole = text.split(['.', ',']).next()?;
+        let group = SPACERS.into_iter().find(|&spacer| is_grouped(whole, spacer));
+        let joined = whole.replace(group.as_slice(), "") + &text[whole.len()..];
+        joined.replace(',', ".").replace('−', "-").parse().ok()
     };
+    let respelt = || text.ends_with(|c: char| c.is_ascii_digit()).then(respelt)?;
     text.parse()
         .ok()
         .or_else(respelt)

@@ -108,3 +108,21 @@ fn written_formulas_stay_text_and_read_back() {
         labels
     );
 }
+
+#[test]
+fn spaces_and_apostrophes_group_thousands() {
+    let column = |write: &dyn Fn(u32) -> String| {
+        content(format!(
+            "income;sex\n{}",
+            (10..30).map(|row| write(row) + ";f\n").collect::<String>()
+        ))
+    };
+    for spacer in [' ', '\u{a0}', '\u{202f}', '\''] {
+        assert_eq!(
+            column(&|row| format!("{row}{spacer}355,5")),
+            column(&|row| format!("{row}355.5"))
+        );
+        assert_eq!(column(&|row| format!("{row}{spacer}355")), column(&|row| format!("{row}355")));
+    }
+    assert_eq!(states("code;n\n1 2;x\n12 34;x\n", ""), ["1 2", "12 34"]);
+}
