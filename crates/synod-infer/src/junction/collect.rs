@@ -1,16 +1,19 @@
 //! The pass from the leaves to the roots, which yields the probability of the evidence.
 
+use super::Situation;
+use super::arithmetic::{Arithmetic, Logarithmic, Plain};
+use super::product::{Factors, Product};
+use super::tree::Tree;
 use super::walk::Walk;
-use super::{Situation, Tree};
 
 /// A tree after the upward pass.
 pub(crate) struct Collected<'a> {
     pub(super) tree: &'a Tree,
     pub(super) situation: Situation<'a>,
-    /// For each clique, a table that is the distribution of its own variables given the separator
-    /// and the evidence, once divided by the `totals` over the separator.
-    pub(super) potentials: Vec<Vec<f64>>,
-    pub(super) totals: Vec<Vec<f64>>,
+    /// What each clique told its parent: its product summed to its separator, over the largest such sum.
+    pub(super) messages: Vec<Vec<f64>>,
+    pub(super) largest: Vec<f64>,
+    pub(super) is_logarithmic: bool,
     /// The log probability of the evidence, joined with the mode where cliques maximise.
     pub(crate) ln_probability: f64,
 }
@@ -21,89 +24,14 @@ enum Stop {
     MayUnderflow,
 }
 
-/// How probabilities are held. Plain numbers are fast; logarithms take over where those might fail.
-trait Arithmetic {
-    const ONE: f64;
-    const ZERO: f64;
-    /// The smallest product of factors that is still exact enough.
-    const FLOOR: f64;
-    fn of(probability: f64) -> f64;
-    fn ln(value: f64) -> f64;
-    fn times(a: f64, b: f64) -> f64;
-    fn over(a: f64, b: f64) -> f64;
-    fn plus(a: f64, b: f64) -> f64;
-    /// Turns both into plain numbers with the same ratios.
-    fn make_plain(potential: &mut [f64], totals: &mut [f64]);
-}
-
-struct Plain;
-
-impl Arithmetic for Plain {
-    const ONE: f64 = 1.0;
-    const ZERO: f64 = 0.0;
-    const FLOOR: f64 = 1e-280;
-    fn of(probability: f64) -> f64 {
-        probability
-    }
-    fn ln(value: f64) -> f64 {
-        libm::log(value)
-    }
-    fn times(a: f64, b: f64) -> f64 {
-        a * b
-    }
-    fn over(a: f64, b: f64) -> f64 {
-        a / b
-    }
-    fn plus(a: f64, b: f64) -> f64 {
-        a + b
-    }
-    fn make_plain(_: &mut [f64], _: &mut [f64]) {}
-}
-
-struct Logarithmic;
-
-impl Arithmetic for Logarithmic {
-    const ONE: f64 = 0.0;
-    const ZERO: f64 = f64::NEG_INFINITY;
-    const FLOOR: f64 = f64::NEG_INFINITY;
-    fn of(probability: f64) -> f64 {
-        libm::log(probability)
-    }
-    fn ln(value: f64) -> f64 {
-        value
-    }
-    fn times(a: f64, b: f64) -> f64 {
-        a + b
-    }
-    fn over(a: f64, b: f64) -> f64 {
-        a - b
-    }
-    fn plus(a: f64, b: f64) -> f64 {
-        synod_data::ln_sum_exp(&[a, b])
-    }
-    fn make_plain(potential: &mut [f64], totals: &mut [f64]) {
-        for block in potential.chunks_exact_mut(totals.len()) {
-            for (cell, &total) in block.iter_mut().zip(&*totals) {
-                *cell = if total == Self::ZERO { 0.0 } else { libm::exp(*cell - total) };
-            }
-        }
-        totals.fill(1.0);
-    }
-}
-
-/// What a clique tells its parent, scaled so that its largest entry is one.
-#[derive(Clone)]
-struct Message {
-    from: usize,
-    values: Vec<f64>,
-    smallest: f64,
-}
-
 impl Tree {
     /// Multiplies in the tables and passes messages up; `None` if the evidence is impossible.
     pub(crate) fn collect<'a>(&'a self, situation: Situation<'a>) -> Option<Collected<'a>> {
         match self.collect_in::<Plain>(situation) {
-            Err(Stop::MayUnderflow) => self.collect_in::<Logarithmic>(situation).ok(),
+            Err(Stop::MayUnderflow) => self
+                .collect_in::<Logarithmic>(situation)
+                .ok()
+                .map(|own| Collected { is_logarithmic: true, ..own }),
             outcome => outcome.ok(),
         }
     }
@@ -112,9 +40,6 @@ impl Tree {
         &'a self,
         situation: Situation<'a>,
     ) -> Result<Collected<'a>, Stop> {
-        let network = situation.network;
-        let cells =
-            |scope: &[usize]| scope.iter().map(|&member| situation.state_counts[member]).product();
         let ln_probability = self.ln_constants(situation);
         if ln_probability == f64::NEG_INFINITY {
             return Err(Stop::Impossible);
@@ -122,65 +47,49 @@ impl Tree {
         let mut collected = Collected {
             tree: self,
             situation,
-            potentials: Vec::new(),
-            totals: Vec::new(),
+            messages: Vec::new(),
+            largest: Vec::new(),
+            is_logarithmic: false,
             ln_probability,
         };
-        let mut inboxes = vec![Vec::<Message>::new(); self.cliques.len()];
-        let mut walk = Walk::default();
+        let (mut product, mut upward, mut smallest) =
+            (Product::default(), Walk::default(), Vec::new());
         for (number, clique) in self.cliques.iter().enumerate() {
-            let inbox = std::mem::take(&mut inboxes[number]);
-            let factors = clique.tables.iter().map(|&node| A::of(network.smallest[node]));
-            if factors.chain(inbox.iter().map(|message| message.smallest)).fold(A::ONE, A::times)
+            let floors = clique.tables.iter().map(|&node| A::of(situation.network.smallest[node]));
+            if floors
+                .chain(clique.children.iter().map(|&child| smallest[child]))
+                .fold(A::ONE, A::times)
                 < A::FLOOR
             {
                 return Err(Stop::MayUnderflow);
             }
-            let mut potential = vec![A::ONE; cells(&clique.scope)];
-            for &node in &clique.tables {
-                let walk = walk.aim(situation, &clique.scope, network.family(node));
-                walk.gather(&mut potential, network.tables()[node].probabilities(), |cell, p| {
-                    *cell = A::times(*cell, A::of(p))
-                });
-            }
-            for message in inbox {
-                let walk = walk.aim(
-                    situation,
-                    &clique.scope,
-                    self.cliques[message.from].separator().iter().copied(),
-                );
-                walk.gather(&mut potential, &message.values, |cell, value| {
-                    *cell = A::times(*cell, value)
-                });
-            }
-
-            let length = cells(clique.separator());
-            let mut totals = if clique.maximises {
-                fold_blocks(&potential, length, f64::max)
-            } else {
-                fold_blocks(&potential, length, A::plus)
-            };
-            let possible = totals.iter().copied().filter(|&total| total > A::ZERO);
-            let (smallest, largest) = possible
-                .fold((f64::INFINITY, A::ZERO), |(low, high), total| {
-                    (low.min(total), high.max(total))
-                });
-            if largest == A::ZERO {
+            let factors = collected.factors(number);
+            let mut totals = vec![
+                A::ZERO;
+                clique
+                    .separator()
+                    .iter()
+                    .map(|&member| situation.state_counts[member])
+                    .product()
+            ];
+            upward.aim(situation, &clique.scope, clique.separator().iter().copied());
+            product.aim(factors, &clique.scope);
+            product.for_each_block::<A>(factors, &upward, None, |block, cells, _| {
+                match clique.maximises {
+                    true => upward.scatter(block, cells, &mut totals, f64::max),
+                    false => upward.scatter(block, cells, &mut totals, A::plus),
+                }
+            });
+            let (low, high) = extremes(&totals, A::ZERO);
+            if high == A::ZERO {
                 return Err(Stop::Impossible);
             }
-            collected.ln_probability += A::ln(largest);
-            if let Some(parent) = clique.parent {
-                let scale = A::over(A::ONE, largest);
-                let values = totals.iter().map(|&total| A::times(total, scale)).collect();
-                inboxes[parent].push(Message {
-                    from: number,
-                    values,
-                    smallest: A::times(smallest, scale),
-                });
-            }
-            A::make_plain(&mut potential, &mut totals);
-            collected.potentials.push(potential);
-            collected.totals.push(totals);
+            let scale = A::over(A::ONE, high);
+            totals.iter_mut().for_each(|total| *total = A::times(*total, scale));
+            smallest.push(A::times(low, scale));
+            collected.ln_probability += A::ln(high);
+            collected.messages.push(totals);
+            collected.largest.push(high);
         }
         Ok(collected)
     }
@@ -196,12 +105,24 @@ impl Tree {
     }
 }
 
-/// The own variables vary slowest, so removing them combines whole blocks, which vectorises.
-#[inline]
-fn fold_blocks(potential: &[f64], length: usize, combine: impl Fn(f64, f64) -> f64) -> Vec<f64> {
-    let mut totals = potential[..length].to_vec();
-    for block in potential[length..].chunks_exact(length) {
-        totals.iter_mut().zip(block).for_each(|(total, &cell)| *total = combine(*total, cell));
+impl Collected<'_> {
+    pub(super) fn factors(&self, number: usize) -> Factors<'_> {
+        Factors { tree: self.tree, number, situation: self.situation, messages: &self.messages }
     }
-    totals
+}
+
+/// The smallest value above `zero`, and the largest. Lanes without branches let the compiler vectorise this.
+fn extremes(values: &[f64], zero: f64) -> (f64, f64) {
+    let (mut lows, mut highs) = ([f64::INFINITY; 4], [zero; 4]);
+    let mut take = |group: &[f64]| {
+        for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(group) {
+            let possible = if value > zero { value } else { f64::INFINITY };
+            *low = if possible < *low { possible } else { *low };
+            *high = if value > *high { value } else { *high };
+        }
+    };
+    let (groups, rest) = values.as_chunks::<4>();
+    groups.iter().for_each(|group| take(group));
+    take(rest);
+    (lows.into_iter().fold(f64::INFINITY, f64::min), highs.into_iter().fold(zero, f64::max))
 }

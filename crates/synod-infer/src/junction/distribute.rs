@@ -1,80 +1,121 @@
 //! The pass from the roots to the leaves, which yields posteriors or the mode.
 
+use super::Situation;
+use super::arithmetic::{Arithmetic, Logarithmic, Plain};
 use super::collect::Collected;
+use super::product::{Factors, Product};
 use super::walk::Walk;
 
 impl Collected<'_> {
     /// Adds `weight` times the posterior over each of the tree's `scopes` to that scope's table.
     pub(crate) fn add_posteriors(
-        mut self,
+        self,
         scopes: &[Vec<usize>],
         weight: f64,
         tables: &mut [impl AsMut<[f64]>],
     ) {
-        let cliques = &self.tree.cliques;
-        let mut needed = vec![false; cliques.len()];
-        self.tree.hosts.iter().flatten().for_each(|&host| needed[host] = true);
-        for (number, clique) in cliques.iter().enumerate() {
-            if let Some(parent) = clique.parent {
-                needed[parent] |= needed[number];
-            }
-        }
-
+        let tables = &mut tables.iter_mut().map(AsMut::as_mut).collect::<Vec<_>>();
         let mut walk = Walk::default();
-        let mut factors = Vec::new();
+        for &scope in &self.tree.unhosted {
+            walk.aim(self.situation, &[], scopes[scope].iter().copied());
+            walk.scatter(0, &[weight], tables[scope], Plain::plus);
+        }
+        match self.is_logarithmic {
+            true => self.distribute::<Logarithmic>(scopes, weight, tables),
+            false => self.distribute::<Plain>(scopes, weight, tables),
+        }
+    }
+
+    fn distribute<A: Arithmetic>(
+        mut self,
+        scopes: &[Vec<usize>],
+        weight: f64,
+        tables: &mut [&mut [f64]],
+    ) {
+        let cliques = &self.tree.cliques;
+        let mut needed = Vec::<bool>::new();
+        cliques.iter().for_each(|clique| {
+            needed.push(
+                !clique.hosted.is_empty() || clique.children.iter().any(|&child| needed[child]),
+            )
+        });
+        // For each clique, the posterior over its separator. Used ones are filled again, as new memory is slow.
+        let (mut above, mut spare) = (vec![Vec::new(); cliques.len()], Vec::<Vec<f64>>::new());
+        let (mut product, mut upward, mut to_scopes) =
+            (Product::default(), Walk::default(), Vec::new());
         for (number, clique) in
             cliques.iter().enumerate().rev().filter(|&(number, _)| needed[number])
         {
-            let totals = &self.totals[number];
-            factors.clear();
-            factors.resize(totals.len(), if clique.parent.is_some() { 0.0 } else { 1.0 });
-            if let Some(parent) = clique.parent {
-                let walk = walk.aim(
-                    self.situation,
-                    &cliques[parent].scope,
-                    clique.separator().iter().copied(),
-                );
-                walk.scatter(&self.potentials[parent], 1.0, &mut factors);
-            }
-            factors.iter_mut().zip(totals).for_each(|(factor, &total)| {
-                *factor = if total > 0.0 { *factor / total } else { 0.0 }
-            });
-            for block in self.potentials[number].chunks_exact_mut(totals.len()) {
-                block.iter_mut().zip(&factors).for_each(|(cell, factor)| *cell *= factor);
-            }
-        }
-
-        for ((scope, host), table) in scopes.iter().zip(&self.tree.hosts).zip(tables) {
-            let (members, belief) = match *host {
-                Some(host) => (&cliques[host].scope[..], &self.potentials[host][..]),
-                None => (&[][..], &[1.0][..]),
+            let posterior = if clique.parent.is_some() {
+                std::mem::take(&mut above[number])
+            } else {
+                vec![weight]
             };
-            walk.aim(self.situation, members, scope.iter().copied()).scatter(
-                belief,
-                weight,
-                table.as_mut(),
+            let (mut ratios, largest) =
+                (std::mem::take(&mut self.messages[number]), self.largest[number]);
+            for (ratio, &p) in ratios.iter_mut().zip(&posterior) {
+                *ratio =
+                    if p > 0.0 { A::over(A::of(p), A::times(*ratio, largest)) } else { A::ZERO };
+            }
+            spare.push(posterior);
+            for &child in clique.children.iter().filter(|&&child| needed[child]) {
+                above[child] = spare.pop().unwrap_or_default();
+                above[child].clear();
+                above[child].resize(self.messages[child].len(), 0.0);
+            }
+            to_scopes.resize_with(to_scopes.len().max(clique.hosted.len()), Walk::default);
+            for (walk, &scope) in to_scopes.iter_mut().zip(&clique.hosted) {
+                walk.aim(self.situation, &clique.scope, scopes[scope].iter().copied());
+            }
+            upward.aim(self.situation, &clique.scope, clique.separator().iter().copied());
+            product.aim(self.factors(number), &clique.scope);
+            product.for_each_block::<A>(
+                self.factors(number),
+                &upward,
+                Some(&ratios),
+                |block, cells, to_children| {
+                    cells.iter_mut().for_each(|cell| *cell = A::plain(*cell));
+                    for (walk, &child) in to_children
+                        .iter()
+                        .zip(&clique.children)
+                        .filter(|&(_, &child)| needed[child])
+                    {
+                        walk.scatter(block, cells, &mut above[child], Plain::plus);
+                    }
+                    for (walk, &scope) in to_scopes.iter().zip(&clique.hosted) {
+                        walk.scatter(block, cells, tables[scope], Plain::plus);
+                    }
+                },
             );
         }
     }
 
     /// The observed states, and those of the mode for the maximised variables.
     pub(crate) fn mode(&self) -> Vec<Option<u8>> {
-        let state_counts = self.situation.state_counts;
-        let mut states = self.situation.observed.to_vec();
+        if self.is_logarithmic { self.mode_in::<Logarithmic>() } else { self.mode_in::<Plain>() }
+    }
+
+    fn mode_in<A: Arithmetic>(&self) -> Vec<Option<u8>> {
+        let (state_counts, mut states) =
+            (self.situation.state_counts, self.situation.observed.to_vec());
+        let (mut product, mut whole) = (Product::default(), Walk::default());
         for (number, clique) in
             self.tree.cliques.iter().enumerate().rev().filter(|(_, clique)| clique.maximises)
         {
-            let state = |member: usize| {
-                usize::from(states[member].expect("a parent is settled before its children"))
-            };
-            let column = clique
-                .separator()
-                .iter()
-                .fold(0, |column, &member| column * state_counts[member] + state(member));
-            let options =
-                self.potentials[number][column..].iter().step_by(self.totals[number].len());
-            let mut best = first_largest(options.copied());
-            for &member in clique.scope[..clique.own].iter().rev() {
+            // A parent is settled before its children, so the separator counts as observed.
+            let (own, situation) =
+                (&clique.scope[..clique.own], Situation { observed: &states, ..self.situation });
+            let factors = Factors { situation, ..self.factors(number) };
+            whole.aim(situation, own, [].into_iter());
+            product.aim(factors, own);
+            let (mut best, mut highest) = (0, A::ZERO);
+            product.for_each_block::<A>(factors, &whole, None, |block, cells, _| {
+                let place = first_largest(cells.iter().copied());
+                if cells[place] > highest {
+                    (best, highest) = (block * cells.len() + place, cells[place]);
+                }
+            });
+            for &member in own.iter().rev() {
                 states[member] = Some((best % state_counts[member]) as u8);
                 best /= state_counts[member];
             }

@@ -3,9 +3,11 @@
 //! Variables that are ancestors of nothing asked or given are left out, and observed variables are
 //! sliced out of their tables, so the tree is often far smaller than that of the whole network.
 
+mod arithmetic;
 mod collect;
 mod distribute;
 mod elimination;
+mod product;
 mod tree;
 mod walk;
 

@@ -4,12 +4,13 @@ use super::Situation;
 use super::elimination::{Elimination, Heuristic, Step};
 use crate::QueryError;
 
-/// The most cells in all cliques of one junction tree, at eight bytes each.
+/// The most cells in all cliques of one junction tree.
 pub const MAX_JUNCTION_TREE_CELLS: usize = 1 << 28;
 
 /// With fewer cells than this for each variable, seeking a better order costs more than it saves.
 const CELLS_WORTH_A_SECOND_TRY: f64 = 2000.0;
 
+#[derive(Default)]
 pub(super) struct Clique {
     /// In the order of elimination, the first varying slowest in the clique's table.
     pub(super) scope: Vec<usize>,
@@ -20,6 +21,9 @@ pub(super) struct Clique {
     pub(super) maximises: bool,
     /// The nodes whose tables are multiplied in here.
     pub(super) tables: Vec<usize>,
+    pub(super) children: Vec<usize>,
+    /// The scopes asked about that are read from this clique.
+    pub(super) hosted: Vec<usize>,
 }
 
 impl Clique {
@@ -33,8 +37,8 @@ pub(crate) struct Tree {
     pub(super) cliques: Vec<Clique>,
     /// The nodes whose whole family is observed.
     pub(super) constants: Vec<usize>,
-    /// For each scope asked about, a clique that holds it, unless it is wholly observed.
-    pub(super) hosts: Vec<Option<usize>>,
+    /// The scopes asked about that are wholly observed.
+    pub(super) unhosted: Vec<usize>,
 }
 
 impl Tree {
@@ -99,8 +103,21 @@ impl Tree {
                 None => constants.push(node),
             }
         }
-        let hosts = scopes.iter().map(|scope| grouping.host(scope)).collect();
-        Ok(Self { cliques: grouping.cliques, constants, hosts })
+        let mut unhosted = Vec::new();
+        for (number, scope) in scopes.iter().enumerate() {
+            grouping
+                .host(scope)
+                .map_or(&mut unhosted, |clique| &mut grouping.cliques[clique].hosted)
+                .push(number);
+        }
+        let mut cliques = grouping.cliques;
+        for child in 0..cliques.len() {
+            cliques[child]
+                .parent
+                .into_iter()
+                .for_each(|parent| cliques[parent].children.push(child));
+        }
+        Ok(Self { cliques, constants, unhosted })
     }
 }
 
@@ -147,7 +164,7 @@ impl Grouping {
                 cliques[p].scope.len() == scope.len() && cliques[p].maximises == maximises
             });
             home[variable] = widened.unwrap_or_else(|| {
-                cliques.push(Clique { scope, own: 0, parent, maximises, tables: Vec::new() });
+                cliques.push(Clique { scope, parent, maximises, ..Clique::default() });
                 cliques.len() - 1
             });
             cliques[home[variable]].scope.insert(0, variable);

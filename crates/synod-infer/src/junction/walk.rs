@@ -2,15 +2,22 @@
 
 use super::Situation;
 
-/// The inner loop covers at least this many cells, if the clique has them.
-const SHORTEST_BLOCK: usize = 64;
+/// A block has at least this many cells, if the clique has them.
+const SHORTEST_BLOCK: usize = 96;
+/// A shorter run is not worth a loop of its own.
+const SHORTEST_RUN: usize = 4;
 
-/// For each cell of a clique in turn, the matching cell of another table: a block of offsets,
-/// repeated from each of a list of starts.
+/// For each cell of a clique in turn, the matching cell of another table. The clique is cut into blocks, the
+/// same for every table, and a block into runs.
 #[derive(Default)]
 pub(super) struct Walk {
+    /// Where each block starts in the table.
     starts: Vec<u32>,
-    block: Vec<u32>,
+    /// Where each run starts, from the start of its block.
+    offsets: Vec<u32>,
+    run: usize,
+    /// Whether a run stays on one cell of the table. Otherwise it moves on by one each time.
+    is_flat: bool,
     strides: Vec<usize>,
 }
 
@@ -21,7 +28,7 @@ impl Walk {
         situation: Situation<'_>,
         scope: &[usize],
         axes: impl DoubleEndedIterator<Item = usize>,
-    ) -> &Self {
+    ) {
         self.strides.clear();
         self.strides.resize(scope.len(), 0);
         let (mut start, mut stride) = (0, 1);
@@ -37,51 +44,109 @@ impl Walk {
             }
             stride *= situation.state_counts[axis];
         }
-        let cells: usize = scope.iter().map(|&member| situation.state_counts[member]).product();
-        let block_length = SHORTEST_BLOCK.max(cells.isqrt());
+        let fastest_first =
+            scope.iter().map(|&member| situation.state_counts[member]).zip(&self.strides).rev();
+        self.is_flat = self.strides.last() == Some(&0);
+        self.run = 1;
+        for (states, &stride) in fastest_first.clone() {
+            if self.run >= SHORTEST_BLOCK || stride != if self.is_flat { 0 } else { self.run } {
+                break;
+            }
+            self.run *= states;
+        }
+        if self.run < SHORTEST_RUN {
+            self.run = 1;
+        }
         self.starts.clear();
         self.starts.push(start as u32);
-        self.block.clear();
-        self.block.push(0);
-        for (&member, &stride) in scope.iter().zip(&self.strides).rev() {
-            let offsets =
-                if self.block.len() < block_length { &mut self.block } else { &mut self.starts };
-            let known = offsets.len();
-            for state in 1..situation.state_counts[member] {
-                offsets.extend_from_within(..known);
-                offsets[state * known..]
+        self.offsets.clear();
+        self.offsets.push(0);
+        let mut cells = 1;
+        for (states, &stride) in fastest_first {
+            if cells >= self.run {
+                let places =
+                    if cells < SHORTEST_BLOCK { &mut self.offsets } else { &mut self.starts };
+                let known = places.len();
+                for state in 1..states {
+                    places.extend_from_within(..known);
+                    places[state * known..]
+                        .iter_mut()
+                        .for_each(|place| *place += (state * stride) as u32);
+                }
+            }
+            cells *= states;
+        }
+    }
+
+    pub(super) fn block_count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub(super) fn block_length(&self) -> usize {
+        self.run * self.offsets.len()
+    }
+
+    /// Updates each of the `cells` of one block from its match in `table`.
+    #[inline(always)]
+    pub(super) fn gather(
+        &self,
+        block: usize,
+        cells: &mut [f64],
+        table: &[f64],
+        update: impl Fn(f64, f64) -> f64,
+    ) {
+        let table = &table[self.starts[block] as usize..];
+        if self.run == 1 {
+            return cells
+                .iter_mut()
+                .zip(&self.offsets)
+                .for_each(|(cell, &offset)| *cell = update(*cell, table[offset as usize]));
+        }
+        for (cells, &offset) in cells.chunks_exact_mut(self.run).zip(&self.offsets) {
+            let table = &table[offset as usize..];
+            match self.is_flat {
+                true => cells.iter_mut().for_each(|cell| *cell = update(*cell, table[0])),
+                false => cells
                     .iter_mut()
-                    .for_each(|offset| *offset += (state * stride) as u32);
+                    .zip(table)
+                    .for_each(|(cell, &entry)| *cell = update(*cell, entry)),
             }
         }
-        self
     }
 
-    /// Updates each cell of the clique from its match in `table`.
-    #[inline]
-    pub(super) fn gather<C, T: Copy>(
+    /// Combines each of the `cells` of one block with its match in `table`.
+    #[inline(always)]
+    pub(super) fn scatter(
         &self,
-        clique: &mut [C],
-        table: &[T],
-        update: impl Fn(&mut C, T),
+        block: usize,
+        cells: &[f64],
+        table: &mut [f64],
+        combine: impl Fn(f64, f64) -> f64,
     ) {
-        for (cells, &start) in clique.chunks_exact_mut(self.block.len()).zip(&self.starts) {
-            let table = &table[start as usize..];
-            cells
-                .iter_mut()
-                .zip(&self.block)
-                .for_each(|(cell, &offset)| update(cell, table[offset as usize]));
+        let table = &mut table[self.starts[block] as usize..];
+        if self.run == 1 {
+            return cells.iter().zip(&self.offsets).for_each(|(&cell, &offset)| {
+                table[offset as usize] = combine(table[offset as usize], cell)
+            });
         }
-    }
-
-    /// Adds `weight` times each cell of the clique to its match in `table`.
-    pub(super) fn scatter(&self, clique: &[f64], weight: f64, table: &mut [f64]) {
-        for (cells, &start) in clique.chunks_exact(self.block.len()).zip(&self.starts) {
-            let table = &mut table[start as usize..];
-            cells
-                .iter()
-                .zip(&self.block)
-                .for_each(|(cell, &offset)| table[offset as usize] += weight * cell);
+        for (cells, &offset) in cells.chunks_exact(self.run).zip(&self.offsets) {
+            let table = &mut table[offset as usize..];
+            if !self.is_flat {
+                table
+                    .iter_mut()
+                    .zip(cells)
+                    .for_each(|(entry, &cell)| *entry = combine(*entry, cell));
+                continue;
+            }
+            // Fixed lanes do not wait for each other, and give the same bits on every CPU.
+            let (groups, rest) = cells.as_chunks::<SHORTEST_RUN>();
+            let lanes = groups[1..].iter().fold(groups[0], |lanes, group| {
+                std::array::from_fn(|lane| combine(lanes[lane], group[lane]))
+            });
+            table[0] = combine(
+                table[0],
+                lanes.iter().chain(rest).copied().reduce(&combine).expect("there are lanes"),
+            );
         }
     }
 }

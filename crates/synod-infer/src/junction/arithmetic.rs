@@ -1,0 +1,67 @@
+//! Probabilities as plain numbers or as logarithms.
+
+/// How probabilities are held. Plain numbers are fast; logarithms take over where those might fail.
+pub(super) trait Arithmetic {
+    const ONE: f64;
+    const ZERO: f64;
+    /// The smallest product of factors that is still exact enough.
+    const FLOOR: f64;
+    fn of(probability: f64) -> f64;
+    fn ln(value: f64) -> f64;
+    fn times(a: f64, b: f64) -> f64;
+    fn over(a: f64, b: f64) -> f64;
+    fn plus(a: f64, b: f64) -> f64;
+    fn plain(value: f64) -> f64;
+}
+
+pub(super) struct Plain;
+
+impl Arithmetic for Plain {
+    const ONE: f64 = 1.0;
+    const ZERO: f64 = 0.0;
+    const FLOOR: f64 = 1e-280;
+    fn of(probability: f64) -> f64 {
+        probability
+    }
+    fn ln(value: f64) -> f64 {
+        libm::log(value)
+    }
+    fn times(a: f64, b: f64) -> f64 {
+        a * b
+    }
+    fn over(a: f64, b: f64) -> f64 {
+        a / b
+    }
+    fn plus(a: f64, b: f64) -> f64 {
+        a + b
+    }
+    fn plain(value: f64) -> f64 {
+        value
+    }
+}
+
+pub(super) struct Logarithmic;
+
+impl Arithmetic for Logarithmic {
+    const ONE: f64 = 0.0;
+    const ZERO: f64 = f64::NEG_INFINITY;
+    const FLOOR: f64 = f64::NEG_INFINITY;
+    fn of(probability: f64) -> f64 {
+        libm::log(probability)
+    }
+    fn ln(value: f64) -> f64 {
+        value
+    }
+    fn times(a: f64, b: f64) -> f64 {
+        a + b
+    }
+    fn over(a: f64, b: f64) -> f64 {
+        a - b
+    }
+    fn plus(a: f64, b: f64) -> f64 {
+        synod_data::ln_sum_exp(&[a, b])
+    }
+    fn plain(value: f64) -> f64 {
+        libm::exp(value)
+    }
+}
