@@ -46,15 +46,7 @@ pub fn contrasts(
     }
     let all: Vec<_> = (0..variables.len()).collect();
     let index = |ratings: &Ratings, school: &School| {
-        Index::of_rows(
-            ratings.table(),
-            &school
-                .members
-                .iter()
-                .flat_map(|&member| ratings.rows_of(member))
-                .copied()
-                .collect::<Vec<_>>(),
-        )
+        Index::of_rows(ratings.table(), &ratings.rows_of_all(&school.members))
     };
     let indexes: Vec<_> = ratings
         .iter()

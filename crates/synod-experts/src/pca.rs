@@ -2,6 +2,7 @@
 
 use nalgebra::DMatrix;
 use rand::RngExt;
+use rayon::prelude::*;
 use synod_data::{dot, random_stream};
 
 use crate::Distribution;
@@ -42,9 +43,11 @@ pub fn principal_components(points: &[Distribution], count: usize) -> Vec<Compon
         .collect();
     let mut components = Vec::<Component>::new();
     for _ in 0..(WORK / rows[0].len()).clamp(FEWEST_ROUNDS, MOST_ROUNDS) {
-        let basis = orthonormal(scores.iter().map(|scores| combine(&rows, scores)));
+        let basis = orthonormal(
+            scores.par_iter().map(|scores| combine(&rows, scores)).collect::<Vec<_>>().into_iter(),
+        );
         scores = basis
-            .iter()
+            .par_iter()
             .map(|direction| rows.iter().map(|row| dot(row, direction)).collect())
             .collect();
         let previous = std::mem::replace(&mut components, rotate(&basis, &scores, total));

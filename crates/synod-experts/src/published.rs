@@ -95,14 +95,9 @@ pub fn published_consensus(
                     &members.zip(apportion(&school.divergences, options.draws)).collect::<Vec<_>>(),
                 )
             }
-            Representative::Ratings => ratings.table().select(
-                &school
-                    .members
-                    .iter()
-                    .flat_map(|&member| ratings.rows_of(member))
-                    .copied()
-                    .collect::<Vec<_>>(),
-            ),
+            Representative::Ratings => {
+                ratings.table().select(&ratings.rows_of_all(&school.members))
+            }
         };
         learn_network(&rows, constraints)
     };

@@ -89,6 +89,11 @@ impl Ratings {
         &self.experts.rows[expert]
     }
 
+    /// The rows of the `experts`, one after another.
+    pub fn rows_of_all(&self, experts: &[usize]) -> Vec<usize> {
+        rows_in(experts, self.by_expert())
+    }
+
     /// The names of the items, in order; none if they are not known.
     pub fn items(&self) -> &[String] {
         &self.items.names
@@ -124,4 +129,9 @@ impl Ratings {
         2 * self.items.rows.iter().map(Vec::len).filter(|&raters| raters > 1).sum::<usize>()
             > self.table.row_count()
     }
+}
+
+/// The rows of the `members`, given those of every expert.
+pub(crate) fn rows_in(members: &[usize], rows_of: &[Vec<usize>]) -> Vec<usize> {
+    members.iter().flat_map(|&member| &rows_of[member]).copied().collect()
 }

@@ -12,7 +12,7 @@ use synod_score::{JointPrior, StructurePrior};
 
 use crate::condition::{Condition, level_in};
 use crate::space::Space;
-use crate::stage::{combination_count, combinations};
+use crate::stage::{combination_count, combinations, spelt};
 use crate::{BeliefError, Beliefs, Level};
 
 /// Up to so many combinations of features are listed; of more, so many are drawn.
@@ -185,17 +185,7 @@ impl FeaturePrior {
             .stages()
             .iter()
             .rposition(|stage| clash.iter().any(|level| stage.features.contains(&level.0)));
-        let features = self.beliefs.features();
-        let spelt: Vec<_> = clash
-            .iter()
-            .map(|&(feature, level)| {
-                format!(
-                    "{} = {}",
-                    features[feature].0,
-                    features[feature].1.levels()[usize::from(level)]
-                )
-            })
-            .collect();
+        let spelt = spelt(clash.as_ref(), self.beliefs.features());
         BeliefError::at(
             stage.unwrap_or(0),
             None,

@@ -43,6 +43,14 @@ pub(crate) fn combinations(features: &[usize], level_counts: &[usize]) -> Vec<Ve
     })
 }
 
+/// Each level as `name = level`.
+pub(crate) fn spelt(levels: &[Level], features: &[(String, Feature)]) -> Vec<String> {
+    let spell = |&(feature, level): &Level| {
+        format!("{} = {}", features[feature].0, features[feature].1.levels()[usize::from(level)])
+    };
+    levels.iter().map(spell).collect()
+}
+
 pub(crate) fn combination_count(features: &[usize], level_counts: &[usize]) -> f64 {
     features.iter().map(|&feature| level_counts[feature] as f64).product()
 }
@@ -112,19 +120,7 @@ impl Stage {
         }
         let mut case_of = BTreeMap::new();
         for combination in combinations(&context, level_counts) {
-            let spelt = || {
-                combination
-                    .iter()
-                    .map(|&(feature, level)| {
-                        format!(
-                            "{} = {}",
-                            features[feature].0,
-                            features[feature].1.levels()[usize::from(level)]
-                        )
-                    })
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
+            let spelt = || spelt(&combination, features).join(", ");
             let mut met = (0..self.cases.len()).filter(|&case| {
                 self.cases[case].when.iter().all(|level| combination.contains(level))
             });

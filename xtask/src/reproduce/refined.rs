@@ -138,12 +138,7 @@ fn held_out_loss(
         };
         let (consensus, held_out) = (analyse(&part(false)?)?, part(true)?);
         for (school, network) in consensus.schools.iter().zip(consensus.model.networks()) {
-            let rows: Vec<_> = school
-                .members
-                .iter()
-                .flat_map(|&member| held_out.rows_of(member))
-                .copied()
-                .collect();
+            let rows = held_out.rows_of_all(&school.members);
             total -= network
                 .ln_probabilities(&held_out.table().select(&rows).codes()?)
                 .iter()

@@ -27,6 +27,7 @@ use self::uncertainty::Resample;
 pub use self::uncertainty::Uncertainty;
 use crate::consensus::multinet;
 use crate::kmeans::check_cluster_count;
+use crate::ratings::rows_in;
 use crate::{Consensus, PanelError, Pool, Ratings, School, SkipLogic};
 
 /// Where there are no ratings, a school's network is learned from so many draws from its members.
@@ -101,12 +102,9 @@ pub fn refined_consensus(
         seed,
         monitor,
     )?;
-    let rows_in = |members: &[usize], rows_of: &[Vec<usize>]| {
-        members.iter().flat_map(|&member| &rows_of[member]).copied().collect::<Vec<_>>()
-    };
     monitor.report("learning the schools' networks", 0, None)?;
     let learn_school = |members: &[usize], _: &[Network]| {
-        form.learn(&rows_in(members, ratings.by_expert()), Search::Tabu(TabuOptions::default()))
+        form.learn(&ratings.rows_of_all(members), Search::Tabu(TabuOptions::default()))
     };
     let mut consensus =
         assemble(networks, joints, &choice, skip_logic, options.pool, learn_school)?;
