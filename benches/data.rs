@@ -1,8 +1,8 @@
 //! Indexing and counting simulated tables.
 
-use criterion::Criterion;
+use criterion::{Criterion, Throughput};
 use synod_data::{Counter, Index};
-use synod_testkit::simulate;
+use synod_testkit::{random_dag, random_network, random_variables, sample, simulate};
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
@@ -25,5 +25,17 @@ fn main() {
             );
         }
     }
+    // One variable with 24 states in 65,536 rows is 23 bit sets of 1,024 words.
+    let variables = random_variables(6, 24..=24, 1);
+    let index = Index::new(&sample(
+        &random_network(&variables, &random_dag(6, 1, 6, 1), 0.0, 1),
+        1 << 16,
+        1,
+    ));
+    let mut counter = Counter::new(&index);
+    criterion
+        .benchmark_group("kernel")
+        .throughput(Throughput::Elements(23 << 10))
+        .bench_function("words", |b| b.iter(|| counter.tally(&[], 0).cells().count()));
     criterion.final_summary();
 }

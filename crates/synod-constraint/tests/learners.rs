@@ -17,6 +17,7 @@ const METHODS: [LocalMethod; 6] = [
 ];
 
 /// Right about every independence, but with strengths that give the graph away in no way.
+#[derive(Clone)]
 struct Scrambled<'a>(Oracle<'a>);
 
 impl Independence for Scrambled<'_> {
@@ -26,7 +27,7 @@ impl Independence for Scrambled<'_> {
     }
 }
 
-fn check_exact(test: impl Independence, dag: &Dag) {
+fn check_exact(test: impl Independence + Clone + Send, dag: &Dag) {
     let none = Constraints::none(dag.node_count());
     let mut learner = Learner::new(test, &none, Strictness::default());
     for (method, node) in
@@ -84,6 +85,7 @@ fn knowledge_holds_even_against_the_data() {
 #[test]
 fn of_two_colliders_in_conflict_the_stronger_stands() {
     /// The chain 0 - 1 - 2 - 3 with a hidden cause of 1 and 2, which makes both colliders.
+    #[derive(Clone)]
     struct Hidden(Dag, usize);
     impl Independence for Hidden {
         fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {

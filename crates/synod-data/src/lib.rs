@@ -16,6 +16,7 @@
 mod binning;
 mod column;
 mod count;
+mod crew;
 mod entropy;
 mod error;
 mod monitor;
@@ -30,6 +31,7 @@ pub use column::{Column, GAP, Values};
 pub use count::{
     Counter, Index, MAX_TABLE_CELLS, Moments, Regression, Stratum, Tally, dot, table_cells,
 };
+pub use crew::Crew;
 pub use entropy::entropy_of_mean;
 pub use error::DataError;
 pub use monitor::{Cancelled, Monitor, Progress};

@@ -23,9 +23,10 @@ impl BitMatrix {
 
     /// Sets in `row` every bit that is set in `source`.
     pub(crate) fn merge_row(&mut self, row: usize, source: usize) {
-        for word in 0..self.words_per_row {
-            self.words[row * self.words_per_row + word] |=
-                self.words[source * self.words_per_row + word];
+        let ranges =
+            [row, source].map(|own| own * self.words_per_row..(own + 1) * self.words_per_row);
+        if let Ok([row, source]) = self.words.get_disjoint_mut(ranges) {
+            row.iter_mut().zip(source).for_each(|(own, other)| *own |= *other);
         }
     }
 }

@@ -1,14 +1,21 @@
 //! What each change of one parent would gain for one node.
 
+use std::convert::Infallible;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use synod_data::{Index, MAX_TABLE_CELLS};
+use synod_data::{Crew, Index, MAX_TABLE_CELLS};
 use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior};
 
-/// The memory of families starts again at this many gains, near 50 MB.
-const MOST_REMEMBERED_GAINS: usize = 1 << 22;
+/// The memory of families starts again at this many gains, near 100 MB.
+const MOST_REMEMBERED_GAINS: usize = 1 << 23;
+
+/// In a table with fewer cells, handing a family to another thread takes as long as working it out.
+const FEWEST_CELLS_FOR_THREADS: usize = 300_000;
+
+/// A child and its parents, ascending.
+type Key = (usize, Vec<usize>);
 
 pub(crate) struct Family {
     pub(crate) score: f64,
@@ -23,7 +30,8 @@ pub(crate) struct Families<'s, 'a> {
     scorer: &'s mut Scorer<'a>,
     prior: &'s dyn StructurePrior,
     constraints: &'s Constraints,
-    known: HashMap<(usize, Vec<usize>), Rc<Family>>,
+    known: HashMap<Key, Rc<Family>>,
+    crew: Crew<Scorer<'a>>,
 }
 
 impl<'s, 'a> Families<'s, 'a> {
@@ -32,7 +40,10 @@ impl<'s, 'a> Families<'s, 'a> {
         prior: &'s dyn StructurePrior,
         constraints: &'s Constraints,
     ) -> Self {
-        Self { scorer, prior, constraints, known: HashMap::default() }
+        let cells = scorer.index().row_count() * scorer.index().variable_count();
+        let crew =
+            if cells < FEWEST_CELLS_FOR_THREADS { Crew::default() } else { Crew::new(scorer) };
+        Self { scorer, prior, constraints, known: HashMap::default(), crew }
     }
 
     pub(crate) fn get(&mut self, child: usize, parents: &[usize]) -> Rc<Family> {
@@ -40,45 +51,78 @@ impl<'s, 'a> Families<'s, 'a> {
         if let Some(family) = self.known.get(&key) {
             return Rc::clone(family);
         }
-        let family = Rc::new(self.work_out(child, parents));
+        let family = work_out(self.scorer, self.prior, self.constraints, &key);
+        self.remember(key, family)
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        1 + self.crew.helpers().len()
+    }
+
+    pub(crate) fn knows_with(&self, child: usize, parents: &[usize], extra: usize) -> bool {
+        let (before, after) = parents.split_at(parents.partition_point(|&parent| parent < extra));
+        self.known.contains_key(&(child, [before, &[extra], after].concat()))
+    }
+
+    /// Works out families ahead of their use, if there are threads for it. No result depends on this.
+    pub(crate) fn prepare(&mut self, keys: impl Iterator<Item = Key>) {
+        if self.threads() == 1 {
+            return;
+        }
+        let mut keys: Vec<_> = keys.filter(|key| !self.known.contains_key(key)).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let (prior, constraints) = (self.prior, self.constraints);
+        let Ok(families) = self.crew.map(self.scorer, keys.len(), |scorer, job| {
+            Ok::<_, Infallible>(work_out(scorer, prior, constraints, &keys[job]))
+        });
+        keys.into_iter().zip(families).for_each(|(key, family)| _ = self.remember(key, family));
+    }
+
+    fn remember(&mut self, key: Key, family: Family) -> Rc<Family> {
+        let family = Rc::new(family);
         if self.known.len() * family.gains.len() > MOST_REMEMBERED_GAINS {
             self.known.clear();
         }
         self.known.insert(key, Rc::clone(&family));
         family
     }
+}
 
-    fn work_out(&mut self, child: usize, parents: &[usize]) -> Family {
-        let score = self.scorer.family(child, parents);
-        let mut gains = vec![f64::NEG_INFINITY; self.scorer.index().variable_count()];
-        let extras = possible_extras(self.scorer.index(), self.constraints, child, parents);
-        for (&extra, extended) in extras.iter().zip(self.scorer.extensions(child, parents, &extras))
-        {
-            gains[extra] = extended - score + self.prior.ln_arc(extra, child);
-        }
-        for (place, &parent) in parents.iter().enumerate() {
-            if !self.constraints.required().has_arc(parent, child) {
-                gains[parent] =
-                    self.scorer.family(child, &[&parents[..place], &parents[place + 1..]].concat())
-                        - score
-                        - self.prior.ln_arc(parent, child);
-            }
-        }
-        // The bits of a gain, arranged to sort as integers with the best first.
-        let key = |gain: f64| {
-            let bits = (-gain).to_bits();
-            if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
-        };
-        let mut ranked: Vec<_> = extras
-            .iter()
-            .filter(|&&extra| gains[extra].is_finite())
-            .map(|&extra| u128::from(key(gains[extra])) << 32 | extra as u128)
-            .collect();
-        ranked.sort_unstable();
-        let ranked = ranked.into_iter().map(|entry| entry as u32).collect();
-        let ln_arcs: f64 = parents.iter().map(|&parent| self.prior.ln_arc(parent, child)).sum();
-        Family { score: score + ln_arcs, gains, ranked }
+fn work_out(
+    scorer: &mut Scorer<'_>,
+    prior: &dyn StructurePrior,
+    constraints: &Constraints,
+    &(child, ref parents): &Key,
+) -> Family {
+    let score = scorer.family(child, parents);
+    let mut gains = vec![f64::NEG_INFINITY; scorer.index().variable_count()];
+    let extras = possible_extras(scorer.index(), constraints, child, parents);
+    for (&extra, extended) in extras.iter().zip(scorer.extensions(child, parents, &extras)) {
+        gains[extra] = extended - score + prior.ln_arc(extra, child);
     }
+    for (place, &parent) in parents.iter().enumerate() {
+        if !constraints.required().has_arc(parent, child) {
+            gains[parent] = scorer
+                .family(child, &[&parents[..place], &parents[place + 1..]].concat())
+                - score
+                - prior.ln_arc(parent, child);
+        }
+    }
+    // The bits of a gain, arranged to sort as integers with the best first.
+    let key = |gain: f64| {
+        let bits = (-gain).to_bits();
+        if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
+    };
+    let mut ranked: Vec<_> = extras
+        .iter()
+        .filter(|&&extra| gains[extra].is_finite())
+        .map(|&extra| u128::from(key(gains[extra])) << 32 | extra as u128)
+        .collect();
+    ranked.sort_unstable();
+    let ranked = ranked.into_iter().map(|entry| entry as u32).collect();
+    let ln_arcs: f64 = parents.iter().map(|&parent| prior.ln_arc(parent, child)).sum();
+    Family { score: score + ln_arcs, gains, ranked }
 }
 
 /// The allowed new parents that keep the family's table small enough to be fitted.

@@ -2,19 +2,27 @@
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use synod_data::{Cancelled, Monitor};
 use synod_graph::{Constraints, Dag, Reachability};
 use synod_score::{Scorer, StructurePrior};
 
 use crate::Found;
 use crate::family::{Families, Family};
-use crate::moves::{Change, Choice, Move};
+use crate::moves::{Change, Choice, Move, TOLERANCE};
 use crate::whole::Whole;
+
+const FORESEEN_PER_THREAD: usize = 16;
 
 pub(crate) struct Position<'s, 'a> {
     dag: Dag,
     paths: Reachability,
     current: Vec<Rc<Family>>,
+    /// For each node, the highest gain of a move that changes an arc into it, cycles aside.
+    utmost: Vec<f64>,
+    /// The same or, while arcs have only been added, a bound on the legal moves. Few nodes then need a look.
+    ceilings: Vec<f64>,
     families: Families<'s, 'a>,
     whole: Option<Whole<'s>>,
     monitor: Monitor<'s>,
@@ -39,10 +47,31 @@ impl<'s, 'a> Position<'s, 'a> {
         let mut current = Vec::new();
         for node in 0..dag.node_count() {
             monitor.report("scoring pairs", node, Some(dag.node_count()))?;
+            if node % (2 * FORESEEN_PER_THREAD) == 0 {
+                families.prepare(
+                    (node..dag.node_count())
+                        .take(2 * FORESEEN_PER_THREAD)
+                        .map(|node| (node, dag.parents(node).to_vec())),
+                );
+            }
             current.push(families.get(node, dag.parents(node)));
         }
         let whole = prior.joint().map(|joint| Whole::new(joint, &dag));
-        Ok(Self { paths: Reachability::of(&dag), dag, current, families, whole, monitor, steps: 0 })
+        let mut position = Self {
+            paths: Reachability::of(&dag),
+            dag,
+            current,
+            utmost: Vec::new(),
+            ceilings: Vec::new(),
+            families,
+            whole,
+            monitor,
+            steps: 0,
+        };
+        position.utmost =
+            (0..position.current.len()).map(|to| position.highest_gain(to, |_| true)).collect();
+        position.ceilings.clone_from(&position.utmost);
+        Ok(position)
     }
 
     pub(crate) fn score(&self) -> f64 {
@@ -57,9 +86,97 @@ impl<'s, 'a> Position<'s, 'a> {
     /// Makes the best of the given kinds of move while one gains anything.
     pub(crate) fn climb(&mut self, changes: &[Change]) -> Result<(), Cancelled> {
         while let Some(best) = self.best_move(changes, 0.0, |_, _| true) {
+            if self.families.threads() > 1
+                && best.change == Change::Add
+                && !self.families.knows_with(best.to, self.dag.parents(best.to), best.from)
+            {
+                self.foresee(&[vec![best], self.likely_additions()].concat());
+            }
             self.apply(best)?;
         }
         Ok(())
+    }
+
+    /// Climbs, and wherever that ends, looks for a way on from the equivalent graphs one reversal away.
+    ///
+    /// Which way an arc first points is often a tie, and would otherwise decide the local optimum.
+    pub(crate) fn climb_across_plateaus(&mut self) -> Result<(), Cancelled> {
+        self.climb(&Change::ALL)?;
+        let mut before = f64::NEG_INFINITY;
+        while self.whole.is_none() && self.score() > before + TOLERANCE {
+            before = self.score();
+            let mut tried = HashSet::default();
+            loop {
+                let arcs = self
+                    .dag
+                    .arcs()
+                    .filter(|&(from, to)| !tried.contains(&(from.min(to), from.max(to))));
+                let untried: Vec<_> = arcs
+                    .map(|(from, to)| Move { change: Change::Reverse, from, to })
+                    .filter(|&step| self.is_level(step))
+                    .collect();
+                if untried.is_empty() {
+                    break;
+                }
+                self.foresee(&untried);
+                for step in untried {
+                    tried.insert((step.from.min(step.to), step.from.max(step.to)));
+                    if self.dag.has_arc(step.from, step.to) && self.is_level(step) {
+                        self.apply(step)?;
+                        self.climb(&Change::ALL)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_level(&self, reversal: Move) -> bool {
+        self.gain(reversal).abs() < TOLERANCE && self.keeps_acyclic(reversal)
+    }
+
+    /// Has idle threads work out the families that the `steps` would lead to.
+    fn foresee(&mut self, steps: &[Move]) {
+        let toggled = |child: usize, other: usize| {
+            let mut parents = self.dag.parents(child).to_vec();
+            match parents.binary_search(&other) {
+                Ok(place) => _ = parents.remove(place),
+                Err(place) => parents.insert(place, other),
+            }
+            (child, parents)
+        };
+        let reversed = steps
+            .iter()
+            .filter(|step| step.change == Change::Reverse)
+            .map(|step| toggled(step.from, step.to));
+        self.families.prepare(steps.iter().map(|step| toggled(step.to, step.from)).chain(reversed));
+    }
+
+    /// The additions that are likely to come next: each node's best, the best of those first.
+    fn likely_additions(&self) -> Vec<Move> {
+        let best_of = |(to, family): (usize, &Rc<Family>)| {
+            let gainful = family
+                .ranked
+                .iter()
+                .map(|&from| from as usize)
+                .take_while(|&from| family.gains[from] > TOLERANCE);
+            gainful
+                .map(|from| Move { change: Change::Add, from, to })
+                .find(|&step| self.keeps_acyclic(step))
+        };
+        let mut steps: Vec<_> = self
+            .current
+            .iter()
+            .enumerate()
+            .filter(|&(to, _)| self.ceilings[to] > 0.0)
+            .filter_map(best_of)
+            .collect();
+        // Rounding puts a tie in the order in which the search takes it.
+        steps.sort_by_key(|step| (-(self.current[step.to].gains[step.from] * 1e4) as i64, *step));
+        let mut pairs = HashSet::default();
+        steps.retain(|step| pairs.insert((step.from.min(step.to), step.from.max(step.to))));
+        steps.truncate(FORESEEN_PER_THREAD * self.families.threads());
+        steps
     }
 
     /// The legal and `wanted` move with the highest gain above `floor`.
@@ -70,7 +187,7 @@ impl<'s, 'a> Position<'s, 'a> {
         wanted: impl Fn(Move, f64) -> bool,
     ) -> Option<Move> {
         let mut choice = Choice::above(floor);
-        let mut whole = self.whole.take();
+        let (mut whole, mut ceilings) = (self.whole.take(), std::mem::take(&mut self.ceilings));
         // A prior on whole graphs can make up for any loss, so no move is out of reach.
         let decomposes = whole.is_none();
         let mut offer = |choice: &mut Choice, candidate: Move, mut gain: f64| {
@@ -87,26 +204,49 @@ impl<'s, 'a> Position<'s, 'a> {
                 *choice = Choice { gain, best: Some(candidate) };
             }
         };
-        for &change in changes {
-            for (to, family) in self.current.iter().enumerate() {
-                if change == Change::Add {
-                    for from in family.ranked.iter().map(|&from| from as usize) {
-                        if decomposes && choice.is_out_of_reach(family.gains[from]) {
-                            break;
-                        }
-                        offer(&mut choice, Move { change, from, to }, family.gains[from]);
-                    }
+        for (to, (family, ceiling)) in self.current.iter().zip(&mut ceilings).enumerate() {
+            if decomposes && choice.is_out_of_reach(*ceiling) {
+                continue;
+            }
+            *ceiling = self.highest_gain(to, |step| self.keeps_acyclic(step));
+            for &change in changes {
+                if change != Change::Add {
+                    let steps = self.dag.parents(to).iter().map(|&from| Move { change, from, to });
+                    steps.for_each(|step| offer(&mut choice, step, self.gain(step)));
                     continue;
                 }
-                for &from in self.dag.parents(to) {
-                    let other_side =
-                        if change == Change::Reverse { self.current[from].gains[to] } else { 0.0 };
-                    offer(&mut choice, Move { change, from, to }, family.gains[from] + other_side);
+                for from in family.ranked.iter().map(|&from| from as usize) {
+                    if decomposes && choice.is_out_of_reach(family.gains[from]) {
+                        break;
+                    }
+                    offer(&mut choice, Move { change, from, to }, family.gains[from]);
                 }
             }
         }
+        self.ceilings = ceilings;
         self.whole = whole;
         choice.best
+    }
+
+    fn gain(&self, Move { change, from, to }: Move) -> f64 {
+        self.current[to].gains[from]
+            + if change == Change::Reverse { self.current[from].gains[to] } else { 0.0 }
+    }
+
+    fn highest_gain(&self, to: usize, counts: impl Fn(Move) -> bool) -> f64 {
+        let mut additions = self.current[to].ranked.iter().map(|&from| Move {
+            change: Change::Add,
+            from: from as usize,
+            to,
+        });
+        let others = self.dag.parents(to).iter().flat_map(|&from| {
+            [Change::Delete, Change::Reverse].map(|change| Move { change, from, to })
+        });
+        others
+            .filter(|&step| counts(step))
+            .chain(additions.find(|&step| counts(step)))
+            .map(|step| self.gain(step))
+            .fold(f64::NEG_INFINITY, f64::max)
     }
 
     fn keeps_acyclic(&self, Move { change, from, to }: Move) -> bool {
@@ -136,6 +276,14 @@ impl<'s, 'a> Position<'s, 'a> {
             self.paths = Reachability::of(&self.dag);
         }
         self.current[to] = self.families.get(to, self.dag.parents(to));
+        let turned = if change == Change::Reverse { self.dag.children(from) } else { &[] };
+        for &node in [from, to].iter().chain(self.dag.children(to)).chain(turned) {
+            self.utmost[node] = self.highest_gain(node, |_| true);
+            self.ceilings[node] = self.utmost[node];
+        }
+        if change != Change::Add {
+            self.ceilings.clone_from(&self.utmost);
+        }
         self.steps += 1;
         self.monitor.report("searching", self.steps, None)
     }

@@ -14,7 +14,7 @@ use crate::tabu::{self, TabuOptions};
 pub enum Search {
     /// Greedy thick thinning: add the best arc while one helps, then delete likewise.
     ThickThinning,
-    /// Make the best addition, deletion or reversal while one helps.
+    /// Make the best addition, deletion or reversal while one helps, also from equivalent graphs.
     HillClimbing,
     /// Climb, then keep moving downhill if need be, and return the best graph seen.
     Tabu(TabuOptions),
@@ -73,7 +73,7 @@ impl Search {
                 position.climb(&[Change::Add])?;
                 position.climb(&[Change::Delete])?;
             }
-            Self::HillClimbing => position.climb(&Change::ALL)?,
+            Self::HillClimbing => position.climb_across_plateaus()?,
             Self::Tabu(options) => {
                 position.climb(&Change::ALL)?;
                 return tabu::walk(&mut position, options);

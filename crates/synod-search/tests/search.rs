@@ -166,3 +166,41 @@ fn plausible_graphs_keep_to_the_constraints_and_beat_one_best_graph() {
     }
     assert!(gain > 10.0, "the squared error falls by {gain}");
 }
+
+#[test]
+fn threads_change_no_search() {
+    let table = simulate(80, 4000, 5).1;
+    let (index, none) = (Index::new(&table), Constraints::none(80));
+    for search in [Search::HillClimbing, Search::Tabu(TabuOptions::default())] {
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| {
+                search
+                    .run(&mut Scorer::new(&index, Score::Bic).unwrap(), &none, Monitor::default())
+                    .unwrap()
+            })
+        });
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
+fn climbing_finds_a_collider_however_its_first_arc_points() {
+    // Two causes, whose effect comes first by name, so that ties point away from it.
+    let cause = |period: usize| (0..800).map(|row| (row / period % 2) as u8).collect::<Vec<_>>();
+    let (b, c) = (cause(1), cause(2));
+    let a = (0..800).map(|row| u8::from(row % 41 == 0) ^ (b[row] | c[row])).collect();
+    let column = |(name, codes)| {
+        synod_data::Column::categorical(synod_data::Variable::new(name, ["0", "1"]).unwrap(), codes)
+            .unwrap()
+    };
+    let index = Index::new(
+        &synod_data::Table::new([("a", a), ("b", b), ("c", c)].map(column).into()).unwrap(),
+    );
+    let found = Search::HillClimbing.run(
+        &mut Scorer::new(&index, Score::Bic).unwrap(),
+        &Constraints::none(3),
+        Monitor::default(),
+    );
+    assert_eq!(found.unwrap().dag, Dag::from_arcs(3, [(1, 0), (2, 0)]).unwrap());
+}

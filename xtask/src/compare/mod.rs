@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use synod::{Model, NamedGraph, Source, encode_model, parse_model};
+use synod_testkit::Planted;
 
 use self::runs::Run;
 use crate::peers::{Peers, output_of};
@@ -179,9 +180,13 @@ impl Options {
                 .filter(|&&node| model.networks()[0].dag().children(node).is_empty())
                 .map(observe)
                 .collect::<Result<Vec<_>>>()?;
-            let start = Instant::now();
-            let marginals = model.marginals(&all, &evidence)?.value;
-            let ours = start.elapsed().as_secs_f64();
+            let mut runs = Vec::new();
+            for _ in 0..3 {
+                let start = Instant::now();
+                runs.push((model.marginals(&all, &evidence)?.value, start.elapsed()));
+            }
+            runs.sort_by_key(|run| run.1);
+            let (marginals, ours) = (&runs[1].0, runs[1].1.as_secs_f64());
             let given = evidence
                 .iter()
                 .map(|&(leaf, state)| format!("{}={state}", model.variables()[leaf].name()));
@@ -207,14 +212,17 @@ impl Options {
 
     fn scaling(&self) -> Result<Rows> {
         let mut lines = vec![
-            "Work | One thread, s | Two threads, times as fast | MB | CSV, MB | F1".to_owned(),
+            "Work | From the file, s | Two threads, times as fast | MB | CSV, MB | F1".to_owned(),
         ];
         let wide = Model::from(synod_testkit::simulate(2000, 0, 1).0);
         let work = [
             ("alarm", 150, "rhpc --bootstrap 200"),
             ("alarm", 20_000, "hc"),
             ("alarm", 200_000, "hc"),
+            ("alarm", 20_000, "rhpc"),
+            ("alarm", 200_000, "rhpc"),
             ("andes", 5000, "rhpc"),
+            ("pigs", 5000, "hc"),
         ];
         let large = ["pigs", "link", "2,000 variables"]
             .into_iter()
@@ -243,6 +251,41 @@ impl Options {
                 ),
             });
         }
+        lines.push(self.panel()?);
         Ok(lines)
+    }
+
+    fn panel(&self) -> Result<String> {
+        let planted = Planted { experts: 100, items: 300, attributes: 12, ..Planted::default() };
+        let (table, [experts, items], path) =
+            (planted.table(1), planted.labels(), self.out.join("ratings.csv"));
+        let codes = table.codes()?;
+        let row = |row: usize| {
+            format!(
+                "{},{}{}\n",
+                experts[row],
+                items[row],
+                codes.iter().map(|codes| format!(",{}", codes[row])).collect::<String>()
+            )
+        };
+        std::fs::write(
+            &path,
+            format!(
+                "expert,item,{}\n{}",
+                table.names().join(","),
+                (0..table.row_count()).map(row).collect::<String>()
+            ),
+        )?;
+        let [one, two] = [1, 2].map(|threads| {
+            self.timed(&format!("panel --expert expert --item item --threads {threads}"), &path)
+        });
+        let (one, two) = (one?, two?);
+        Ok(format!(
+            "panel, 100 experts, 300 items | {:.2} | {:.2} | {:.0} | {:.0} |",
+            one.whole,
+            one.learning / two.learning,
+            one.megabytes,
+            path.metadata()?.len() as f64 / 1e6
+        ))
     }
 }

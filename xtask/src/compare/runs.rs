@@ -12,12 +12,12 @@ use super::Options;
 /// The stages of `--timings` that are not learning.
 const AROUND_LEARNING: [&str; 4] = ["reading", "checking the columns", "concluding", "writing"];
 
-pub(super) struct Run {
+pub(super) struct Run<T = CompareResult> {
     pub(super) learning: f64,
     /// From the file to the graph, without the start of an interpreter.
     pub(super) whole: f64,
     pub(super) megabytes: f64,
-    pub(super) quality: CompareResult,
+    pub(super) quality: T,
 }
 
 impl Options {
@@ -38,8 +38,15 @@ impl Options {
     }
 
     pub(super) fn synod(&self, flags: &str, table: &Path, truth: &NamedGraph) -> Result<Run> {
+        let Run { learning, whole, megabytes, quality: graph } =
+            self.timed(&format!("learn {flags}"), table)?;
+        Ok(Run { learning, whole, megabytes, quality: quality(graph, truth)? })
+    }
+
+    /// A command of Synod, with its output in place of a quality.
+    pub(super) fn timed(&self, words: &str, table: &Path) -> Result<Run<String>> {
         let mut command = Command::new(&self.synod);
-        command.args(["learn", "--json", "--timings", "--quiet"]).arg(table).args(flags.split(' '));
+        command.args(words.split(' ')).args(["--json", "--timings", "--quiet"]).arg(table);
         median(|| {
             let (megabytes, graph, timings) =
                 self.measured(&command)?.context("Synod passed the time limit")?;
@@ -58,7 +65,7 @@ impl Options {
                 learning,
                 whole: stages.iter().map(|stage| stage.1).sum(),
                 megabytes,
-                quality: quality(graph, truth)?,
+                quality: graph,
             }))
         })?
         .context("there was a run")
@@ -94,12 +101,11 @@ fn quality(graph: String, truth: &NamedGraph) -> Result<CompareResult> {
     Ok(synod::compare(&NamedGraph::parse(&Source::new("the result", graph)?)?, truth)?)
 }
 
-/// Of three runs; one is enough where it takes over half a second.
-fn median(run: impl Fn() -> Result<Option<Run>>) -> Result<Option<Run>> {
-    let start = std::time::Instant::now();
-    let mut runs = Vec::from_iter(run()?);
-    if start.elapsed().as_secs_f64() < 0.5 {
-        runs.extend(run()?.into_iter().chain(run()?));
+/// Of five runs, or of as many as begin within five seconds.
+fn median<T>(run: impl Fn() -> Result<Option<Run<T>>>) -> Result<Option<Run<T>>> {
+    let (start, mut runs) = (std::time::Instant::now(), Vec::new());
+    while runs.len() < 5 && start.elapsed().as_secs() < 5 {
+        runs.extend(run()?);
     }
     runs.sort_by(|a, b| a.learning.total_cmp(&b.learning));
     let middle = runs.len() / 2;

@@ -1,25 +1,24 @@
 //! HPC: cheap tests narrow the field, and a weak learner then searches it from both sides.
 
+use foldhash::HashMap;
+
 use super::blanket::Growth;
 use super::{Learner, sort_by_strength, without};
 use crate::Independence;
 
 /// A superset of the parents and children.
-struct Superset {
+pub(super) struct Superset {
     /// Strongest first.
-    members: Vec<usize>,
+    pub(super) members: Vec<usize>,
     /// For each variable that another one separated from the target, that one.
-    separator: Vec<Option<usize>>,
+    pub(super) separator: HashMap<usize, usize>,
 }
 
 impl<T: Independence> Learner<'_, T> {
     pub(super) fn hpc(&mut self, target: usize, growth: Growth) -> Vec<usize> {
         let superset = self.parents_and_children_superset(target);
-        let mut scope = self.spouses_superset(target, &superset);
-        scope.extend(superset.members.iter().chain([&target]));
-        scope.sort_unstable();
-        scope.dedup();
-
+        let everyone = Vec::from_iter(0..self.node_count());
+        let scope = self.scope(target, &superset, |_| &everyone);
         let mut found = self.inter_iapc(target, &scope, growth);
         // The decentralised step. A candidate's own blanket may be smaller, and its tests stronger.
         for &candidate in &superset.members {
@@ -33,20 +32,35 @@ impl<T: Independence> Learner<'_, T> {
         found
     }
 
+    /// The target with both supersets, ascending. Spouses are sought among the nodes `around` each child.
+    pub(super) fn scope<'n>(
+        &mut self,
+        target: usize,
+        superset: &Superset,
+        around: impl Fn(usize) -> &'n [usize],
+    ) -> Vec<usize> {
+        let mut scope = self.spouses_superset(target, superset, around);
+        scope.extend(superset.members.iter().chain([&target]));
+        scope.sort_unstable();
+        scope.dedup();
+        scope
+    }
+
     /// DE-PCS, which conditions on at most one variable.
-    fn parents_and_children_superset(&mut self, target: usize) -> Superset {
+    pub(super) fn parents_and_children_superset(&mut self, target: usize) -> Superset {
         let mut members: Vec<_> =
             self.associated(target).into_iter().map(|(_, other)| other).collect();
-        let mut separator = vec![None; self.node_count()];
+        let mut separator = HashMap::default();
         for place in
             (0..members.len()).rev().filter(|_| self.judge.max_conditioning > 0).collect::<Vec<_>>()
         {
             let weak = members[place];
-            separator[weak] = members
+            let found = members
                 .iter()
                 .copied()
                 .find(|&strong| strong != weak && self.judge.separates(target, weak, &[strong]));
-            if separator[weak].is_some() {
+            if let Some(strong) = found {
+                separator.insert(weak, strong);
                 members.remove(place);
             }
         }
@@ -54,17 +68,24 @@ impl<T: Independence> Learner<'_, T> {
     }
 
     /// DE-SPS, which conditions on at most two.
-    fn spouses_superset(&mut self, target: usize, superset: &Superset) -> Vec<usize> {
-        let mut outside: Vec<_> = (0..self.node_count())
-            .filter(|other| *other != target && !superset.members.contains(other))
-            .collect();
-        // Variables with the same separator then share one split of the rows.
-        outside.sort_by_key(|&other| superset.separator[other]);
+    fn spouses_superset<'n>(
+        &mut self,
+        target: usize,
+        superset: &Superset,
+        around: impl Fn(usize) -> &'n [usize],
+    ) -> Vec<usize> {
         let mut spouses = Vec::new();
         for &child in &superset.members {
+            let outside = around(child)
+                .iter()
+                .filter(|&other| *other != target && !superset.members.contains(other));
+            let mut outside: Vec<_> =
+                outside.map(|&other| (superset.separator.get(&other).copied(), other)).collect();
+            // Variables with the same separator then share one split of the rows.
+            outside.sort_unstable();
             let mut ranked = Vec::new();
-            for &other in &outside {
-                let dependence = match superset.separator[other] {
+            for (separator, other) in outside {
+                let dependence = match separator {
                     None => self.judge.dependence_once(target, other, &[child]),
                     Some(separator) if separator != child => {
                         self.judge.dependence_once(target, other, &[child, separator])

@@ -6,12 +6,10 @@ mod judge;
 mod orient;
 mod pc;
 mod rivals;
-
-use std::sync::atomic::{AtomicUsize, Ordering};
+mod together;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
-use synod_data::{Cancelled, Monitor};
+use synod_data::{Cancelled, Crew, Monitor};
 use synod_graph::{Constraints, Pdag};
 
 use self::blanket::Growth;
@@ -75,58 +73,6 @@ impl<'a, T: Independence> Learner<'a, T> {
         found
     }
 
-    /// An undirected edge wherever either variable is found to be a neighbour of the other.
-    pub fn skeleton(
-        &mut self,
-        method: LocalMethod,
-        monitor: Monitor<'_>,
-    ) -> Result<Pdag, Cancelled> {
-        let nodes = self.node_count();
-        let mut skeleton = Pdag::new(nodes);
-        for target in 0..nodes {
-            monitor.report("finding neighbours", target, Some(nodes))?;
-            self.neighbors(method, target)
-                .into_iter()
-                .for_each(|other| skeleton.set_undirected(target, other));
-        }
-        Ok(skeleton)
-    }
-
-    /// Recursive HPC: the essential graph from the neighbours of every variable.
-    pub fn rhpc(&mut self, monitor: Monitor<'_>) -> Result<Oriented, Cancelled> {
-        let skeleton = self.skeleton(LocalMethod::Hpc, monitor)?;
-        Ok(self.orient(&skeleton))
-    }
-
-    /// Runs every variable's own search ahead, on all threads. The results are unchanged.
-    pub fn search_in_parallel(
-        &mut self,
-        method: LocalMethod,
-        monitor: Monitor<'_>,
-    ) -> Result<(), Cancelled>
-    where
-        T: Clone + Send,
-    {
-        let (nodes, next) = (self.node_count(), AtomicUsize::new(0));
-        let tick = monitor.ticker("finding neighbours", nodes);
-        let work = |mut own: Self| {
-            let mut targets = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .take_while(|&target| target < nodes);
-            targets
-                .try_for_each(|target| {
-                    own.own_search(method, target);
-                    tick()
-                })
-                .map(|()| own)
-        };
-        let helpers = vec![self.clone(); rayon::current_num_threads().min(nodes)];
-        for helper in helpers.into_par_iter().map(work).collect::<Result<Vec<_>, _>>()? {
-            self.judge.met_bound |= helper.judge.met_bound;
-            self.one_sided.extend(helper.one_sided);
-        }
-        Ok(())
-    }
-
     fn own_search(&mut self, method: LocalMethod, target: usize) -> Vec<usize> {
         if let Some(found) = self.one_sided.get(&(method, target)) {
             return found.clone();
@@ -157,6 +103,60 @@ impl<'a, T: Independence> Learner<'a, T> {
             .collect();
         sort_by_strength(&mut ranked);
         ranked
+    }
+}
+
+impl<T: Independence + Clone + Send> Learner<'_, T> {
+    /// The undirected graph of all variables' neighbours.
+    pub fn skeleton(
+        &mut self,
+        method: LocalMethod,
+        monitor: Monitor<'_>,
+    ) -> Result<Pdag, Cancelled> {
+        let pairs = match method {
+            LocalMethod::Hpc => self.hpc_together(Growth::Plain, monitor)?,
+            LocalMethod::HpcFdr => self.hpc_together(Growth::FalseDiscoveryRate, monitor)?,
+            _ => {
+                let found = self.for_each_node("finding neighbours", monitor, |own, target| {
+                    own.own_search(method, target)
+                })?;
+                self.one_sided.extend(
+                    found.into_iter().enumerate().map(|(target, found)| ((method, target), found)),
+                );
+                let nodes = 0..self.node_count();
+                let pairs_of = |target| {
+                    self.neighbors(method, target).into_iter().map(move |other| (target, other))
+                };
+                nodes.flat_map(pairs_of).collect()
+            }
+        };
+        let mut skeleton = Pdag::new(self.node_count());
+        pairs
+            .into_iter()
+            .chain(self.constraints.required().arcs())
+            .for_each(|(a, b)| skeleton.set_undirected(a, b));
+        Ok(skeleton)
+    }
+
+    /// Recursive HPC: the essential graph from the neighbours of every variable.
+    pub fn rhpc(&mut self, monitor: Monitor<'_>) -> Result<Oriented, Cancelled> {
+        let skeleton = self.skeleton(LocalMethod::Hpc, monitor)?;
+        Ok(self.orient(&skeleton))
+    }
+
+    /// Runs `search` for each variable, on the threads that have nothing else to do.
+    fn for_each_node<R: Send>(
+        &mut self,
+        stage: &'static str,
+        monitor: Monitor<'_>,
+        search: impl Fn(&mut Self, usize) -> R + Sync,
+    ) -> Result<Vec<R>, Cancelled> {
+        let tick = monitor.ticker(stage, self.node_count());
+        let mut crew = Crew::new(self);
+        let found =
+            crew.map(self, self.node_count(), |own, node| tick().map(|()| search(own, node)));
+        self.judge.met_bound |= crew.helpers().iter().any(|helper| helper.judge.met_bound);
+        found
     }
 }
 

@@ -1,7 +1,7 @@
 //! Counting all variables at once, by adding up rows.
 //!
 //! Each row is kept as a run of four-bit indicators, one for every value but the last of every column. One
-//! vector addition then serves 64 of them. The cost does not grow with the number of cells, as that of bit
+//! vector addition then serves up to 128 of them. The cost does not grow with the number of cells, as that of bit
 //! sets does.
 
 use super::index::Index;
@@ -33,7 +33,7 @@ impl Indicators {
             first.push(next);
             next += column.indicators();
         }
-        let mut rows = vec![Chunk::default(); 64 * index.words() * chunks];
+        let mut rows = vec![Chunk([0; CHUNK / 2]); 64 * index.words() * chunks];
         // Sixty-four rows at a time stay in the cache.
         for word in 0..index.words() {
             for (column, &first) in index.columns.iter().zip(&first) {

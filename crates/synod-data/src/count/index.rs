@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use fearless_simd::Level;
+use rayon::prelude::*;
 
 use super::across::{Indicators, chunks_of};
 use super::collapse::distinct_rows;
@@ -33,6 +34,7 @@ pub struct Index {
     pub(super) level: Level,
     /// The chunks of a row of [`Indicators`], if they may be used. They are made when first needed.
     pub(super) chunks: Option<usize>,
+    pub(super) mean_indicators: usize,
     pub(super) indicators: OnceLock<Indicators>,
 }
 
@@ -113,7 +115,8 @@ impl Index {
         assert!(u32::try_from(rows).is_ok(), "counts are 32 bits wide");
         let mut columns: Vec<_> = table
             .columns()
-            .iter()
+            .par_iter()
+            .with_min_len(columns_per_job(rows))
             .map(|column| IndexedColumn::new(column.values(), selection))
             .collect();
 
@@ -149,11 +152,15 @@ impl Index {
             planes.push(Plane { words: start..occupied.len(), shift });
             weights.resize(occupied.len(), 1 << shift);
         }
-        columns.iter_mut().for_each(|column| column.pack(occupied.len()));
-        let chunks =
-            chunks_of(columns.iter().map(IndexedColumn::indicators).sum(), 64 * occupied.len())
-                .filter(|_| occupied.len() >= FEWEST_WORDS_FOR_INDICATORS);
+        columns
+            .par_iter_mut()
+            .with_min_len(columns_per_job(rows))
+            .for_each(|column| column.pack(occupied.len()));
+        let indicators: usize = columns.iter().map(IndexedColumn::indicators).sum();
+        let chunks = chunks_of(indicators, 64 * occupied.len())
+            .filter(|_| occupied.len() >= FEWEST_WORDS_FOR_INDICATORS);
         Self {
+            mean_indicators: indicators.div_ceil(columns.len().max(1)),
             rows,
             columns,
             presence,
@@ -166,6 +173,11 @@ impl Index {
             indicators: OnceLock::new(),
         }
     }
+}
+
+/// Less work is not worth handing to another thread.
+fn columns_per_job(rows: usize) -> usize {
+    1 + (1 << 18) / rows.max(1)
 }
 
 fn add_presence(columns: &mut Vec<IndexedColumn>, variable: usize) -> Option<usize> {
@@ -191,9 +203,10 @@ fn regroup_by_weight(columns: &mut [IndexedColumn], kinds: &[(usize, u32)]) -> V
         size
     });
     let sizes = sizes.collect();
-    for column in columns {
-        column.codes = slots.iter().map(|&row| column.codes[row]).collect();
-    }
+    let regroup = |column: &mut IndexedColumn| {
+        column.codes = slots.iter().map(|&row| column.codes[row]).collect()
+    };
+    columns.par_iter_mut().with_min_len(columns_per_job(slots.len())).for_each(regroup);
     sizes
 }
 

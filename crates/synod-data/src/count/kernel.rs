@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 /// A range of words in which every row stands for `1 << shift` rows.
 #[derive(Clone, Debug)]
@@ -183,12 +183,12 @@ mod tests {
     }
 }
 
-/// The indicators in one [`Chunk`].
-pub(super) const CHUNK: usize = 64;
+/// The indicators in one [`Chunk`], which fills a line of the cache.
+pub(super) const CHUNK: usize = 128;
 
 /// The first half of the indicators in the low four bits of each byte, and the second half in the high.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct Chunk(pub(super) [u8; CHUNK / 2]);
 
 /// Adds the indicators of each of `slots`, times `1 << shift`, to `counts`, which is as long as a row.
@@ -205,7 +205,7 @@ pub(super) fn add_rows(
 
 #[inline(always)]
 fn add_rows_in<S: Simd>(simd: S, rows: &[Chunk], slots: &[u32], shift: u32, counts: &mut [u32]) {
-    let (zero, mask) = (u8x32::splat(simd, 0), u8x32::splat(simd, 15));
+    let (zero, mask) = (u8x64::splat(simd, 0), u8x64::splat(simd, 15));
     // Four bits hold the sum of 15 rows, and eight that of 255.
     for (rows, counts) in
         rows.chunks_exact(rows.len() * CHUNK / counts.len()).zip(counts.as_chunks_mut::<CHUNK>().0)
@@ -215,7 +215,7 @@ fn add_rows_in<S: Simd>(simd: S, rows: &[Chunk], slots: &[u32], shift: u32, coun
             for batch in block.chunks(15) {
                 let mut sum = zero;
                 for &slot in batch {
-                    sum += u8x32::from_slice(simd, &rows[slot as usize].0);
+                    sum += u8x64::from_slice(simd, &rows[slot as usize].0);
                 }
                 (low, high) = (low + (sum & mask), high + (sum >> 4));
             }

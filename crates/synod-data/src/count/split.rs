@@ -3,7 +3,7 @@
 use super::Index;
 use super::across::Indicators;
 use super::index::IndexedColumn;
-use super::kernel::{CHUNK, Operands, count_intersections, list_bits};
+use super::kernel::{Operands, count_intersections, list_bits};
 
 /// The rows that share one configuration. Never empty.
 #[derive(Clone, Copy, Debug)]
@@ -66,8 +66,7 @@ impl Split {
 
     /// Takes note that about so many variables will be counted.
     pub(super) fn foresee(&mut self, index: &Index, variables: usize) {
-        self.spent +=
-            variables * self.cost(index.chunks.unwrap_or(0) * CHUNK / index.columns.len().max(1));
+        self.spent += variables * self.cost(index.mean_indicators);
     }
 
     /// The largest cell, if no row has been dropped, so that its counts are what the others leave.
@@ -243,7 +242,9 @@ impl Split {
             let largest = self.cells.iter().map(|cell| cell.size as usize).max().unwrap_or(0);
             let slots =
                 (index.row_count() - largest) * 64 * index.words() / index.row_count().max(1);
-            slots * (2 + chunks) * 2 / 3 + self.masks.len() + 16 * chunks * (self.cells.len() + 1)
+            slots * (2 + 3 * chunks / 2) * 2 / 3
+                + self.masks.len()
+                + 28 * chunks * (self.cells.len() + 1)
         };
         (self.spent, self.price) = (0, index.chunks.map_or(usize::MAX, price));
     }

@@ -152,12 +152,6 @@ impl Plan {
         let mut narrowed = None;
         if let Some(testing) = self.testing {
             let mut learner = testing.learner(index, &self.constraints)?;
-            if let Some(method) = self
-                .local
-                .filter(|_| self.settings.bootstrap.is_none() && rayon::current_num_threads() > 1)
-            {
-                learner.search_in_parallel(method.local(), monitor)?;
-            }
             let skeleton =
                 self.local.map(|method| learner.skeleton(method.local(), monitor)).transpose()?;
             let oriented = match (skeleton, self.searching) {
