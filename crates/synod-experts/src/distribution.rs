@@ -25,6 +25,12 @@ pub enum Pool {
     Linear,
 }
 
+impl AsRef<[f64]> for Distribution {
+    fn as_ref(&self) -> &[f64] {
+        self.probabilities()
+    }
+}
+
 impl Distribution {
     /// Normalises non-negative weights.
     pub fn from_weights(weights: &[f64]) -> Self {

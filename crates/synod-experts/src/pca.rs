@@ -5,8 +5,6 @@ use rand::RngExt;
 use rayon::prelude::*;
 use synod_data::{dot, random_stream};
 
-use crate::Distribution;
-
 /// Directions searched beyond those asked for, which speeds up convergence.
 const SPARE_DIRECTIONS: usize = 7;
 /// Long distributions get fewer rounds. Only components of nearly equal variance need many.
@@ -31,7 +29,7 @@ pub struct Component {
 /// Up to `count` leading components; fewer if the points differ in fewer ways.
 ///
 /// Subspace iteration keeps the cost linear in both the experts and the outcomes.
-pub fn principal_components(points: &[Distribution], count: usize) -> Vec<Component> {
+pub fn principal_components(points: &[impl AsRef<[f64]>], count: usize) -> Vec<Component> {
     let rows = centred(points);
     let total: f64 = rows.iter().map(|row| dot(row, row)).sum();
     if total < NOTHING {
@@ -61,8 +59,8 @@ pub fn principal_components(points: &[Distribution], count: usize) -> Vec<Compon
     components
 }
 
-fn centred(points: &[Distribution]) -> Vec<Vec<f64>> {
-    let rows: Vec<_> = points.iter().map(|point| point.probabilities().to_vec()).collect();
+fn centred(points: &[impl AsRef<[f64]>]) -> Vec<Vec<f64>> {
+    let rows: Vec<_> = points.iter().map(|point| point.as_ref().to_vec()).collect();
     let mean = combine(&rows, &vec![1.0 / rows.len() as f64; rows.len()]);
     rows.into_iter().map(|row| row.iter().zip(&mean).map(|(p, mean)| p - mean).collect()).collect()
 }

@@ -4,6 +4,8 @@ use crate::Dag;
 
 const ORDERING_SWEEPS: usize = 16;
 const PLACING_SWEEPS: usize = 40;
+/// Draws everything a little towards the middle, so that parts do not drift apart or lean.
+const GATHERING: f64 = 0.96;
 /// The room beside a node, and beside an edge that passes through a layer.
 const NODE_MARGIN: f64 = 9.0;
 const EDGE_MARGIN: f64 = 5.0;
@@ -180,7 +182,7 @@ fn place(slots: &mut [Slot], layers: &[Vec<usize>]) {
         for &own in layer {
             let slot = &slots[own];
             let mut block = (
-                mean_x(slots, slot.above.iter().chain(&slot.below).copied(), slot.x)
+                GATHERING * mean_x(slots, slot.above.iter().chain(&slot.below).copied(), slot.x)
                     - used
                     - slot.half_width,
                 1.0,

@@ -29,8 +29,8 @@ pub struct DemoResult {
 
 impl DemoResult {
     /// The files of the analysis, with the ratings and the study file to repeat it from.
-    pub fn files(&self, folder: &Path) -> Result<Files, Error> {
-        let mut files = self.panel.files(folder)?;
+    pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
+        let mut files = self.panel.files(folder, monitor)?;
         files.add(folder.join("simulated_ratings.csv"), self.ratings.clone());
         files.add(folder.join("simulated_study.toml"), STUDY);
         Ok(files)

@@ -34,6 +34,7 @@ mod predict;
 mod prepare;
 mod prior;
 mod query;
+mod report;
 mod sample;
 mod score;
 mod show;
@@ -68,11 +69,12 @@ pub use prior::{
 pub use query::{JointRow, QueryOptions, QueryResult, query};
 pub use sample::sample;
 pub use score::{ScoreOptions, ScoreResult, score};
-pub use show::{ModelDescription, show};
+pub use show::{ModelDescription, draw, show};
 pub use structure::NamedEdge;
 pub use synod_data::{Monitor, Progress};
 pub use synod_infer::Model;
 pub use synod_io::{Dialect, Files, NamedGraph, Sheet, Source, Study, encode_model, parse_model};
+pub use synod_report::Page;
 pub use testing::TestingOptions;
 
 /// The seed of every run that is given none.

@@ -52,9 +52,15 @@ pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         let more = names.split_off(MOST_LISTED - 1).len();
         names.push(format!("{more} more"));
     }
-    match names.split_last() {
+    joined(names)
+}
+
+/// `a, b and c`.
+pub(crate) fn joined(parts: impl IntoIterator<Item = impl Into<String>>) -> String {
+    let parts: Vec<String> = parts.into_iter().map(Into::into).collect();
+    match parts.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
+        _ => parts.concat(),
     }
 }
 
@@ -110,6 +116,22 @@ impl Grid {
 
     pub(crate) fn has_rows(&self) -> bool {
         self.0.len() > 1
+    }
+
+    /// The header, then the rest.
+    pub(crate) fn rows(&self) -> &[Vec<String>] {
+        &self.0
+    }
+
+    /// With at most so many rows below the header.
+    pub(crate) fn first(mut self, rows: usize) -> Self {
+        self.0.truncate(rows.saturating_add(1));
+        self
+    }
+
+    /// Writes nothing if there are no rows.
+    pub(crate) fn write_after_a_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.has_rows() { write!(f, "\n{self}") } else { Ok(()) }
     }
 
     pub(crate) fn csv(&self) -> Vec<u8> {

@@ -6,8 +6,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use synod_data::Variable;
 use synod_infer::{Model, Network};
+use synod_report::Figure;
 
-use crate::output::{Grid, counted, probability, row};
+use crate::Error;
+use crate::output::{Grid, counted, percent, probability, row};
+use crate::report::graph_of;
 
 /// The variables, arcs and, if asked for, tables of a model.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -64,6 +67,32 @@ pub fn show(model: &Model, with_tables: bool) -> ModelDescription {
         selector: model.selector().map(|selector| name(&model.variables()[selector])),
         networks: model.networks().iter().zip(model.weights()).map(describe).collect(),
     }
+}
+
+/// Draws a model as SVG. The nodes of a small one have a bar for each state.
+pub fn draw(model: &Model) -> Result<String, Error> {
+    const MOST_WITH_BARS: usize = 30;
+    const MOST_ARCS: usize = 5000;
+    let arcs: usize = model.networks().iter().map(|network| network.dag().arcs().count()).sum();
+    if arcs > MOST_ARCS {
+        return Err(Error::request(format!(
+            "the model has {arcs} arcs, and a drawing takes at most {MOST_ARCS}; convert it to .graphml for a graph viewer"
+        )));
+    }
+    let panel = |(number, (network, weight)): (usize, (&Network, &f64))| {
+        let nodes = Vec::from_iter(0..network.variables().len());
+        let marginals = (nodes.len() <= MOST_WITH_BARS)
+            .then(|| Model::from(network.clone()).marginals(&nodes, &[]).ok())
+            .flatten();
+        let selector = model.selector().map_or("", |selector| model.variables()[selector].name());
+        (
+            format!("{selector} = {number} ({})", percent(*weight)),
+            graph_of(network, marginals.into_iter().flat_map(|own| own.value)).draw(),
+        )
+    };
+    let mut panels: Vec<_> =
+        (1..).zip(model.networks().iter().zip(model.weights())).map(panel).collect();
+    Ok(if model.selector().is_some() { Figure::panels(panels) } else { panels.remove(0).1 }.svg())
 }
 
 impl ModelDescription {

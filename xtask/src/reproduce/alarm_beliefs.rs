@@ -8,6 +8,7 @@ use synod_data::{Index, Monitor};
 use synod_graph::{Comparison, Constraints, Dag};
 use synod_io::{BeliefFile, Source, Stated};
 use synod_prior::FeaturePrior;
+use synod_report::{Mark, RowChart};
 use synod_score::{Score, Scorer};
 use synod_search::{Search, TabuOptions};
 
@@ -39,14 +40,18 @@ pub(super) fn run(folder: &Path, figures: &mut Figures) -> Result<()> {
     let alarm = Benchmark::read(folder, "alarm")?;
     let (sparse, informed, misled) =
         (prior(&alarm, &[], 9.0)?, prior(&alarm, &TRUE, 9.0)?, prior(&alarm, &WRONG, 3.0)?);
-    let f1 = |dags: &[Dag]| {
-        dags.iter()
-            .map(|dag| Comparison::new(&dag.into(), &(&alarm.truth).into()).f1())
-            .sum::<f64>()
-            / dags.len() as f64
+    let scores = |dags: &[Dag]| -> Vec<_> {
+        dags.iter().map(|dag| Comparison::new(&dag.into(), &(&alarm.truth).into()).f1()).collect()
     };
-    let (without, with) =
-        (f1(&learn(&alarm, &sparse, 150, 20)?), f1(&learn(&alarm, &informed, 150, 20)?));
+    let f1 = |dags: &[Dag]| scores(dags).iter().sum::<f64>() / dags.len() as f64;
+    let (without, with) = (learn(&alarm, &sparse, 150, 20)?, learn(&alarm, &informed, 150, 20)?);
+    let boxes = [("without beliefs", &without), ("ten true beliefs", &with)]
+        .map(|(name, dags)| (name.to_owned(), vec![Mark::Sample(scores(dags))]));
+    figures.plot(
+        "beliefs",
+        RowChart::new("Skeleton F1 on 150 simulated rows of alarm", [""], boxes).draw(),
+    );
+    let (without, with) = (f1(&without), f1(&with));
     figures.require(
         "150 rows, ten true beliefs at odds of 9: mean skeleton F1",
         format!("{without:.3} without them"),

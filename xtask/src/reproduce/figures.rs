@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use synod_io::{CsvWriter, Files};
+use synod_report::Figure;
 
 const HEADER: [&str; 5] = ["figure", "reference", "Synod", "must hold", "holds"];
 
@@ -12,6 +13,7 @@ const HEADER: [&str; 5] = ["figure", "reference", "Synod", "must hold", "holds"]
 pub(super) struct Figures {
     sections: Vec<(String, Vec<[String; 5]>)>,
     rows: Vec<[String; 5]>,
+    plots: Vec<(&'static str, Figure)>,
 }
 
 impl Figures {
@@ -50,6 +52,11 @@ impl Figures {
         ]);
     }
 
+    /// A drawing to be saved under `name`.
+    pub(super) fn plot(&mut self, name: &'static str, figure: Option<Figure>) {
+        self.plots.extend(figure.map(|figure| (name, figure)));
+    }
+
     /// Puts the rows since the last section under `title`.
     pub(super) fn end_section(&mut self, title: &str) {
         let rows = std::mem::take(&mut self.rows);
@@ -76,6 +83,9 @@ impl Figures {
         }
         let mut files = Files::default();
         files.add(folder.join("figures.csv"), writer.finish()?);
+        self.plots
+            .iter()
+            .for_each(|(name, figure)| files.add(folder.join(format!("{name}.svg")), figure.svg()));
         files.write()?;
         println!("Written to {}", folder.display());
         Ok(())

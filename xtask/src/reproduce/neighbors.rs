@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use synod_constraint::{Learner, LocalMethod, Oracle, Strictness, TableTest, Test};
 use synod_data::{Index, Monitor};
 use synod_graph::{Constraints, Dag};
+use synod_report::{Figure, Mark, RowChart};
 
 use super::Figures;
 use crate::networks::Benchmark;
@@ -62,13 +63,17 @@ pub(super) fn with_oracle(folder: &Path, figures: &mut Figures) -> Result<()> {
 }
 
 pub(super) fn experiment(folder: &Path, samples: u64, figures: &mut Figures) -> Result<()> {
+    let mut panels = Vec::new();
     for (name, hub, bnlearn) in HUBS {
+        let mut boxes = Vec::new();
         let benchmark = Benchmark::read(folder, name)?;
         for (rows, reference) in ROWS.into_iter().zip(bnlearn) {
             let runs = (1..=samples)
                 .into_par_iter()
                 .map(|seed| distances(&benchmark, hub, rows, seed))
                 .collect::<Result<Vec<_>>>()?;
+            let sample = |method: usize| Mark::Sample(runs.iter().map(|run| run[method]).collect());
+            boxes.push((format!("{rows} rows"), (0..METHODS.len()).map(sample).collect()));
             let means: Vec<_> = (0..METHODS.len())
                 .map(|method| runs.iter().map(|run| run[method]).sum::<f64>() / samples as f64)
                 .collect();
@@ -87,7 +92,18 @@ pub(super) fn experiment(folder: &Path, samples: u64, figures: &mut Figures) -> 
                 _ => figures.report(figure, reference, ours),
             }
         }
+        let chart = RowChart::new(
+            "Distance from perfect precision and recall",
+            METHODS.map(|(name, _)| name),
+            boxes,
+        );
+        panels.extend(
+            chart
+                .draw()
+                .map(|figure| (format!("{name}, {hub}: {samples} simulated samples"), figure)),
+        );
     }
+    figures.plot("neighbors", Some(Figure::panels(panels)));
     figures.end_section(&format!(
         "Aussem et al. (2010): mean distance from perfect precision and recall over {samples} simulated samples, as {}. \
          The paper's Insulin network is not available, so four others stand in; the reference is bnlearn's HPC / MMPC",

@@ -8,6 +8,7 @@ use synod_data::{Index, Table};
 use synod_experts::{Distribution, PublishedOptions, published_consensus};
 use synod_graph::{Constraints, Dag};
 use synod_infer::{Smoothing, fit};
+use synod_report::{Mark, RowChart};
 use synod_score::{Score, Scorer};
 use synod_search::{Search, TabuOptions};
 
@@ -146,6 +147,7 @@ fn learners(data: &Interneurons, figures: &mut Figures) -> Result<()> {
         ("MMHC", Some(LocalMethod::Mmpc), Search::HillClimbing),
         ("RSMAX2", Some(LocalMethod::Hiton), Search::HillClimbing),
     ];
+    let mut boxes = Vec::new();
     for (name, restrict, search) in learners {
         for (score_name, score) in [("K2", Score::K2), ("BIC", Score::Bic)] {
             let mut divergences = Vec::new();
@@ -169,8 +171,13 @@ fn learners(data: &Interneurons, figures: &mut Figures) -> Result<()> {
                 "almost all",
                 ours,
             );
+            boxes.push((format!("{name}, {score_name}"), vec![Mark::Sample(divergences)]));
         }
     }
+    figures.plot(
+        "learners",
+        RowChart::new("Each expert's divergence from GTT, bits", [""], boxes).draw(),
+    );
     Ok(())
 }
 

@@ -34,6 +34,13 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 impl Quality {
+    /// The one measure to quote, with its name. Higher is better.
+    pub(super) fn headline(&self) -> Option<(&'static str, f64)> {
+        [("AUC", self.auc), ("accuracy", self.accuracy), ("R²", self.r2)]
+            .into_iter()
+            .find_map(|(name, value)| Some((name, value?)))
+    }
+
     pub(super) fn of_numbers(folds: &[&[Guess]]) -> Self {
         let guesses = || folds.iter().copied().flatten();
         let centre = mean(guesses().map(|guess| guess.0));

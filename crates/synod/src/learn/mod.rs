@@ -4,6 +4,7 @@ mod metrics;
 mod network;
 mod options;
 mod plan;
+mod report;
 mod result;
 mod run;
 mod shards;

@@ -117,6 +117,14 @@ impl Plan {
             && !matches!(self.prior.as_deref(), Some(Prior::Features(_)))
     }
 
+    /// The share of the averaged graphs that a pair must pass.
+    pub(super) fn likely(&self) -> f64 {
+        match self.settings.threshold {
+            Some(Threshold::Share(share)) if self.settings.bootstrap.is_none() => share,
+            _ => LIKELY,
+        }
+    }
+
     fn average(&self, scorer: &mut Scorer<'_>, monitor: Monitor<'_>) -> Result<Learned, Error> {
         let dags = plausible_graphs(
             scorer,
@@ -129,11 +137,7 @@ impl Plan {
             .iter()
             .map(|dag| Votes::of(&dag.essential_graph_under(&self.constraints), self.target))
             .fold(Votes::default(), Votes::joined);
-        let threshold = match self.settings.threshold {
-            Some(Threshold::Share(share)) if self.settings.bootstrap.is_none() => share,
-            _ => LIKELY,
-        };
-        let mut edges = votes.most_probable(scorer.index().variable_count(), threshold);
+        let mut edges = votes.most_probable(scorer.index().variable_count(), self.likely());
         // An edge that closed a cycle has lost its direction, which the constraints may not allow.
         edges.retain(|edge| {
             edge.directed

@@ -12,6 +12,7 @@ use synod_io::{Files, encode_model};
 
 use crate::fit::fit_model;
 use crate::output::{Grid, counted, optional, row, two_places};
+use crate::report::add_page;
 use crate::structure::arrow;
 use crate::{Choice, Error, FitOptions, LearnOptions, TargetReport, to_json};
 
@@ -38,7 +39,7 @@ pub struct LearnResult {
     /// The level of each feature of the prior in the graph of the model.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub features: IndexMap<String, String>,
-    /// The share of resamples that a direction had to pass, in a consensus.
+    /// The share of resamples that a direction had to pass, or of plausible graphs that a pair had to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
     /// What bears on the target, if one was named.
@@ -50,6 +51,9 @@ pub struct LearnResult {
     pub model_changes: Vec<String>,
     /// What the user should know.
     pub notes: Vec<String>,
+    /// The edges at the lowest threshold that a report offers.
+    #[serde(skip)]
+    pub(super) weaker: Vec<LearnedEdge>,
     #[serde(skip)]
     pub(super) dag: Dag,
     #[serde(skip)]
@@ -103,7 +107,22 @@ pub struct LatentVariable {
     pub children: Vec<String>,
 }
 
+impl LearnedEdge {
+    /// What of it is from the user, if anything.
+    pub(super) fn origin(&self) -> &'static str {
+        let origins = [(self.required, "required"), (self.oriented_by_user, "direction")];
+        origins.into_iter().find(|&(holds, _)| holds).map_or("", |(_, origin)| origin)
+    }
+}
+
 impl LearnResult {
+    pub(super) fn feature_table(&self) -> Grid {
+        Grid::new(
+            ["feature", "in this graph"],
+            self.features.iter().map(|(name, level)| row![name, level]),
+        )
+    }
+
     /// Fits a network with this graph to the table that it was learned from, its numbers in bins.
     pub fn model(&self, monitor: Monitor<'_>) -> Result<Model, Error> {
         fit_model(&self.table, &self.dag, &FitOptions::default(), monitor)
@@ -143,6 +162,7 @@ impl LearnResult {
             }
             None => files.add_absent(folder.join("pairs.csv")),
         }
+        add_page(&mut files, folder, &self.report());
         files.add(folder.join("result.json"), to_json(self));
         Ok(files)
     }
@@ -176,15 +196,12 @@ impl fmt::Display for LearnResult {
             writeln!(f, "Confidence is the share of the plausible graphs that have the edge.")?;
         }
         let rows = self.edges.iter().map(|edge| {
-            let origin = [(edge.required, "required"), (edge.oriented_by_user, "direction")]
-                .into_iter()
-                .find(|&(holds, _)| holds);
             row![
                 edge.from,
                 arrow(edge.directed),
                 edge.to,
                 two_places(edge.confidence),
-                origin.map_or("", |(_, origin)| origin)
+                edge.origin()
             ]
         });
         let latent = self.latent.iter().flat_map(|latent| {
@@ -198,16 +215,7 @@ impl fmt::Display for LearnResult {
                     .without_empty_columns()
             )?;
         }
-        if !self.features.is_empty() {
-            write!(
-                f,
-                "\n{}",
-                Grid::new(
-                    ["feature", "in this graph"],
-                    self.features.iter().map(|(name, level)| row![name, level])
-                )
-            )?;
-        }
+        self.feature_table().write_after_a_line(f)?;
         self.target.as_ref().map_or(Ok(()), |target| write!(f, "\n{target}"))
     }
 }

@@ -8,6 +8,7 @@ use synod_score::Scorer;
 
 use super::network::{discretise, fittable_dag};
 use super::plan::Plan;
+use super::report::LOWEST_THRESHOLD;
 use super::result::Pair;
 use super::target::{Validation, blanket};
 use super::threshold;
@@ -146,7 +147,15 @@ impl Run {
             name: own.clone(),
             children: children.iter().copied().map(name).collect(),
         };
+        let weaker = votes.map(|votes| {
+            if averaged.is_some() {
+                votes.most_probable(names.len(), LOWEST_THRESHOLD)
+            } else {
+                votes.consensus(LOWEST_THRESHOLD)
+            }
+        });
         Ok(LearnResult {
+            weaker: weaker.iter().flatten().map(describe).collect(),
             version: VERSION.to_owned(),
             settings: self.plan.settings.clone(),
             rows: self.table.row_count(),
@@ -160,7 +169,7 @@ impl Run {
                 .as_ref()
                 .map(|prior| prior.levels_in(&dag))
                 .unwrap_or_default(),
-            threshold,
+            threshold: threshold.or(averaged.as_ref().map(|_| self.plan.likely())),
             target,
             pairs: votes.map(pairs),
             model_changes,

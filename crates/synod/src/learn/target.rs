@@ -218,46 +218,51 @@ impl fmt::Display for TargetReport {
             self.variable,
             counted(self.blanket.len(), "variable")
         )?;
-        if !self.blanket.is_empty() {
-            let rows = self
-                .blanket
-                .iter()
-                .map(|member| row![member.variable, member.role, two_places(member.confidence)]);
-            write!(
-                f,
-                "\n{}",
-                Grid::new(["variable", "role", "confidence"], rows).without_empty_columns()
-            )?;
-        }
+        self.blanket_table().write_after_a_line(f)?;
         let Some(prediction) = &self.prediction else { return Ok(()) };
         writeln!(
             f,
-            "\nPrediction of {} in {}-fold cross-validation, each fold learning its own graph:\n",
+            "\nPrediction of {} in {}-fold cross-validation, each fold learning its own graph:",
             self.variable, prediction.folds
         )?;
-        let ways = [
-            (
-                format!("regression on the blanket ({:.1} columns)", prediction.blanket_size),
-                Some(&prediction.blanket),
-            ),
-            ("regression on all columns".to_owned(), Some(&prediction.regression)),
-            ("the network".to_owned(), prediction.network.as_ref()),
-            ("no predictors".to_owned(), Some(&prediction.baseline)),
-        ];
-        let rows =
-            ways.into_iter().filter_map(|(way, quality)| {
-                let &Quality { accuracy, log_loss, auc, rmse, r2 } = quality?;
-                Some(
-                    [way]
-                        .into_iter()
-                        .chain([accuracy, auc, log_loss, rmse, r2].map(|value| {
-                            value.map(|value| format!("{value:.3}")).unwrap_or_default()
-                        }))
-                        .collect(),
-                )
-            });
+        self.prediction_table().write_after_a_line(f)
+    }
+}
+
+impl TargetReport {
+    pub(super) fn blanket_table(&self) -> Grid {
+        let rows = self
+            .blanket
+            .iter()
+            .map(|member| row![member.variable, member.role, two_places(member.confidence)]);
+        Grid::new(["variable", "role", "confidence"], rows).without_empty_columns()
+    }
+
+    pub(super) fn prediction_table(&self) -> Grid {
+        let rows = self.prediction.iter().flat_map(Prediction::ways).map(
+            |(way, &Quality { accuracy, log_loss, auc, rmse, r2 })| {
+                let measures = [accuracy, auc, log_loss, rmse, r2]
+                    .map(|value| value.map(|value| format!("{value:.3}")).unwrap_or_default());
+                [way].into_iter().chain(measures).collect()
+            },
+        );
         Grid::new(["from", "accuracy", "AUC", "log loss", "RMSE", "R²"], rows)
             .without_empty_columns()
-            .fmt(f)
+    }
+}
+
+impl Prediction {
+    /// Each way to predict, by name.
+    pub(super) fn ways(&self) -> impl Iterator<Item = (String, &Quality)> {
+        let ways = [
+            (
+                format!("regression on the blanket ({:.1} columns)", self.blanket_size),
+                Some(&self.blanket),
+            ),
+            ("regression on all columns".to_owned(), Some(&self.regression)),
+            ("the network".to_owned(), self.network.as_ref()),
+            ("no predictors".to_owned(), Some(&self.baseline)),
+        ];
+        ways.into_iter().filter_map(|(way, quality)| Some((way, quality?)))
     }
 }

@@ -248,7 +248,17 @@ impl Describer<'_> {
     }
 
     fn pca(&self) -> Result<Pca, Error> {
-        let components = principal_components(&self.consensus.joints, COMPONENTS);
+        let joints = &self.consensus.joints;
+        // Among sampled outcomes, a few that one expert favours would take up the components.
+        let roots = |joint: &synod_experts::Distribution| {
+            joint.probabilities().iter().map(|p| p.sqrt()).collect::<Vec<_>>()
+        };
+        let components = match self.consensus.sampling_error {
+            Some(_) => {
+                principal_components(&joints.iter().map(roots).collect::<Vec<_>>(), COMPONENTS)
+            }
+            None => principal_components(joints, COMPONENTS),
+        };
         let codes = self.consensus.outcomes.codes()?;
         let heaviest = |component: &Component| {
             let mut outcomes: Vec<_> = component.loadings.iter().copied().enumerate().collect();

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use synod_data::Monitor;
 use synod_io::{Files, encode_model};
 
 use super::items::Verdict;
 use super::result::Intervals;
 use crate::output::{Grid, Marginals, optional, row};
+use crate::report::add_page;
 use crate::{Error, PanelResult, to_json};
 
 /// Stands for the whole panel in a column of schools.
@@ -14,7 +16,7 @@ const ALL: &str = "all";
 
 impl PanelResult {
     /// The files that `-o` writes into `folder`.
-    pub fn files(&self, folder: &Path) -> Result<Files, Error> {
+    pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
         let mut files = Files::default();
         let model = folder.join("model.synod");
         files.add(&model, encode_model(&self.model, &model)?.0);
@@ -24,6 +26,7 @@ impl PanelResult {
                 None => files.add_absent(folder.join(name)),
             }
         }
+        add_page(&mut files, folder, &self.report(monitor)?);
         files.add(folder.join("result.json"), to_json(self));
         Ok(files)
     }

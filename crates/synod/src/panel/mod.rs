@@ -1,9 +1,11 @@
 //! `synod panel`: the schools of thought among experts, and their consensus.
 
 mod describe;
+mod figures;
 mod files;
 mod items;
 mod options;
+mod report;
 mod result;
 mod sentences;
 mod summary;

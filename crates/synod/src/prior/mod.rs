@@ -1,8 +1,10 @@
 //! `synod prior`, and what the commands that learn with a prior share.
 
+mod feature_graph;
 mod interview;
 mod pool;
 mod review;
+mod review_report;
 mod words;
 
 use indexmap::IndexMap;
@@ -13,9 +15,9 @@ use synod_io::{BeliefFile, Sheet, Source, Stated, Study};
 use synod_prior::{ArcPrior, BeliefError, Beliefs, Feature, FeaturePrior};
 use synod_score::StructurePrior;
 
+pub(crate) use self::feature_graph::FeatureGraph;
 pub use self::interview::{Interview, Question};
 pub use self::pool::{PoolOptions, PoolResult, pool_priors};
-pub(crate) use self::review::FeatureGraph;
 pub use self::review::{ReviewOptions, ReviewResult, review_prior};
 use crate::Error;
 use crate::output::Marginals;

@@ -1,6 +1,5 @@
 //! `synod prior review`: what a belief file amounts to.
 
-use std::fmt;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -8,16 +7,16 @@ use serde::Serialize;
 use synod_data::Monitor;
 use synod_graph::{Dag, SmallGraph};
 use synod_io::{BeliefFile, Files, Source};
-use synod_prior::{Beliefs, FeaturePrior, Level, Review};
+use synod_prior::{FeaturePrior, Level, Review};
 
+use super::FeatureGraph;
 use super::words::meaning;
-use super::{Prior, Scope, by_level, name_levels, name_margins, shown_levels};
-use crate::output::{Grid, Marginals, counted, probability, row};
+use super::{Prior, Scope, by_level, name_levels, name_margins};
+use crate::output::{Marginals, counted, probability};
+use crate::report::add_page;
 use crate::{DEFAULT_SEED, Error, VERSION, to_json};
 
 const MOST_SAMPLES: usize = 10_000;
-/// The summary shows so many pairs, clashes, classes and arcs.
-const MOST_SHOWN: usize = 12;
 
 /// What to review.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -52,93 +51,53 @@ pub struct ReviewResult {
     pub features: Marginals,
     /// The belief that was put on those.
     pub lost_belief: f64,
-    meanings: IndexMap<String, String>,
-    pairs: Vec<Pair>,
-    clashes: Vec<Clash>,
-    classes: Vec<Class>,
-    chain_graph: FeatureGraph,
+    pub(super) meanings: IndexMap<String, String>,
+    pub(super) pairs: Vec<Pair>,
+    pub(super) clashes: Vec<Clash>,
+    pub(super) classes: Vec<Class>,
+    pub(super) chain_graph: FeatureGraph,
     /// For a classic prior, the factor of each arc that is allowed; `None` for one that is certain.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    arcs: Vec<ArcFactor>,
-    samples: Vec<Sample>,
+    pub(super) arcs: Vec<ArcFactor>,
+    pub(super) samples: Vec<Sample>,
     /// What the user should know.
     pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Pair {
-    features: [String; 2],
-    joint: Marginals,
+pub(super) struct Pair {
+    pub(super) features: [String; 2],
+    pub(super) joint: Marginals,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Clash {
-    features: IndexMap<String, String>,
-    lost_belief: f64,
-    statement: String,
+pub(super) struct Clash {
+    pub(super) features: IndexMap<String, String>,
+    pub(super) lost_belief: f64,
+    pub(super) statement: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Class {
-    features: IndexMap<String, String>,
-    probability: f64,
-    ln_size: f64,
-    ln_size_error: f64,
+pub(super) struct Class {
+    pub(super) features: IndexMap<String, String>,
+    pub(super) probability: f64,
+    pub(super) ln_size: f64,
+    pub(super) ln_size_error: f64,
     /// Whether a DAG of the class is known.
-    found: bool,
+    pub(super) found: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct ArcFactor {
-    from: String,
-    to: String,
-    factor: Option<f64>,
+pub(super) struct ArcFactor {
+    pub(super) from: String,
+    pub(super) to: String,
+    pub(super) factor: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Sample {
-    arcs: Vec<[String; 2]>,
-    features: IndexMap<String, String>,
-}
-
-/// The chain graph of the features.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct FeatureGraph {
-    stages: Vec<Vec<String>>,
-    edges: Vec<[String; 2]>,
-    arcs: Vec<[String; 2]>,
-    cliques: Vec<Vec<String>>,
-    independences: Vec<Independence>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-struct Independence {
-    feature: String,
-    of: Vec<String>,
-    given: Vec<String>,
-}
-
-impl FeatureGraph {
-    pub(crate) fn of(beliefs: &Beliefs) -> Self {
-        let (graph, name) =
-            (beliefs.chain_graph(), |feature: usize| beliefs.features()[feature].0.clone());
-        let names = |features: &Vec<usize>| features.iter().copied().map(name).collect();
-        Self {
-            stages: graph.stages.iter().map(names).collect(),
-            edges: graph.edges.iter().map(|&(a, b)| [a, b].map(name)).collect(),
-            arcs: graph.arcs.iter().map(|&(from, to)| [from, to].map(name)).collect(),
-            cliques: graph.cliques().iter().map(names).collect(),
-            independences: graph
-                .independences()
-                .iter()
-                .map(|(feature, of, given)| Independence {
-                    feature: name(*feature),
-                    of: names(of),
-                    given: names(given),
-                })
-                .collect(),
-        }
-    }
+pub(super) struct Sample {
+    pub(super) arcs: Vec<[String; 2]>,
+    pub(super) features: IndexMap<String, String>,
 }
 
 /// Works out the margins, the impossible combinations and the class sizes of a belief file.
@@ -275,33 +234,13 @@ impl ReviewResult {
     /// The files that `-o` writes into `folder`.
     pub fn files(&self, folder: &Path) -> Files {
         let mut files = Files::default();
+        add_page(&mut files, folder, &self.report());
         files.add(folder.join("result.json"), to_json(self));
         files
     }
-
-    /// The pairs of levels that are furthest from independent, each with its joint probability and that product.
-    fn dependent_pairs(&self) -> Vec<(String, f64, f64)> {
-        let mut rows = Vec::new();
-        for Pair { features: [a, b], joint } in &self.pairs {
-            for ((first, own), (second, other)) in
-                shown_levels(a, &self.features[a]).flat_map(|one| {
-                    shown_levels(b, &self.features[b]).map(move |other| (one.clone(), other))
-                })
-            {
-                rows.push((
-                    format!("{first} & {second}"),
-                    joint[own][other],
-                    self.features[a][own] * self.features[b][other],
-                ));
-            }
-        }
-        rows.retain(|row| (row.1 - row.2).abs() > 5e-4);
-        rows.sort_by(|a, b| (b.1 - b.2).abs().total_cmp(&(a.1 - a.2).abs()));
-        rows
-    }
 }
 
-fn spell((name, level): (&String, &String)) -> String {
+pub(super) fn spell((name, level): (&String, &String)) -> String {
     match level.as_str() {
         "true" => name.clone(),
         "false" => format!("not {name}"),
@@ -319,111 +258,5 @@ fn explain(clash: &IndexMap<String, String>) -> String {
             format!("{} excludes {last}", rest.join(" with "))
         }
         all => format!("{} implies {denied}", all.join(" with ")),
-    }
-}
-
-impl fmt::Display for ReviewResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut section = |header: &[&str], rows: Vec<Vec<String>>, most: usize| {
-            let more = rows.len().saturating_sub(most);
-            if !rows.is_empty() {
-                write!(f, "{}", Grid::new(header, rows.into_iter().take(most)))?;
-                writeln!(
-                    f,
-                    "{}",
-                    if more > 0 {
-                        format!("and {more} more, which --json lists\n")
-                    } else {
-                        String::new()
-                    }
-                )?;
-            }
-            Ok(())
-        };
-        let margins = self.features.iter().flat_map(|(name, margin)| {
-            shown_levels(name, margin).map(move |(label, level)| {
-                row![
-                    label,
-                    probability(margin[level]),
-                    self.meanings[name].replacen("so many", level, 1)
-                ]
-            })
-        });
-        section(&["feature", "probability", "meaning"], margins.collect(), usize::MAX)?;
-        section(
-            &["together", "probability", "if independent"],
-            self.dependent_pairs()
-                .into_iter()
-                .map(|(label, joint, product)| {
-                    row![label, probability(joint), probability(product)]
-                })
-                .collect(),
-            MOST_SHOWN,
-        )?;
-        section(
-            &["by logic", "belief lost"],
-            self.clashes
-                .iter()
-                .map(|clash| row![clash.statement, probability(clash.lost_belief)])
-                .collect(),
-            MOST_SHOWN,
-        )?;
-        let class = |class: &Class| {
-            let held: Vec<_> =
-                class.features.iter().filter(|(_, level)| *level != "false").map(spell).collect();
-            let size = if !class.found {
-                "none found".to_owned()
-            } else if class.ln_size_error == 0.0 && class.ln_size < 25.0 {
-                format!("{:.0}", libm::exp(class.ln_size))
-            } else {
-                format!("exp({:.2} ± {:.2})", class.ln_size, class.ln_size_error)
-            };
-            row![
-                if held.is_empty() { "none".to_owned() } else { held.join(", ") },
-                probability(class.probability),
-                size
-            ]
-        };
-        section(
-            &["class", "probability", "DAGs"],
-            self.classes.iter().map(class).collect(),
-            MOST_SHOWN,
-        )?;
-        let mut arcs: Vec<_> = self.arcs.iter().collect();
-        arcs.sort_by(|a, b| {
-            b.factor.unwrap_or(f64::INFINITY).total_cmp(&a.factor.unwrap_or(f64::INFINITY))
-        });
-        section(
-            &["arc", "factor"],
-            arcs.iter()
-                .map(|arc| {
-                    row![
-                        format!("{} -> {}", arc.from, arc.to),
-                        arc.factor.map_or("certain".to_owned(), probability)
-                    ]
-                })
-                .collect(),
-            MOST_SHOWN,
-        )?;
-
-        if self.arcs.is_empty() {
-            writeln!(
-                f,
-                "{:.1}% of the belief was on combinations that are proven impossible.",
-                100.0 * self.lost_belief
-            )?;
-        }
-        for Sample { arcs, .. } in &self.samples {
-            let shown: Vec<_> =
-                arcs.iter().take(MOST_SHOWN).map(|[from, to]| format!("{from} -> {to}")).collect();
-            writeln!(
-                f,
-                "A DAG drawn from the prior has {}: {}{}",
-                counted(arcs.len(), "arc"),
-                shown.join(", "),
-                if arcs.len() > MOST_SHOWN { ", …" } else { "" }
-            )?;
-        }
-        Ok(())
     }
 }

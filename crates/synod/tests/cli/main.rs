@@ -2,9 +2,11 @@
 
 mod files;
 mod learn;
+mod manual;
 mod models;
 mod panel;
 mod prior;
+mod report;
 
 use std::process::{Command, Output};
 

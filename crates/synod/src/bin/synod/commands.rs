@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use clap::CommandFactory;
 use synod::{ConvertOptions, Dialect, Files, FitOptions, LearnResult, Monitor, PredictOptions};
 
-use crate::args::{Command, GraphAndTable};
+use crate::args::{Cli, Command, GraphAndTable};
 use crate::console::Console;
 
 const DEMO_FOLDER: &str = "synod-demo";
@@ -18,7 +19,7 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
         Command::Demo => {
             let folder = out.unwrap_or(Path::new(DEMO_FOLDER));
             let result = synod::demo(seed, monitor)?;
-            console.save(&result.files(folder)?, folder)?;
+            console.save(&result.files(folder, monitor)?, folder)?;
             console.print(&result.panel, &result.panel.notes)?;
             console.notes([format!(
                 "next, try: synod query {} ware --given rim=flared --given cluster=2",
@@ -49,7 +50,7 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
                     monitor,
                 )?,
             };
-            out.map_or(Ok(()), |folder| console.save(&result.files(folder)?, folder))?;
+            out.map_or(Ok(()), |folder| console.save(&result.files(folder, monitor)?, folder))?;
             console.print(&result, &result.notes)
         }
         Command::Place { model, table, expert } => {
@@ -149,6 +150,15 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let result = synod::convert(&console.graph_source(&input)?, &output, &options)?;
             console.write(&result.files)?;
             console.print(&result, &result.notes)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "synod", &mut script);
+            console.stream(&[], |sink| sink.write_all(&script))
+        }
+        Command::Show { model, .. } if console.out_extension().is_some_and(|own| own == "svg") => {
+            let svg = synod::draw(&console.model(&model)?)?;
+            console.stream(&["svg"], |sink| sink.write_all(svg.as_bytes()))
         }
         Command::Show { model, tables } => {
             console.deliver(&synod::show(&console.model(&model)?, tables), &[])

@@ -103,7 +103,13 @@ impl Console {
 
     pub(crate) fn save(&self, files: &Files, place: &Path) -> Result<()> {
         self.write(files)?;
-        self.notes([format!("saved in {}", place.display())]);
+        let report = place.join("report.html");
+        let advice = if files.would_replace(&report) {
+            format!("; open {} in a browser", report.display())
+        } else {
+            String::new()
+        };
+        self.notes([format!("saved in {}{advice}", place.display())]);
         Ok(())
     }
 
@@ -155,7 +161,7 @@ impl Console {
         self.stream(&[extension, "json"], |sink| sink.write_all(text.as_bytes()))
     }
 
-    fn out_extension(&self) -> Option<String> {
+    pub(crate) fn out_extension(&self) -> Option<String> {
         Some(self.common.out.as_ref()?.extension()?.to_string_lossy().to_lowercase())
     }
 

@@ -182,8 +182,16 @@ pub(crate) enum Command {
         #[arg(long)]
         per_cluster: bool,
     },
-    /// List the variables and arcs of a model
-    #[command(after_help = "Example: synod show model.synod --tables")]
+    /// Print the script that lets a shell complete Synod's commands and flags
+    #[command(
+        after_help = "Example: synod completions bash -o ~/.local/share/bash-completion/completions/synod"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// List the variables and arcs of a model, or draw it with -o FILE.svg
+    #[command(after_help = "Example: synod show model.synod -o network.svg")]
     Show {
         /// A model file
         model: PathBuf,

@@ -1,6 +1,7 @@
 //! `synod posterior`: the probability of each edge and feature, over all graphs.
 
-use std::fmt;
+mod report;
+
 use std::path::Path;
 
 use serde::Serialize;
@@ -14,14 +15,15 @@ use synod_search::{Posterior, SamplerOptions};
 use crate::diagnose::diagnose;
 use crate::fit::fit_model;
 use crate::learn::{discretise, fittable_dag};
-use crate::output::{Grid, Marginals, counted, row};
+use crate::output::{Grid, Marginals, row};
 use crate::prepare::{in_canonical_order, with_bins};
-use crate::prior::{FeatureGraph, Prior, name_margins, shown_levels};
+use crate::prior::{FeatureGraph, Prior, name_margins};
+use crate::report::add_page;
 use crate::score::GAPS_IN_SCORES;
 use crate::structure::gap_note;
 use crate::{
-    Choice, DEFAULT_SEED, Error, FitOptions, Model, NamedEdge, PriorOptions, SamplerName,
-    ScoreName, ScoreOptions, VERSION, to_json,
+    DEFAULT_SEED, Error, FitOptions, Model, NamedEdge, PriorOptions, SamplerName, ScoreName,
+    ScoreOptions, VERSION, to_json,
 };
 
 /// Chains that leave a larger standard error have not converged.
@@ -29,8 +31,6 @@ const CONVERGED: f64 = 0.02;
 const STEPS: std::ops::RangeInclusive<usize> = 100..=1_000_000_000;
 /// The prior of each arc is estimated from so many graphs.
 const PRIOR_DRAWS: usize = 2000;
-/// The summary leaves out less probable pairs.
-const WORTH_SHOWING: f64 = 0.2;
 
 /// What to average over, and how.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -320,65 +320,8 @@ impl PosteriorResult {
             folder.join("features.csv"),
             Grid::new(["feature", "level", "probability", "prior"], levels).csv(),
         );
+        add_page(&mut files, folder, &self.report());
         files.add(folder.join("result.json"), to_json(self));
         Ok(files)
-    }
-}
-
-impl fmt::Display for PosteriorResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let how = if self.rounds.is_empty() {
-            "exact".to_owned()
-        } else {
-            format!(
-                "by MCMC, with standard errors up to {:.3}{}",
-                self.error,
-                if self.converged { "" } else { " (NOT converged)" }
-            )
-        };
-        writeln!(
-            f,
-            "The posterior on {} from {}, with the {} score: {how}.\n",
-            counted(self.variables.len(), "variable"),
-            counted(self.rows, "row"),
-            self.settings.scoring.score.unwrap_or_default().name()
-        )?;
-        let (nodes, two) = (self.variables.len(), |p: f64| format!("{p:.2}"));
-        let arc =
-            |from: usize, to: usize| &self.edges[from * (nodes - 1) + to - usize::from(to > from)];
-        let mut pairs: Vec<_> = (0..nodes)
-            .flat_map(|a| (a + 1..nodes).map(move |b| [arc(a, b), arc(b, a)]))
-            .filter(|[a, b]| a.probability + b.probability >= WORTH_SHOWING)
-            .collect();
-        pairs
-            .iter_mut()
-            .filter(|[a, b]| b.probability > a.probability + 1e-9)
-            .for_each(|pair| pair.reverse());
-        pairs.sort_by_key(|[a, b]| (-1e6 * (a.probability + b.probability)).round() as i64);
-        let rows = pairs.iter().map(|[a, b]| {
-            row![
-                a.from,
-                a.to,
-                two(a.probability + b.probability),
-                two(a.probability),
-                two(b.probability),
-                two(a.prior + b.prior)
-            ]
-        });
-        write!(
-            f,
-            "{}",
-            Grid::new(["a", "b", "joined", "a -> b", "a <- b", "joined, prior"], rows)
-        )?;
-        let levels = self.features.iter().flat_map(|(name, margin)| {
-            shown_levels(name, margin).map(move |(label, level)| {
-                row![label, two(margin[level]), two(self.prior_features[name][level])]
-            })
-        });
-        if self.features.is_empty() {
-            Ok(())
-        } else {
-            write!(f, "\n{}", Grid::new(["feature", "posterior", "prior"], levels))
-        }
     }
 }

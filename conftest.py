@@ -1,0 +1,28 @@
+"""What the tests of the Python package and of the reports share."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    return ROOT / "fixtures"
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs the program, from `cargo build` or `SYNOD`. Returns its JSON or, with `text`, the finished process."""
+    program = os.environ.get("SYNOD", ROOT / "target/debug/synod")
+
+    def run(*words, text=False):
+        flags = ["--quiet"] if text else ["--quiet", "--json"]
+        done = subprocess.run([program, *map(str, words), *flags], capture_output=True, encoding="utf-8", check=not text)
+        return done if text else json.loads(done.stdout)
+
+    return run

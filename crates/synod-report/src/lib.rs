@@ -1,0 +1,37 @@
+//! Figures as SVG, and reports as one HTML file that needs no network and reads without JavaScript.
+//!
+//! A [`Graph`], a [`HeatMap`], a [`Scatter`] or a [`RowChart`] is drawn as a [`Figure`]. A [`Report`] gathers
+//! figures, tables and text into a [`Page`]. Every label is escaped, and nothing is inferred here.
+//!
+//! ```
+//! use synod_report::{Graph, Link, Node, Report};
+//!
+//! let graph = Graph { nodes: vec![Node::new("rain"), Node::new("wet & cold")], links: vec![Link::new(0, 1, true)] };
+//! let mut report = Report::new("Weather", &["Rain makes it wet.".to_owned()]);
+//! report.figure("graph", "The network.", graph.draw());
+//! let page = report.finish(&[], "Drawn by hand.", &[]);
+//! assert!(page.html().contains("wet &amp; cold"));
+//! assert_eq!(page.figures()[0].0, "graph");
+//! ```
+
+mod axis;
+mod explore;
+mod figure;
+mod graph;
+mod heat_map;
+mod markup;
+mod node;
+mod report;
+mod row_chart;
+mod scatter;
+mod style;
+mod text;
+
+pub use explore::{Belief, Candidate};
+pub use figure::Figure;
+pub use graph::{Graph, Link};
+pub use heat_map::HeatMap;
+pub use node::{Node, Role};
+pub use report::{Page, Report};
+pub use row_chart::{Mark, RowChart};
+pub use scatter::{Point, Scatter};
