@@ -16,13 +16,20 @@ def fixtures():
 
 
 @pytest.fixture(scope="session")
+def clinic(fixtures):
+    return fixtures / "simulated_clinic.csv"
+
+
+@pytest.fixture(scope="session")
 def command():
     """Runs the program, from `cargo build` or `SYNOD`. Returns its JSON or, with `text`, the finished process."""
     program = os.environ.get("SYNOD", ROOT / "target/debug/synod")
 
     def run(*words, text=False):
         flags = ["--quiet"] if text else ["--quiet", "--json"]
-        done = subprocess.run([program, *map(str, words), *flags], capture_output=True, encoding="utf-8", check=not text)
+        done = subprocess.run(
+            [program, *map(str, words), *flags], capture_output=True, encoding="utf-8", check=not text
+        )
         return done if text else json.loads(done.stdout)
 
     return run

@@ -7,9 +7,7 @@ import sys
 
 def main(seconds: str, *command: str) -> None:
     try:
-        done = subprocess.run(
-            command, check=False, capture_output=True, timeout=float(seconds)
-        )
+        done = subprocess.run(command, check=False, capture_output=True, timeout=float(seconds))
     except subprocess.TimeoutExpired:
         return
     print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024, flush=True)

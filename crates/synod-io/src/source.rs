@@ -80,7 +80,8 @@ impl Source {
         })
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// The content, unpacked.
+    pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 

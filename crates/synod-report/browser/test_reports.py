@@ -45,7 +45,16 @@ def runs(tmp_path_factory, command, fixtures):
     (folder / "study.toml").write_text('[[latent]]\nname = "frailty"\nchildren = ["bmi", "marker"]\n')
     command("demo", "-o", folder / "panel")
     command("learn", odd, "--study", folder / "study.toml", "--target", "relapse", "-o", folder / "learn")
-    command("posterior", clinic, "--prior", fixtures / "invented_clinic_beliefs.toml", "--steps", 3000, "-o", folder / "posterior")
+    command(
+        "posterior",
+        clinic,
+        "--prior",
+        fixtures / "invented_clinic_beliefs.toml",
+        "--steps",
+        3000,
+        "-o",
+        folder / "posterior",
+    )
     return folder
 
 
@@ -79,7 +88,10 @@ def test_the_slider_shows_the_result_at_each_threshold(tmp_path, visit, command,
     for threshold in [0.1, used, 0.6, 0.9]:
         page.get_by_role("slider").fill(str(threshold))
         edges = command(*learn, "--threshold", threshold)["edges"]
-        expected = {key(edge["from"], edge["to"], edge["directed"]): pytest.approx(edge["confidence"], abs=0.00501) for edge in edges}
+        expected = {
+            key(edge["from"], edge["to"], edge["directed"]): pytest.approx(edge["confidence"], abs=0.00501)
+            for edge in edges
+        }
         rows = [row.split("\t") for row in page.locator(".adjustable tbody tr:visible").all_inner_texts()]
         assert {key(row[0], row[2], row[1] == "→"): float(row[3]) for row in rows} == expected
         assert page.locator(".edge:visible").count() == len(edges)

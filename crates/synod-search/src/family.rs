@@ -17,12 +17,32 @@ const FEWEST_CELLS_FOR_THREADS: usize = 300_000;
 /// A child and its parents, ascending.
 type Key = (usize, Vec<usize>);
 
+/// The family with `other` made or unmade a parent.
+pub(crate) fn toggled(child: usize, parents: &[usize], other: usize) -> Key {
+    let mut parents = parents.to_vec();
+    match parents.binary_search(&other) {
+        Ok(place) => _ = parents.remove(place),
+        Err(place) => parents.insert(place, other),
+    }
+    (child, parents)
+}
+
 pub(crate) struct Family {
     pub(crate) score: f64,
     /// For each node, the gain of making or unmaking it a parent; −∞ where that is not allowed.
     pub(crate) gains: Vec<f64>,
     /// The nodes that may be added, best first.
     pub(crate) ranked: Vec<u32>,
+}
+
+impl Family {
+    /// The new parents that gain more than `floor`, best first.
+    pub(crate) fn gaining(&self, floor: f64) -> impl Iterator<Item = usize> {
+        self.ranked
+            .iter()
+            .map(|&extra| extra as usize)
+            .take_while(move |&extra| self.gains[extra] > floor)
+    }
 }
 
 /// Works out families, and remembers them because a search keeps returning to the same ones.
@@ -59,13 +79,18 @@ impl<'s, 'a> Families<'s, 'a> {
         1 + self.crew.helpers().len()
     }
 
-    pub(crate) fn knows_with(&self, child: usize, parents: &[usize], extra: usize) -> bool {
-        let (before, after) = parents.split_at(parents.partition_point(|&parent| parent < extra));
-        self.known.contains_key(&(child, [before, &[extra], after].concat()))
+    pub(crate) fn knows(&self, key: &Key) -> bool {
+        self.known.contains_key(key)
     }
 
     /// Works out families ahead of their use, if there are threads for it. No result depends on this.
-    pub(crate) fn prepare(&mut self, keys: impl Iterator<Item = Key>) {
+    ///
+    /// `likely_next` may name a further parent for a family, which is then worked out too.
+    pub(crate) fn prepare(
+        &mut self,
+        keys: impl Iterator<Item = Key>,
+        likely_next: impl Fn(usize, &Family) -> Option<usize> + Sync,
+    ) {
         if self.threads() == 1 {
             return;
         }
@@ -73,10 +98,16 @@ impl<'s, 'a> Families<'s, 'a> {
         keys.sort_unstable();
         keys.dedup();
         let (prior, constraints) = (self.prior, self.constraints);
-        let Ok(families) = self.crew.map(self.scorer, keys.len(), |scorer, job| {
-            Ok::<_, Infallible>(work_out(scorer, prior, constraints, &keys[job]))
+        let Ok(chains) = self.crew.map(self.scorer, keys.len(), |scorer, job| {
+            let (mut next, mut chain) = (Some(keys[job].clone()), Vec::new());
+            while let Some(key) = next {
+                let family = work_out(scorer, prior, constraints, &key);
+                next = likely_next(key.0, &family).map(|extra| toggled(key.0, &key.1, extra));
+                chain.push((key, family));
+            }
+            Ok::<_, Infallible>(chain)
         });
-        keys.into_iter().zip(families).for_each(|(key, family)| _ = self.remember(key, family));
+        chains.into_iter().flatten().for_each(|(key, family)| _ = self.remember(key, family));
     }
 
     fn remember(&mut self, key: Key, family: Family) -> Rc<Family> {

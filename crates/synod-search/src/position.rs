@@ -9,7 +9,7 @@ use synod_graph::{Constraints, Dag, Reachability};
 use synod_score::{Scorer, StructurePrior};
 
 use crate::Found;
-use crate::family::{Families, Family};
+use crate::family::{Families, Family, toggled};
 use crate::moves::{Change, Choice, Move, TOLERANCE};
 use crate::whole::Whole;
 
@@ -52,6 +52,7 @@ impl<'s, 'a> Position<'s, 'a> {
                     (node..dag.node_count())
                         .take(2 * FORESEEN_PER_THREAD)
                         .map(|node| (node, dag.parents(node).to_vec())),
+                    |_, _| None,
                 );
             }
             current.push(families.get(node, dag.parents(node)));
@@ -88,9 +89,9 @@ impl<'s, 'a> Position<'s, 'a> {
         while let Some(best) = self.best_move(changes, 0.0, |_, _| true) {
             if self.families.threads() > 1
                 && best.change == Change::Add
-                && !self.families.knows_with(best.to, self.dag.parents(best.to), best.from)
+                && !self.families.knows(&toggled(best.to, self.dag.parents(best.to), best.from))
             {
-                self.foresee(&[vec![best], self.likely_additions()].concat());
+                self.foresee_additions();
             }
             self.apply(best)?;
         }
@@ -118,7 +119,7 @@ impl<'s, 'a> Position<'s, 'a> {
                 if untried.is_empty() {
                     break;
                 }
-                self.foresee(&untried);
+                self.foresee(&untried, TOLERANCE);
                 for step in untried {
                     tried.insert((step.from.min(step.to), step.from.max(step.to)));
                     if self.dag.has_arc(step.from, step.to) && self.is_level(step) {
@@ -135,48 +136,47 @@ impl<'s, 'a> Position<'s, 'a> {
         self.gain(reversal).abs() < TOLERANCE && self.keeps_acyclic(reversal)
     }
 
-    /// Has idle threads work out the families that the `steps` would lead to.
-    fn foresee(&mut self, steps: &[Move]) {
-        let toggled = |child: usize, other: usize| {
-            let mut parents = self.dag.parents(child).to_vec();
-            match parents.binary_search(&other) {
-                Ok(place) => _ = parents.remove(place),
-                Err(place) => parents.insert(place, other),
-            }
-            (child, parents)
-        };
+    /// Has idle threads work out the families that the `steps` lead to, and on while a parent gains over `floor`.
+    fn foresee(&mut self, steps: &[Move], floor: f64) {
+        let after = |child: usize, other: usize| toggled(child, self.dag.parents(child), other);
         let reversed = steps
             .iter()
             .filter(|step| step.change == Change::Reverse)
-            .map(|step| toggled(step.from, step.to));
-        self.families.prepare(steps.iter().map(|step| toggled(step.to, step.from)).chain(reversed));
+            .map(|step| after(step.from, step.to));
+        let paths = &self.paths;
+        let likely_next =
+            |to, family: &Family| family.gaining(floor).find(|&from| !paths.reaches(to, from));
+        self.families.prepare(
+            steps.iter().map(|step| after(step.to, step.from)).chain(reversed),
+            likely_next,
+        );
     }
 
-    /// The additions that are likely to come next: each node's best, the best of those first.
-    fn likely_additions(&self) -> Vec<Move> {
-        let best_of = |(to, family): (usize, &Rc<Family>)| {
-            let gainful = family
-                .ranked
-                .iter()
-                .map(|&from| from as usize)
-                .take_while(|&from| family.gains[from] > TOLERANCE);
-            gainful
-                .map(|from| Move { change: Change::Add, from, to })
+    /// Foresees the additions that are likely to come next: each node's best, the best of those first.
+    fn foresee_additions(&mut self) {
+        let best_of = |to: usize| {
+            let mut steps = self.current[to].gaining(TOLERANCE).map(|from| Move {
+                change: Change::Add,
+                from,
+                to,
+            });
+            // Rounding puts a tie in the order in which the search takes it.
+            steps
                 .find(|&step| self.keeps_acyclic(step))
+                .map(|step| (-(self.gain(step) * 1e4) as i64, step))
         };
-        let mut steps: Vec<_> = self
-            .current
-            .iter()
-            .enumerate()
-            .filter(|&(to, _)| self.ceilings[to] > 0.0)
+        let mut ranked: Vec<_> = (0..self.current.len())
+            .filter(|&to| self.ceilings[to] > 0.0)
             .filter_map(best_of)
             .collect();
-        // Rounding puts a tie in the order in which the search takes it.
-        steps.sort_by_key(|step| (-(self.current[step.to].gains[step.from] * 1e4) as i64, *step));
+        ranked.sort_unstable();
         let mut pairs = HashSet::default();
-        steps.retain(|step| pairs.insert((step.from.min(step.to), step.from.max(step.to))));
-        steps.truncate(FORESEEN_PER_THREAD * self.families.threads());
-        steps
+        let steps = ranked
+            .into_iter()
+            .map(|(_, step)| step)
+            .filter(|step| pairs.insert((step.from.min(step.to), step.from.max(step.to))));
+        let steps: Vec<_> = steps.take(FORESEEN_PER_THREAD * self.families.threads()).collect();
+        self.foresee(&steps, steps.last().map_or(f64::INFINITY, |&last| self.gain(last)));
     }
 
     /// The legal and `wanted` move with the highest gain above `floor`.

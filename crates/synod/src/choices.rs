@@ -22,10 +22,16 @@ pub trait Choice: Copy + 'static {
 macro_rules! choice {
     ($(#[$meta:meta])* $type:ident { $($(#[$default:ident])? $variant:ident = $name:literal: $help:literal,)* }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
         #[non_exhaustive]
         pub enum $type {
             $($(#[$default])? #[doc = $help] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Self::from_name(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+            }
         }
 
         impl Choice for $type {

@@ -22,6 +22,7 @@ mod demo;
 mod diagnose;
 mod error;
 mod fit;
+mod gather;
 mod independence;
 mod inspect;
 mod learn;
@@ -36,6 +37,7 @@ mod prior;
 mod query;
 mod report;
 mod sample;
+mod saving;
 mod score;
 mod show;
 mod structure;
@@ -50,6 +52,7 @@ pub use convert::{ConvertOptions, ConvertResult, convert};
 pub use demo::{DemoResult, demo};
 pub use error::Error;
 pub use fit::{FitOptions, FitResult, fit};
+pub use gather::{join_ratings, model_files, named_models, rating_files, shard_files};
 pub use independence::{TestOptions, TestResult, test};
 pub use inspect::{InspectResult, inspect};
 pub use learn::{
@@ -67,7 +70,8 @@ pub use prior::{
     pool_priors, review_prior,
 };
 pub use query::{JointRow, QueryOptions, QueryResult, query};
-pub use sample::sample;
+pub use sample::{sample, sample_codes};
+pub use saving::SavedTable;
 pub use score::{ScoreOptions, ScoreResult, score};
 pub use show::{ModelDescription, draw, show};
 pub use structure::NamedEdge;

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use synod_data::{Index, Monitor};
 use synod_io::{Sheet, Study};
+use synod_report::{Graph, Link, Node, Role};
 
 use crate::diagnose::diagnose;
 use crate::output::{Grid, counted, row};
@@ -16,7 +17,7 @@ use crate::testing::GAPS_IN_TESTS;
 use crate::{Choice, Error, NeighborMethod, TestingOptions, VERSION};
 
 /// Whose neighbours to find, and how.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NeighborsOptions {
     /// The variable.
@@ -127,6 +128,27 @@ pub fn neighbors(
         edges,
         notes,
     })
+}
+
+impl NeighborsResult {
+    /// Draws the local graph as SVG.
+    pub fn draw(&self) -> String {
+        let mut nodes: Vec<_> = self.variables.iter().map(Node::new).collect();
+        nodes.iter_mut().take(1).for_each(|node| node.role = Role::Target);
+        let place = |name| {
+            self.distance.get_index_of(name).expect("edges join variables that were reached")
+        };
+        Graph {
+            nodes,
+            links: self
+                .edges
+                .iter()
+                .map(|edge| Link::new(place(&edge.from), place(&edge.to), edge.directed))
+                .collect(),
+        }
+        .draw()
+        .svg()
+    }
 }
 
 impl fmt::Display for NeighborsResult {

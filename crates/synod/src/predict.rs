@@ -129,21 +129,25 @@ pub(crate) fn most_probable(probabilities: &[f64]) -> usize {
 }
 
 impl PredictResult {
-    /// Writes the kept columns, the most probable state, and the probability of each state.
-    pub fn write_csv(&self, sink: impl Write) -> io::Result<()> {
-        let mut writer = CsvWriter::new(sink);
+    /// The names of the columns of its CSV.
+    pub fn header(&self) -> Vec<String> {
         let own = if self.kept.contains_key(&self.target) {
             format!("predicted {}", self.target)
         } else {
             self.target.clone()
         };
-        writer.row(
-            self.kept
-                .keys()
-                .cloned()
-                .chain([own])
-                .chain(self.states.iter().map(|state| format!("P({}={state})", self.target))),
-        )?;
+        self.kept
+            .keys()
+            .cloned()
+            .chain([own])
+            .chain(self.states.iter().map(|state| format!("P({}={state})", self.target)))
+            .collect()
+    }
+
+    /// Writes the kept columns, the most probable state, and the probability of each state.
+    pub fn write_csv(&self, sink: impl Write) -> io::Result<()> {
+        let mut writer = CsvWriter::new(sink);
+        writer.row(self.header())?;
         for (row, (prediction, probabilities)) in
             self.predictions.iter().zip(&self.probabilities).enumerate()
         {

@@ -1,10 +1,7 @@
 //! What the reports of all commands share.
 
-use std::path::Path;
-
 use serde::Serialize;
 use synod_infer::Network;
-use synod_io::Files;
 use synod_report::{Graph, Link, Node, Page, Report};
 
 use crate::VERSION;
@@ -49,14 +46,6 @@ pub(crate) fn finish(
         ),
         references,
     )
-}
-
-/// Adds `report.html` and its figures to the files for `folder`.
-pub(crate) fn add_page(files: &mut Files, folder: &Path, page: &Page) {
-    let path = |name: &str| folder.join(format!("{name}.svg"));
-    page.omitted().iter().for_each(|name| files.add_absent(path(name)));
-    page.figures().iter().for_each(|(name, svg)| files.add(path(name), svg.as_str()));
-    files.add(folder.join("report.html"), page.html());
 }
 
 /// The graph of `network`, with bars for the nodes that have `marginals`.

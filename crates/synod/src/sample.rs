@@ -14,15 +14,8 @@ pub fn sample(model: &Model, rows: usize, seed: u64, sink: impl Write) -> io::Re
     let variables = model.variables();
     let mut writer = CsvWriter::new(sink);
     writer.row(variables.iter().map(|variable| variable.name()))?;
-    for (batch, first) in (0..rows).step_by(BATCH).enumerate() {
-        let table =
-            model.sample(BATCH.min(rows - first), &mut random_stream(seed, "sample", batch));
-        let codes = table.codes().expect("a model is categorical");
-        let columns: Vec<_> = variables
-            .iter()
-            .map(|variable| codes[table.position(variable.name()).expect("it was sampled")])
-            .collect();
-        for row in 0..table.row_count() {
+    for columns in sample_codes(model, rows, seed) {
+        for row in 0..columns[0].len() {
             writer.row(
                 variables
                     .iter()
@@ -32,4 +25,20 @@ pub fn sample(model: &Model, rows: usize, seed: u64, sink: impl Write) -> io::Re
         }
     }
     writer.finish()?.flush()
+}
+
+/// The same rows in batches, each with the numbers of the states in one list for each variable.
+pub fn sample_codes(model: &Model, rows: usize, seed: u64) -> impl Iterator<Item = Vec<Vec<u8>>> {
+    (0..rows).step_by(BATCH).enumerate().map(move |(batch, first)| {
+        let table =
+            model.sample(BATCH.min(rows - first), &mut random_stream(seed, "sample", batch));
+        let codes = table.codes().expect("a model is categorical");
+        model
+            .variables()
+            .iter()
+            .map(|variable| {
+                codes[table.position(variable.name()).expect("it was sampled")].to_vec()
+            })
+            .collect()
+    })
 }

@@ -238,13 +238,6 @@ impl<'a> Builder<'a> {
         header: &'a StringRecord,
         body: &[(usize, StringRecord)],
     ) -> Result<Self, ReadError> {
-        let fail = |message: String| Err(source.error(Some(header_line), message));
-        if header.len() > MOST_COLUMNS {
-            return fail(format!(
-                "there are {} columns, and the limit is {MOST_COLUMNS}; keep fewer",
-                header.len()
-            ));
-        }
         // R's write.table gives the row names no header cell at all.
         let is_longer = |(_, row): &(usize, StringRecord)| row.len() == header.len() + 1;
         let ends_filled = |(_, row): &(usize, StringRecord)| !tidy(&row[header.len()]).is_empty();
@@ -253,14 +246,7 @@ impl<'a> Builder<'a> {
                 .then_some("");
         let names: Vec<_> =
             row_names.into_iter().chain(header.iter().map(|cell| unescape(tidy(cell)))).collect();
-        let mut seen = foldhash::HashMap::default();
-        for (number, &name) in (1..).zip(&names).filter(|(_, name)| !name.is_empty()) {
-            if let Some(first) = seen.insert(name, number) {
-                return fail(format!(
-                    "columns {first} and {number} are both named `{name}`; each column needs its own name in the first row"
-                ));
-            }
-        }
+        check_names(&names).map_err(|message| source.error(Some(header_line), message))?;
         let needed = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let columns = names.into_iter().map(|name| TextColumn::new(name.to_owned())).collect();
         Ok(Self {
@@ -361,6 +347,25 @@ impl<'a> Builder<'a> {
         }
         Ok(sheet)
     }
+}
+
+/// Refuses too many columns, and two of one name.
+pub(super) fn check_names(names: &[&str]) -> Result<(), String> {
+    if names.len() > MOST_COLUMNS {
+        return Err(format!(
+            "there are {} columns, and the limit is {MOST_COLUMNS}; keep fewer",
+            names.len()
+        ));
+    }
+    let mut seen = foldhash::HashMap::default();
+    for (number, &name) in (1..).zip(names).filter(|(_, name)| !name.is_empty()) {
+        if let Some(first) = seen.insert(name, number) {
+            return Err(format!(
+                "columns {first} and {number} are both named `{name}`; each column needs its own name in the first row"
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Whether the last row is a spreadsheet's sum: the word, used nowhere above, then numbers or blanks.

@@ -1,6 +1,7 @@
 //! Tables: from a file to text cells, and from those to typed columns.
 
 mod delimited;
+mod frame;
 mod labels;
 mod numbers;
 mod reading;

@@ -8,13 +8,13 @@ use serde::Serialize;
 use synod_data::{Monitor, Table};
 use synod_graph::Dag;
 use synod_infer::Model;
-use synod_io::{Files, encode_model};
+use synod_io::Files;
 
 use crate::fit::fit_model;
 use crate::output::{Grid, counted, optional, row, two_places};
-use crate::report::add_page;
+use crate::saving::{SavedTable, analysis_files};
 use crate::structure::arrow;
-use crate::{Choice, Error, FitOptions, LearnOptions, TargetReport, to_json};
+use crate::{Choice, Error, FitOptions, LearnOptions, TargetReport};
 
 /// A learned graph.
 #[derive(Clone, Debug, Serialize)]
@@ -130,10 +130,11 @@ impl LearnResult {
 
     /// The files that `-o` writes into `folder`.
     pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
-        let mut files = Files::default();
-        let model = folder.join("model.synod");
-        files.add(&model, encode_model(&self.model(monitor)?, &model)?.0);
+        analysis_files(folder, self, &self.report(), &self.model(monitor)?, &self.tables())
+    }
 
+    /// The tables that are saved as CSV.
+    pub fn tables(&self) -> Vec<SavedTable> {
         let edges = self.edges.iter().map(|edge| {
             row![
                 edge.from,
@@ -144,27 +145,24 @@ impl LearnResult {
                 optional(edge.backward)
             ]
         });
-        files.add(
-            folder.join("edges.csv"),
-            Grid::new(["from", "to", "directed", "confidence", "forward", "backward"], edges)
-                .without_empty_columns()
-                .csv(),
-        );
-        match &self.pairs {
-            Some(pairs) => {
-                let rows = pairs.iter().map(|pair| {
-                    row![pair.from, pair.to, pair.adjacency, pair.forward, pair.backward]
-                });
-                files.add(
-                    folder.join("pairs.csv"),
-                    Grid::new(["a", "b", "adjacency", "forward", "backward"], rows).csv(),
-                );
-            }
-            None => files.add_absent(folder.join("pairs.csv")),
-        }
-        add_page(&mut files, folder, &self.report());
-        files.add(folder.join("result.json"), to_json(self));
-        Ok(files)
+        let pair =
+            |pair: &Pair| row![pair.from, pair.to, pair.adjacency, pair.forward, pair.backward];
+        vec![
+            SavedTable::new(
+                "edges",
+                Grid::new(["from", "to", "directed", "confidence", "forward", "backward"], edges)
+                    .without_empty_columns(),
+            ),
+            SavedTable::new(
+                "pairs",
+                self.pairs.as_ref().map(|pairs| {
+                    Grid::new(
+                        ["a", "b", "adjacency", "forward", "backward"],
+                        pairs.iter().map(pair),
+                    )
+                }),
+            ),
+        ]
     }
 }
 

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use synod_data::Monitor;
-use synod_io::{Files, encode_model};
+use synod_io::Files;
 
 use super::items::Verdict;
 use super::result::Intervals;
 use crate::output::{Grid, Marginals, optional, row};
-use crate::report::add_page;
-use crate::{Error, PanelResult, to_json};
+use crate::saving::{SavedTable, analysis_files};
+use crate::{Error, PanelResult};
 
 /// Stands for the whole panel in a column of schools.
 const ALL: &str = "all";
@@ -17,21 +17,11 @@ const ALL: &str = "all";
 impl PanelResult {
     /// The files that `-o` writes into `folder`.
     pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
-        let mut files = Files::default();
-        let model = folder.join("model.synod");
-        files.add(&model, encode_model(&self.model, &model)?.0);
-        for (name, grid) in self.tables() {
-            match grid {
-                Some(grid) => files.add(folder.join(name), grid.csv()),
-                None => files.add_absent(folder.join(name)),
-            }
-        }
-        add_page(&mut files, folder, &self.report(monitor)?);
-        files.add(folder.join("result.json"), to_json(self));
-        Ok(files)
+        analysis_files(folder, self, &self.report(monitor)?, &self.model, &self.tables())
     }
 
-    fn tables(&self) -> [(&'static str, Option<Grid>); 10] {
+    /// The tables that are saved as CSV.
+    pub fn tables(&self) -> Vec<SavedTable> {
         let arcs = self
             .edge_frequencies
             .iter()
@@ -66,39 +56,34 @@ impl PanelResult {
             })
         });
         [
-            ("membership.csv", self.membership()),
-            ("marginals.csv", self.marginal_table()),
-            ("conditionals.csv", self.conditional_table()),
-            ("divergences.csv", self.pair_table(&self.divergences)),
-            ("together.csv", self.pair_table(&self.together)),
+            ("membership", self.membership()),
+            ("marginals", self.marginal_table()),
+            ("conditionals", self.conditional_table()),
+            ("divergences", self.pair_table(&self.divergences)),
+            ("together", self.pair_table(&self.together)),
+            ("edge_frequencies", Grid::new(["from", "to", "experts", "share", "adjacent"], arcs)),
             (
-                "edge_frequencies.csv",
-                Grid::new(["from", "to", "experts", "share", "adjacent"], arcs),
-            ),
-            (
-                "evidence.csv",
+                "evidence",
                 Grid::new(
                     ["groups", "schools", "explained", "separation", "excess", "best"],
                     evidence,
                 ),
             ),
             (
-                "agreement.csv",
+                "agreement",
                 Grid::new(["variable", "cluster", "fleiss_kappa", "krippendorff_alpha"], agreement),
             ),
+            ("items", Grid::new(["item", "variable", "label", "share", "answers", "tie"], items)),
             (
-                "items.csv",
-                Grid::new(["item", "variable", "label", "share", "answers", "tie"], items),
-            ),
-            (
-                "splitting_items.csv",
+                "splitting_items",
                 Grid::new(
                     ["item", "variable", "split", "cluster", "label", "share", "answers", "tie"],
                     splitting,
                 ),
             ),
         ]
-        .map(|(name, grid)| (name, grid.has_rows().then_some(grid)))
+        .map(|(name, grid)| SavedTable::new(name, grid.has_rows().then_some(grid)))
+        .into()
     }
 
     fn membership(&self) -> Grid {

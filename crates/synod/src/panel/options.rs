@@ -1,12 +1,12 @@
 //! The options of `panel`.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use synod_experts::{Pool, PublishedOptions, RefinedOptions, Representative};
 
 use crate::{Choice, DEFAULT_SEED, Error, PanelMethod, PoolName, RepresentativeName};
 
 /// How to analyse a panel.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PanelOptions {
     /// The column that names the expert.

@@ -4,10 +4,10 @@ mod report;
 
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Dag, Edge, SmallGraph};
-use synod_io::{Files, Sheet, Study, encode_model};
+use synod_io::{Files, Sheet, Study};
 use synod_prior::{Beliefs, FeaturePrior};
 use synod_score::{Scorer, StructurePrior, Uniform};
 use synod_search::{Posterior, SamplerOptions};
@@ -18,12 +18,12 @@ use crate::learn::{discretise, fittable_dag};
 use crate::output::{Grid, Marginals, row};
 use crate::prepare::{in_canonical_order, with_bins};
 use crate::prior::{FeatureGraph, Prior, name_margins};
-use crate::report::add_page;
+use crate::saving::{SavedTable, analysis_files};
 use crate::score::GAPS_IN_SCORES;
 use crate::structure::gap_note;
 use crate::{
     DEFAULT_SEED, Error, FitOptions, Model, NamedEdge, PriorOptions, SamplerName, ScoreName,
-    ScoreOptions, VERSION, to_json,
+    ScoreOptions, VERSION,
 };
 
 /// Chains that leave a larger standard error have not converged.
@@ -33,7 +33,7 @@ const STEPS: std::ops::RangeInclusive<usize> = 100..=1_000_000_000;
 const PRIOR_DRAWS: usize = 2000;
 
 /// What to average over, and how.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PosteriorOptions {
     /// The score: BDeu for categories and otherwise BIC, unless given.
@@ -301,27 +301,23 @@ impl PosteriorResult {
 
     /// The files that `-o` writes into `folder`.
     pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
-        let (mut files, model) = (Files::default(), folder.join("model.synod"));
-        files.add(&model, encode_model(&self.model(monitor)?, &model)?.0);
-        files.add(
-            folder.join("arcs.csv"),
-            Grid::new(
-                ["tail", "head", "probability", "prior"],
-                self.edges.iter().map(|arc| row![arc.from, arc.to, arc.probability, arc.prior]),
-            )
-            .csv(),
-        );
+        analysis_files(folder, self, &self.report(), &self.model(monitor)?, &self.tables())
+    }
+
+    /// The tables that are saved as CSV.
+    pub fn tables(&self) -> Vec<SavedTable> {
+        let arcs = self.edges.iter().map(|arc| row![arc.from, arc.to, arc.probability, arc.prior]);
         let levels = self.features.iter().flat_map(|(name, margin)| {
             margin
                 .iter()
                 .map(move |(level, p)| row![name, level, p, self.prior_features[name][level]])
         });
-        files.add(
-            folder.join("features.csv"),
-            Grid::new(["feature", "level", "probability", "prior"], levels).csv(),
-        );
-        add_page(&mut files, folder, &self.report());
-        files.add(folder.join("result.json"), to_json(self));
-        Ok(files)
+        vec![
+            SavedTable::new("arcs", Grid::new(["tail", "head", "probability", "prior"], arcs)),
+            SavedTable::new(
+                "features",
+                Grid::new(["feature", "level", "probability", "prior"], levels),
+            ),
+        ]
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use synod_data::Monitor;
 use synod_graph::{Dag, SmallGraph};
 use synod_io::{BeliefFile, Files, Source};
@@ -13,13 +13,13 @@ use super::FeatureGraph;
 use super::words::meaning;
 use super::{Prior, Scope, by_level, name_levels, name_margins};
 use crate::output::{Marginals, counted, probability};
-use crate::report::add_page;
-use crate::{DEFAULT_SEED, Error, VERSION, to_json};
+use crate::saving::report_files;
+use crate::{DEFAULT_SEED, Error, VERSION};
 
 const MOST_SAMPLES: usize = 10_000;
 
 /// What to review.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ReviewOptions {
     /// Raises all odds to this power, in place of the file's own `temper`.
@@ -37,7 +37,7 @@ impl Default for ReviewOptions {
     }
 }
 
-/// The consequences of a belief file. [`to_json`] gives all of it.
+/// The consequences of a belief file. [`to_json`](crate::to_json) gives all of it.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct ReviewResult {
@@ -233,10 +233,7 @@ impl ReviewResult {
 
     /// The files that `-o` writes into `folder`.
     pub fn files(&self, folder: &Path) -> Files {
-        let mut files = Files::default();
-        add_page(&mut files, folder, &self.report());
-        files.add(folder.join("result.json"), to_json(self));
-        files
+        report_files(folder, self, &self.report())
     }
 }
 

@@ -4,14 +4,18 @@ use std::path::Path;
 
 use crate::Desk;
 
+fn from_root(name: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)).unwrap()
+}
+
 /// Runs the first block of commands on a page, beside a copy of the fixtures. Returns the desk and all output.
 fn walk_through(page: &str) -> (Desk, String) {
-    let (desk, root) = (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
+    let desk = Desk::new();
     std::fs::create_dir(desk.0.path().join("fixtures")).unwrap();
     for name in ["fixtures/simulated_clinic.csv", "fixtures/invented_clinic_beliefs.toml"] {
-        desk.write(name, std::fs::read(root.join(name)).unwrap());
+        desk.write(name, from_root(name));
     }
-    let text = std::fs::read_to_string(root.join("docs").join(page)).unwrap();
+    let text = from_root(&format!("docs/{page}"));
     let lines =
         text.lines().skip_while(|line| *line != "```sh").skip(1).take_while(|line| *line != "```");
     let output = lines
@@ -26,7 +30,7 @@ fn the_panel_walk_through_repeats_the_demo() {
     assert_eq!(output.matches("3 schools among 15 experts").count(), 2);
     assert_eq!(desk.bytes("panel/model.synod"), desk.bytes("synod-demo/model.synod"));
     assert!(
-        desk.read("schools.svg") == include_str!("../../../../docs/schools.svg"),
+        desk.read("schools.svg") == from_root("docs/schools.svg"),
         "docs/schools.svg is out of date"
     );
 }

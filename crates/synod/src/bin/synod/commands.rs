@@ -36,7 +36,7 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
                 .transpose()?;
             let result = match &args.ratings[..] {
                 [] => synod::panel_of_networks(
-                    &console.networks(&args.networks)?,
+                    &synod::named_models(&console.sources(synod::model_files(&args.networks)?)?)?,
                     &study,
                     covariates.as_ref(),
                     &options,
@@ -75,9 +75,10 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             console.save(&result.files(folder), folder)?;
             console.print(&result, &[])
         }
-        Command::Merge { shards, threshold } => {
-            console.learned(&synod::merge(&console.shards(&shards)?, threshold, monitor)?, monitor)
-        }
+        Command::Merge { shards, threshold } => console.learned(
+            &synod::merge(&console.sources(synod::shard_files(&shards)?)?, threshold, monitor)?,
+            monitor,
+        ),
         Command::Prior(command) => crate::prior::run(command, console, monitor),
         Command::Posterior(args) => {
             let ((sheet, study), mut options) = (console.table(&args.table)?, args.options(seed));

@@ -36,12 +36,7 @@ pub(crate) fn run(command: PriorCommand, console: &Console, monitor: Monitor<'_>
         PriorCommand::Pool { beliefs, pool, weights, .. } => {
             let mut options = PoolOptions::default();
             (options.pool, options.weights, options.seed) = (pool, weights, seed);
-            let result = synod::pool_priors(
-                &beliefs.iter().map(|path| console.source(path)).collect::<Result<Vec<_>>>()?,
-                scope,
-                &options,
-                monitor,
-            )?;
+            let result = synod::pool_priors(&console.sources(beliefs)?, scope, &options, monitor)?;
             match out {
                 Some(path) => console.save(&one_file(path, &result.beliefs), path)?,
                 None => console.notes(["the pool was not saved; add -o pooled.toml to keep it"]),

@@ -1,0 +1,39 @@
+"""Bayesian networks from experts who disagree, and from little data.
+
+Each function is a command of the `synod` program, and its keywords are that command's flags.
+
+>>> import synod
+>>> panel = synod.demo()
+>>> answer = panel.model.query("ware", given={"rim": "flared", "cluster": 2})
+"""
+
+from ._commands import demo, learn, neighbors, panel, posterior, review_prior
+from ._model import Model, load
+from ._native import VERSION
+from ._result import Result
+from ._results import Analysis, Learned, Neighbors, Panel, Posterior, Review
+from .errors import InputError, QueryError, ReadError, SynodError, WriteError
+
+__version__ = VERSION
+__all__ = [
+    "Analysis",
+    "InputError",
+    "Learned",
+    "Model",
+    "Neighbors",
+    "Panel",
+    "Posterior",
+    "QueryError",
+    "ReadError",
+    "Result",
+    "Review",
+    "SynodError",
+    "WriteError",
+    "demo",
+    "learn",
+    "load",
+    "neighbors",
+    "panel",
+    "posterior",
+    "review_prior",
+]

@@ -1,0 +1,272 @@
+"""The commands.
+
+All take `threads`, which never changes a result, and `quiet`, which hides notes and progress. Those that read a
+table take `study` and `ignore` and, for a file, `separator`, `decimal`, `encoding`, `header_line` and `sheet`.
+"""
+
+# ruff: noqa: ANN401 - the keywords on how a file was saved are passed on as they come.
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from typing import Any, Literal
+
+from . import _inputs, _native
+from ._inputs import Content, Names, Path, Reading, Settings, Table, keywords, settings_file, whole_number
+from ._model import Model
+from ._progress import Runner
+from ._results import Learned, Neighbors, Panel, Posterior, Review
+from ._shards import spread
+from .errors import InputError
+
+_USUAL_SHARDS = 32
+
+
+def demo(*, seed: int | None = None, threads: int | None = None, quiet: bool = False) -> Panel:
+    """Analyses a simulated panel of archaeologists."""
+    with Runner(threads, quiet) as runner:
+        outcome = _native.demo(runner, keywords(seed=seed))
+    return Panel(outcome, runner)
+
+
+def panel(
+    ratings: Table | list[Path] | None = None,
+    *,
+    expert: str = "expert",
+    item: str | None = None,
+    attribute: str | None = None,
+    value: str | None = None,
+    networks: Mapping[str, Model] | Iterable[Path] | Path | None = None,
+    clusters: int | Literal["auto"] = "auto",
+    method: str | None = None,
+    min_ratings: int | None = None,
+    target: str | None = None,
+    covariates: Table | None = None,
+    max_parents: int | None = None,
+    pool: str | None = None,
+    bootstrap: int | None = None,
+    samples: int | None = None,
+    representative: str | None = None,
+    draws: int | None = None,
+    study: Settings | None = None,
+    ignore: Names = (),
+    seed: int | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+    **saved_as: Any,
+) -> Panel:
+    """Finds the schools of thought among experts, and their consensus.
+
+    `ratings` has one row for each expert and item, or is the experts' files or their folder. `attribute` and
+    `value` name the columns of the tidy form. In place of ratings, `networks` are models that the experts built:
+    their files, their folder, or a dict from names to models.
+    `target` is defined by the other attributes, and `covariates` has facts about the experts, one row each.
+    """
+    if (attribute is None) != (value is None):
+        raise InputError("give both `attribute` and `value`, or neither")
+    options = keywords(
+        expert=expert,
+        item=item,
+        tidy=attribute and [attribute, value],
+        clusters=None if clusters == "auto" else clusters,
+        method=method,
+        min_ratings=min_ratings,
+        target=target,
+        max_parents=max_parents,
+        pool=pool,
+        bootstrap=bootstrap,
+        samples=samples,
+        representative=representative,
+        draws=draws,
+        seed=seed,
+    )
+    opinions: Any
+    if networks is not None and ratings is None:
+        opinions = _named(networks)
+    elif networks is not None or ratings is None:
+        raise InputError("give either ratings or `networks`")
+    elif isinstance(ratings, str | os.PathLike | list):
+        opinions = _paths(ratings)
+    else:
+        opinions = _inputs.table(ratings)
+    facts = None if covariates is None else _inputs.table(covariates)
+    with Runner(threads, quiet) as runner:
+        outcome = _native.panel(runner, opinions, Reading(study, ignore, **saved_as), facts, options)
+    return Panel(outcome, runner)
+
+
+def learn(
+    table: Table,
+    *,
+    method: str | None = None,
+    target: str | None = None,
+    score: str | None = None,
+    ess: float | None = None,
+    test: str | None = None,
+    alpha: float | None = None,
+    max_conditioning: int | None = None,
+    min_rows_per_cell: float | None = None,
+    max_parents: int | None = None,
+    bins: int | None = None,
+    restrict: str | None = None,
+    maximize: str | None = None,
+    prior: Settings | None = None,
+    temper: float | None = None,
+    bootstrap: int | None = None,
+    threshold: float | Literal["auto"] | None = None,
+    subsample: float | None = None,
+    executor: Executor | None = None,
+    shards: int = _USUAL_SHARDS,
+    study: Settings | None = None,
+    ignore: Names = (),
+    seed: int | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+    **saved_as: Any,
+) -> Learned:
+    """Learns which columns depend directly on which.
+
+    `method` is auto, rhpc, pc, gtt, hc, tabu, mmhc, h2pc or rsmax2. `bootstrap` resamples give each edge a
+    confidence, and `target` gets its Markov blanket and a cross-validation. `prior` is a belief file or a dict.
+
+    An `executor`, such as Dask's `client.get_executor()`, runs the bootstrap as `shards` tasks of `threads`
+    threads each, one by default. The result is the same as without it.
+    """
+    options = keywords(
+        method=method,
+        target=target,
+        score=score,
+        ess=ess,
+        test=test,
+        alpha=alpha,
+        max_conditioning=max_conditioning,
+        min_rows_per_cell=min_rows_per_cell,
+        max_parents=max_parents,
+        bins=bins,
+        restrict=restrict,
+        maximize=maximize,
+        temper=temper,
+        bootstrap=bootstrap,
+        threshold=threshold,
+        subsample=subsample,
+        seed=seed,
+    )
+    job = (_inputs.table(table), Reading(study, ignore, **saved_as), _beliefs(prior), options)
+    with Runner(threads, quiet) as runner:
+        if executor is None:
+            outcome = _native.learn(runner, *job)
+        elif bootstrap is None:
+            raise InputError("an executor spreads a bootstrap; add bootstrap=200")
+        else:
+            outcome = spread(
+                executor, job, min(whole_number("shards", shards, 1), whole_number("bootstrap", bootstrap, 1)), runner
+            )
+    return Learned(outcome, runner)
+
+
+def neighbors(
+    table: Table,
+    variable: str,
+    *,
+    method: str | None = None,
+    depth: int | None = None,
+    test: str | None = None,
+    alpha: float | None = None,
+    max_conditioning: int | None = None,
+    min_rows_per_cell: float | None = None,
+    bins: int | None = None,
+    study: Settings | None = None,
+    ignore: Names = (),
+    seed: int | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+    **saved_as: Any,
+) -> Neighbors:
+    """Finds what one variable depends on directly, and so on for `depth` steps.
+
+    `method` is hpc, hpc-fdr, inter-iapc, mmpc, getpc or hiton. Nothing is random, so `seed` has no effect.
+    """
+    options = keywords(
+        variable=str(variable),
+        method=method,
+        depth=depth,
+        test=test,
+        alpha=alpha,
+        max_conditioning=max_conditioning,
+        min_rows_per_cell=min_rows_per_cell,
+        bins=bins,
+    )
+    with Runner(threads, quiet) as runner:
+        outcome = _native.neighbors(runner, _inputs.table(table), Reading(study, ignore, **saved_as), options)
+    return Neighbors(outcome, runner)
+
+
+def posterior(
+    table: Table,
+    *,
+    prior: Settings | None = None,
+    temper: float | None = None,
+    score: str | None = None,
+    ess: float | None = None,
+    sampler: str | None = None,
+    steps: int | None = None,
+    max_parents: int | None = None,
+    bins: int | None = None,
+    study: Settings | None = None,
+    ignore: Names = (),
+    seed: int | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+    **saved_as: Any,
+) -> Posterior:
+    """Gives the probability of each arc, and of each feature of the `prior`, over all graphs.
+
+    `prior` is a belief file or a dict. `sampler` is auto, exact or mcmc.
+    """
+    options = keywords(
+        temper=temper, score=score, ess=ess, sampler=sampler, steps=steps, max_parents=max_parents, bins=bins, seed=seed
+    )
+    with Runner(threads, quiet) as runner:
+        outcome = _native.posterior(
+            runner, _inputs.table(table), Reading(study, ignore, **saved_as), _beliefs(prior), options
+        )
+    return Posterior(outcome, runner)
+
+
+def review_prior(
+    prior: Settings,
+    *,
+    table: Table | None = None,
+    temper: float | None = None,
+    samples: int | None = None,
+    study: Settings | None = None,
+    ignore: Names = (),
+    seed: int | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+    **saved_as: Any,
+) -> Review:
+    """Shows what a belief file or dict amounts to. The variables are its own, or the columns of `table`."""
+    columns = None if table is None else _inputs.table(table)
+    options = keywords(temper=temper, samples=samples, seed=seed)
+    with Runner(threads, quiet) as runner:
+        outcome = _native.review_prior(
+            runner, columns, Reading(study, ignore, **saved_as), settings_file("the beliefs", prior), options
+        )
+    return Review(outcome, runner)
+
+
+def _beliefs(prior: Settings | None) -> Content | None:
+    return None if prior is None else settings_file("the beliefs", prior)
+
+
+def _paths(places: Path | Iterable[Path]) -> list[str]:
+    return [os.fspath(place) for place in ([places] if isinstance(places, str | os.PathLike) else places)]
+
+
+def _named(networks: Mapping[str, Model] | Iterable[Path] | Path) -> list[tuple[str, _native.Model]]:
+    if not isinstance(networks, Mapping):
+        return _native.named_models(Runner(quiet=True), _paths(networks))
+    return [(str(expert), model._native) for expert, model in networks.items()]

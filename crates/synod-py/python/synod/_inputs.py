@@ -1,0 +1,156 @@
+"""From frames, dicts and paths to what the engine reads. All of it can be pickled."""
+
+from __future__ import annotations
+
+import json
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
+
+from . import _native
+from .errors import InputError, ReadError
+
+
+class Frame(Protocol):
+    """A pandas or polars frame, or anything else that offers itself to Arrow."""
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
+
+
+Path = str | os.PathLike[str]
+Table = Frame | Path
+Settings = Mapping[str, Any] | Path
+Names = str | Iterable[str]
+Content = tuple[str, bytes]
+Column = tuple[str, list[str], bytes]
+
+
+class Reading:
+    """The study, and how a table's file was saved."""
+
+    def __init__(
+        self,
+        study: Settings | None = None,
+        ignore: Names = (),
+        separator: str | None = None,
+        decimal: str | None = None,
+        encoding: str | None = None,
+        header_line: int | None = None,
+        sheet: str | None = None,
+    ) -> None:
+        separator = "\t" if separator == "tab" else separator
+        if separator is not None and not (len(separator) == 1 and separator.isascii()):
+            raise InputError("as `separator`, give one ASCII character, or `tab`")
+        if decimal not in (None, "point", "comma"):
+            raise InputError("as `decimal`, give `point` or `comma`")
+        self.study = None if study is None else settings_file("the study", study)
+        self.ignore = names(ignore)
+        self.separator = None if separator is None else ord(separator)
+        self.decimal_comma = None if decimal is None else decimal == "comma"
+        self.encoding = encoding
+        self.header_line = None if header_line is None else whole_number("header_line", header_line, 1)
+        self.sheet = sheet
+
+
+def names(given: Names) -> list[str]:
+    """One name or several, as a list. A frame's columns may be named by numbers."""
+    return [str(name) for name in ([given] if isinstance(given, str | int) else given)]
+
+
+def whole_number(keyword: str, value: object, least: int, most: int = 2**64 - 1) -> int:
+    """The value, if it is a whole number within the bounds."""
+    if not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
+        raise InputError(f"`{keyword}` is {value!r}; give a whole number from {least} to {most}")
+    return int(value)
+
+
+def keywords(**options: object) -> str:
+    """The options that are set, as JSON."""
+    given = {key: _plain(value) for key, value in options.items() if value is not None}
+    for key, value in given.items():
+        try:
+            json.dumps(value, allow_nan=False)
+        except (TypeError, ValueError):
+            raise InputError(f"invalid value {value!r} for `{key}`") from None
+    return json.dumps(given)
+
+
+def settings_file(name: str, given: Settings) -> Content:
+    """A study or belief file, from its path or from a dict of the same shape."""
+    if not isinstance(given, Mapping):
+        return _native.read(given)
+    return name, "\n".join(_entries(given)).encode()
+
+
+def table(given: Table) -> Content | list[Column]:
+    """A file's content, or a frame's columns."""
+    if isinstance(given, str | os.PathLike):
+        return _native.read(given)
+    import pyarrow as pa
+
+    if hasattr(given, "iloc"):
+        columns = _columns_of_pandas(given)
+    elif hasattr(given, "__arrow_c_stream__"):
+        arrow = pa.table(given)
+        columns = list(zip(arrow.column_names, arrow.columns, strict=True))
+    else:
+        raise TypeError(f"a table is a pandas or polars frame, or a path, and not {type(given).__name__}")
+    if not columns:
+        raise ReadError("the frame: it has no columns")
+    return [_encoded(name, values) for name, values in columns]
+
+
+def _columns_of_pandas(frame: Any) -> list[tuple[str, Any]]:  # noqa: ANN401
+    import pyarrow as pa
+
+    def converted(series: Any) -> Any:  # noqa: ANN401
+        try:
+            return pa.array(series, from_pandas=True)
+        except (pa.ArrowException, OverflowError):
+            # Words among numbers, which the engine then judges as it would in a file.
+            return pa.array(series.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
+
+    # An index with a name holds data, such as who rated.
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    frame = frame.reset_index(named) if named else frame
+    return [(str(name), converted(series)) for name, series in frame.items()]
+
+
+def _encoded(name: str, values: Any) -> Column:  # noqa: ANN401
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    try:
+        values = values if pa.types.is_dictionary(values.type) else values.dictionary_encode()
+        distinct = values.dictionary
+        if pa.types.is_floating(distinct.type):
+            distinct = pc.if_else(pc.is_nan(distinct), None, distinct)
+        # Arrow spells numbers with the fewest digits that keep them, and Python spells the rest as in its CSV.
+        is_number = pa.types.is_floating(distinct.type) or pa.types.is_integer(distinct.type)
+        texts = (distinct.cast(pa.string()) if is_number else distinct).to_pylist()
+    except pa.ArrowException:
+        raise ReadError(f"the frame: column `{name}` holds {values.type}; give numbers or text, or drop it") from None
+    codes = values.indices.cast(pa.uint32()).fill_null(len(texts))
+    return (name, ["" if text is None else str(text) for text in [*texts, None]], codes.to_numpy().tobytes())
+
+
+def _plain(value: object) -> object:
+    """Python's own form of a NumPy or pandas value."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _entries(given: Mapping[Any, object]) -> list[str]:
+    return [f"{_toml(str(key))} = {_toml(value)}" for key, value in given.items() if value is not None]
+
+
+def _toml(value: object) -> str:
+    value = _plain(value)
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(_entries(value)) + " }"
+    if isinstance(value, list | tuple | set):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    if isinstance(value, float):
+        return repr(value)
+    return json.dumps(value if isinstance(value, int) else str(value), ensure_ascii=False)

@@ -1,0 +1,134 @@
+"""Networks and multinets."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _inputs, _native
+from ._inputs import Names, Path, Reading, Settings, Table, names, whole_number
+from ._progress import Runner
+from ._result import Result
+from .errors import InputError
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+
+class Model:
+    """A Bayesian network, or a multinet whose variable `cluster` picks one. Get it from a result or from `load`."""
+
+    def __init__(self, native: _native.Model) -> None:
+        self._native = native
+
+    @property
+    def states(self) -> dict[str, list[str]]:
+        """The states of each variable."""
+        return dict(self.to_dict()["states"])
+
+    def to_dict(self, *, tables: bool = False) -> dict[str, Any]:
+        """The object that `synod show --json` prints, with the probabilities if `tables` is true."""
+        content: dict[str, Any] = json.loads(self._native.json(tables))
+        return content
+
+    def query(
+        self, *variables: Names, given: Mapping[str, object] | None = None, joint: bool = False, map: bool = False
+    ) -> Result:
+        """Exact probabilities of the variables, or of all that are not given.
+
+        They are in `result["posterior"]`. With `joint`, every combination is in `result["joint"]`; with
+        `map`, the most probable one is in `result["map"]`. A binned variable can be given a number.
+        """
+        if joint and map:
+            raise InputError("give `joint` or `map`, not both")
+        asked = [name for some in variables for name in names(some)]
+        evidence = [(str(name), str(state)) for name, state in dict({} if given is None else given).items()]
+        with Runner() as runner:
+            outcome = self._native.query(runner, asked, evidence, "joint" if joint else "map" if map else "marginals")
+        return Result(outcome, runner)
+
+    def predict(
+        self,
+        table: Table,
+        target: str,
+        *,
+        keep: Names = (),
+        study: Settings | None = None,
+        ignore: Names = (),
+        threads: int | None = None,
+        quiet: bool = False,
+        **saved_as: Any,
+    ) -> pandas.DataFrame:
+        """For each row, the columns in `keep`, the most probable state of `target`, and each state's probability."""
+        import pandas
+
+        with Runner(threads, quiet) as runner:
+            text, header, notes = self._native.predict(
+                runner, _inputs.table(table), Reading(study, ignore, **saved_as), str(target), names(keep)
+            )
+        result = json.loads(text)
+        runner.notes(notes + result["notes"])
+        columns = [*result.get("kept", {}).values(), result["predictions"], *zip(*result["probabilities"], strict=True)]
+        index = table.index if isinstance(table, pandas.DataFrame) else None
+        return pandas.DataFrame(dict(zip(header, columns, strict=True)), index=index)
+
+    def sample(self, rows: int, *, seed: int = 1, quiet: bool = False) -> pandas.DataFrame:
+        """Simulated rows, the same that `synod sample` draws."""
+        import numpy
+        import pandas
+
+        with Runner(quiet=quiet) as runner:
+            drawn = self._native.sample(runner, whole_number("rows", rows, 0, 2**32), whole_number("seed", seed, 0))
+        columns = zip(self.states.items(), drawn, strict=True)
+        return pandas.DataFrame(
+            {
+                name: pandas.Categorical.from_codes(numpy.frombuffer(codes, numpy.uint8).astype(numpy.int16), states)
+                for (name, states), codes in columns
+            }
+        )
+
+    def save(self, path: Path, *, quiet: bool = False) -> None:
+        """Writes the format that the extension names: .synod, .json, .bif, .xdsl, .net, .xmlbif or .dsc."""
+        Runner(quiet=quiet).notes(self._native.save(path))
+
+    def to_networkx(self) -> networkx.DiGraph:
+        """The arcs. In a multinet, each has the `clusters` whose network holds it."""
+        import networkx
+
+        content, graph = self.to_dict(), networkx.DiGraph()
+        for cluster, network in enumerate(content["networks"], 1):
+            for child, parents in network["parents"].items():
+                graph.add_node(child, states=content["states"][child])
+                for parent in parents:
+                    graph.add_edge(parent, child)
+                    if "selector" in content:
+                        graph.edges[parent, child].setdefault("clusters", []).append(str(cluster))
+        return graph
+
+    def to_svg(self) -> str:
+        """The drawing that `synod show -o FILE.svg` writes."""
+        return self._native.svg()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._native == other._native
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Model], tuple[bytes]]:
+        return _unpickle, (self._native.stored(),)
+
+    def __repr__(self) -> str:
+        return self._native.summary()
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+
+def load(path: Path) -> Model:
+    """Reads a model file in any format that Synod knows."""
+    return Model(_native.Model(_native.read(path)))
+
+
+def _unpickle(stored: bytes) -> Model:
+    """Stored pickles name this function, so it keeps its name and its module."""
+    return Model(_native.Model(("the pickled model", stored)))

@@ -1,0 +1,63 @@
+"""What every result can do."""
+
+from __future__ import annotations
+
+import html
+import json
+from functools import cached_property
+from typing import Any
+
+from . import _native
+from ._inputs import Path
+from ._progress import Runner
+
+
+class Result:
+    """The result of a command. It prints as the command's summary, and `result[key]` reads its JSON."""
+
+    def __init__(self, outcome: _native.Outcome, runner: Runner) -> None:
+        self._outcome = outcome
+        self._running = (runner.threads or None, runner.quiet)
+        runner.notes(self.notes)
+
+    @cached_property
+    def _json(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that the command prints with `--json`."""
+        content: dict[str, Any] = json.loads(self._outcome.json())
+        return content
+
+    @property
+    def notes(self) -> list[str]:
+        """What you should know before trusting the result."""
+        return [*self._outcome.reading_notes, *self._json.get("notes", [])]
+
+    def save(self, folder: Path) -> None:
+        """Writes the files that the command writes with `-o`."""
+        with Runner(*self._running) as runner:
+            self._outcome.save(runner, folder)
+
+    def to_svg(self) -> str | None:
+        """The main figure, if the result has one."""
+        with Runner(*self._running) as runner:
+            return self._outcome.svg(runner)
+
+    def __getitem__(self, key: str) -> Any:  # noqa: ANN401
+        return self._json[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._json
+
+    def __repr__(self) -> str:
+        return self._outcome.summary()
+
+    def _repr_svg_(self) -> str | None:
+        return self.to_svg()
+
+    def _repr_html_(self) -> str:
+        figure = (
+            (self.to_svg() or "").partition("?>")[2].replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)
+        )
+        return f"{figure}<pre>{html.escape(repr(self))}</pre>"

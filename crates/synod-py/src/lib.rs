@@ -1,0 +1,25 @@
+//! `synod._native`: the driver's functions for the Python package, which gives them their public form.
+
+mod commands;
+mod inputs;
+mod model;
+mod options;
+mod outcome;
+mod run;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::commands::{
+        demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior, review_prior,
+    };
+    #[pymodule_export]
+    use crate::inputs::read;
+    #[pymodule_export]
+    use crate::model::Model;
+    #[pymodule_export]
+    use crate::outcome::Outcome;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

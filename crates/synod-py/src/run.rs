@@ -1,0 +1,93 @@
+//! Running the engine on threads of its own, while Python stays free and hears Ctrl-C.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use synod::{Error, Monitor, Progress};
+
+const PULSE: Duration = Duration::from_millis(100);
+
+pyo3::import_exception!(synod.errors, InputError);
+pyo3::import_exception!(synod.errors, QueryError);
+pyo3::import_exception!(synod.errors, ReadError);
+pyo3::import_exception!(synod.errors, WriteError);
+
+/// The typed exception, with the message that the command line prints.
+pub(crate) fn raised(error: impl Into<Error>) -> PyErr {
+    match error.into() {
+        Error::Read(cause) => ReadError::new_err(cause.to_string()),
+        Error::Query(cause) => QueryError::new_err(cause.to_string()),
+        Error::Write(cause) => WriteError::new_err(cause.to_string()),
+        other => InputError::new_err(other.to_string()),
+    }
+}
+
+/// How to run: the number of threads, 0 for all, and what to call with a stage, its steps done and its total.
+#[derive(FromPyObject)]
+pub(crate) struct Runner<'py> {
+    threads: usize,
+    report: Bound<'py, PyAny>,
+}
+
+#[derive(Default)]
+struct Shared {
+    latest: Mutex<Option<Progress>>,
+    is_stopped: AtomicBool,
+}
+
+impl Runner<'_> {
+    /// Returns at once on Ctrl-C; the work then ends by itself at its next step.
+    pub(crate) fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Monitor<'_>) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<T> {
+        // A pool for each call, as a global one would have no threads in a forked process.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads).panic_handler(drop).build();
+        let pool = pool.map_err(|cause| {
+            PyRuntimeError::new_err(format!("cannot start the threads: {cause}"))
+        })?;
+        let (shared, (sender, receiver)) = (Arc::<Shared>::default(), mpsc::channel());
+        let own = Arc::clone(&shared);
+        pool.spawn(move || {
+            let callback = |progress| {
+                *own.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
+                if own.is_stopped.load(Ordering::Relaxed) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            // Nobody listens after Ctrl-C.
+            let _ = sender.send(work(Monitor::new(&callback)));
+        });
+        let outcome = self.wait(receiver, &shared);
+        shared.is_stopped.store(true, Ordering::Relaxed);
+        outcome?.map_err(raised)
+    }
+
+    fn wait<T: Send>(&self, mut receiver: mpsc::Receiver<T>, shared: &Shared) -> PyResult<T> {
+        let py = self.report.py();
+        loop {
+            let waiting = &mut receiver;
+            match py.detach(move || waiting.recv_timeout(PULSE)) {
+                Ok(outcome) => return Ok(outcome),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(PyRuntimeError::new_err(
+                        "Synod failed unexpectedly; please report this",
+                    ));
+                }
+                Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+            }
+            let latest = *shared.latest.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(Progress { stage, done, total, .. }) = latest {
+                self.report.call1((stage, done, total))?;
+            }
+        }
+    }
+}
