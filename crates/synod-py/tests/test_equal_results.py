@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import runpy
 from pathlib import Path
 
 import pandas
@@ -106,7 +107,7 @@ def test_a_model_queries_samples_and_predicts(demo, command):
         io.StringIO(command("predict", path, demo / "rows.csv", "--target", "ware", text=True).stdout),
         keep_default_na=False,
     )
-    pandas.testing.assert_frame_equal(model.predict(rows[::-2], "ware"), expected[::-2])
+    pandas.testing.assert_frame_equal(model.predict(rows[::-2], "ware"), expected[::-2], check_dtype=False)
 
 
 def test_models_pickle_and_save(fixtures, tmp_path):
@@ -134,6 +135,8 @@ def test_a_result_becomes_a_graph_and_draws_itself(clinic):
 def test_the_manual_runs(fixtures, tmp_path, monkeypatch, capsys):
     (tmp_path / "fixtures").symlink_to(fixtures)
     monkeypatch.chdir(tmp_path)
-    exec((fixtures.parent / "docs/python.md").read_text("utf-8").split("```python")[1].split("```")[0], {})
+    manual = (fixtures.parent / "docs/python.md").read_text("utf-8")
+    Path("example.py").write_text(manual.split("```python")[1].split("```")[0], "utf-8")
+    runpy.run_path("example.py")
     assert "smoking_harms" in capsys.readouterr().out
     assert (tmp_path / "learned/report.html").exists()

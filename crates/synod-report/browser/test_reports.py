@@ -36,10 +36,9 @@ def visit(browser):
 
 
 @pytest.fixture(scope="module")
-def runs(tmp_path_factory, command, fixtures):
+def runs(tmp_path_factory, command, fixtures, clinic):
     """A folder with a report of each kind."""
     folder = tmp_path_factory.mktemp("reports")
-    clinic = fixtures / "simulated_clinic.csv"
     odd = folder / "odd.csv"
     odd.write_text(clinic.read_text().replace("age,site,smoker", ",".join(AWKWARD), 1), "utf-8")
     (folder / "study.toml").write_text('[[latent]]\nname = "frailty"\nchildren = ["bmi", "marker"]\n')
@@ -78,11 +77,13 @@ def test_a_click_shows_what_query_gives(runs, visit, command, given):
 
 
 @pytest.mark.parametrize("flags", [[], ["--method", "rhpc", "--bootstrap", 50]])
-def test_the_slider_shows_the_result_at_each_threshold(tmp_path, visit, command, fixtures, flags):
+def test_the_slider_shows_the_result_at_each_threshold(tmp_path, visit, command, clinic, flags):
     def key(tail, head, directed):
         return (tail, head) if directed else frozenset([tail, head])
 
-    learn = ["learn", fixtures / "simulated_clinic.csv", *flags]
+    # Few rows leave many edges in doubt.
+    (tmp_path / "few.csv").write_text("\n".join(clinic.read_text().splitlines()[:31]))
+    learn = ["learn", tmp_path / "few.csv", *flags]
     used = command(*learn, "-o", tmp_path)["threshold"]
     page, sizes = visit(tmp_path), set()
     for threshold in [0.1, used, 0.6, 0.9]:

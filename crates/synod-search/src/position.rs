@@ -101,9 +101,10 @@ impl<'s, 'a> Position<'s, 'a> {
     /// Climbs, and wherever that ends, looks for a way on from the equivalent graphs one reversal away.
     ///
     /// Which way an arc first points is often a tie, and would otherwise decide the local optimum.
-    pub(crate) fn climb_across_plateaus(&mut self) -> Result<(), Cancelled> {
+    /// Returns the graph after the last gain, so that a tie that made no difference still goes by name.
+    pub(crate) fn climb_across_plateaus(&mut self) -> Result<Found, Cancelled> {
         self.climb(&Change::ALL)?;
-        let mut before = f64::NEG_INFINITY;
+        let (mut best, mut before) = (self.found(), f64::NEG_INFINITY);
         while self.whole.is_none() && self.score() > before + TOLERANCE {
             before = self.score();
             let mut tried = HashSet::default();
@@ -125,11 +126,14 @@ impl<'s, 'a> Position<'s, 'a> {
                     if self.dag.has_arc(step.from, step.to) && self.is_level(step) {
                         self.apply(step)?;
                         self.climb(&Change::ALL)?;
+                        if self.score() > best.score + TOLERANCE {
+                            best = self.found();
+                        }
                     }
                 }
             }
         }
-        Ok(())
+        Ok(best)
     }
 
     fn is_level(&self, reversal: Move) -> bool {

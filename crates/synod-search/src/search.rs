@@ -72,13 +72,12 @@ impl Search {
             Self::ThickThinning => {
                 position.climb(&[Change::Add])?;
                 position.climb(&[Change::Delete])?;
+                Ok(position.found())
             }
-            Self::HillClimbing => position.climb_across_plateaus()?,
+            Self::HillClimbing => position.climb_across_plateaus(),
             Self::Tabu(options) => {
-                position.climb(&Change::ALL)?;
-                return tabu::walk(&mut position, options);
+                tabu::walk(position.climb_across_plateaus()?, &mut position, options)
             }
         }
-        Ok(position.found())
     }
 }

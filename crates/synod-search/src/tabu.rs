@@ -24,12 +24,13 @@ impl Default for TabuOptions {
     }
 }
 
+/// `best` scores as `position` does.
 pub(crate) fn walk(
+    mut best: Found,
     position: &mut Position<'_, '_>,
     options: TabuOptions,
 ) -> Result<Found, Cancelled> {
     let pair = |step: Move| (step.from.min(step.to), step.from.max(step.to));
-    let mut best = position.found();
     // A small graph would soon have every pair frozen, or be driven to fill up with poor arcs.
     let tenure = options.tenure.min(best.dag.node_count() * 2 / 3);
     let mut recent = VecDeque::new();

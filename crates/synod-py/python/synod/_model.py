@@ -59,7 +59,7 @@ class Model:
         ignore: Names = (),
         threads: int | None = None,
         quiet: bool = False,
-        **saved_as: Any,
+        **saved_as: Any,  # noqa: ANN401
     ) -> pandas.DataFrame:
         """For each row, the columns in `keep`, the most probable state of `target`, and each state's probability."""
         import pandas

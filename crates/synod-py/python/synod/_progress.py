@@ -22,7 +22,7 @@ class Runner:
         self._stage = ("", self._start, 0)
         self._width = 0
 
-    def __enter__(self) -> Runner:
+    def __enter__(self) -> Runner:  # noqa: PYI034 - Self needs Python 3.11
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -12,7 +12,9 @@ use synod_score::{Scorer, StructurePrior};
 
 use self::options::Options;
 use self::walk::Walk;
-use crate::{Search, TabuOptions};
+use crate::moves::Change;
+use crate::position::Position;
+use crate::{TabuOptions, tabu};
 
 /// The work for sets of parents, in rows times candidates, shared among the nodes within these bounds.
 const BUDGET: f64 = 2e9;
@@ -48,9 +50,17 @@ pub fn plausible_graphs(
     // Numbers are scored by BIC, which already charges more for an arc.
     let rate = if (0..nodes).any(|node| scorer.index().is_numeric(node)) { 1.0 } else { 1.25 };
     let prior = Sparse { price: rate * libm::log(nodes as f64 / 3.0).max(0.0), inner: prior };
-    let start = Search::Tabu(TabuOptions { patience: nodes.min(100), ..TabuOptions::default() })
-        .run_with_prior(scorer, &prior, constraints, monitor)?
-        .dag;
+    // The walk over orders crosses plateaus by itself, so a plain climb will do before the tabu search.
+    let mut position =
+        Position::new(constraints.required().clone(), scorer, &prior, constraints, monitor)?;
+    position.climb(&Change::ALL)?;
+    let start = tabu::walk(
+        position.found(),
+        &mut position,
+        TabuOptions { patience: nodes.min(100), ..TabuOptions::default() },
+    )?
+    .dag;
+    drop(position);
     let expansions = ((BUDGET / (nodes * nodes * rows.max(500)) as f64) as usize)
         .clamp(*EXPANSIONS.start(), *EXPANSIONS.end());
     let mut options: Vec<_> = (0..nodes).map(|child| Options::new(child, expansions)).collect();
