@@ -16,10 +16,10 @@ impl<W> Default for Crew<W> {
 
 impl<W: Clone + Send> Crew<W> {
     /// Has no helpers where the threads are already busy, as within a bootstrap.
-    pub fn new(worker: &W) -> Self {
+    pub fn new(worker: &W, most_jobs: usize) -> Self {
         let is_busy = rayon_core::current_thread_has_pending_tasks() == Some(true);
         Self(
-            (1..rayon::current_num_threads())
+            (1..rayon::current_num_threads().min(most_jobs))
                 .filter(|_| !is_busy)
                 .map(|_| worker.clone())
                 .collect(),
@@ -45,7 +45,11 @@ impl<W: Clone + Send> Crew<W> {
         let share = |own: &mut W| {
             let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&job| job < jobs);
-            taken.map(|job| Ok((job, work(own, job)?))).collect::<Result<Vec<_>, E>>()
+            taken
+                .map(|job| {
+                    Ok((job, work(own, job).inspect_err(|_| next.store(jobs, Ordering::Relaxed))?))
+                })
+                .collect::<Result<Vec<_>, E>>()
         };
         let workers: Vec<_> = [worker].into_iter().chain(&mut self.0).collect();
         let shares = workers.into_par_iter().map(share).collect::<Result<Vec<_>, E>>()?;

@@ -29,14 +29,20 @@ mod variable;
 pub use binning::quantile_cuts;
 pub use column::{Column, GAP, Values};
 pub use count::{
-    Counter, Index, MAX_TABLE_CELLS, Moments, Regression, Stratum, Tally, dot, table_cells,
+    Counter, Index, MAX_TABLE_CELLS, Moments, Regression, Stratum, Tally, table_cells,
 };
-pub use crew::Crew;
-pub use entropy::entropy_of_mean;
 pub use error::DataError;
 pub use monitor::{Cancelled, Monitor, Progress};
 pub use names::{UnknownName, natural_order, position_of};
 pub use random::random_stream;
-pub use special::{LnRising, XLnX, ln_sum_exp};
 pub use table::Table;
 pub use variable::{MAX_STATES, Variable};
+
+// For Synod's other crates only.
+#[doc(hidden)]
+pub use {
+    count::dot,
+    crew::Crew,
+    entropy::entropy_of_mean,
+    special::{LnRising, XLnX, ln_sum_exp},
+};

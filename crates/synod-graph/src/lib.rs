@@ -34,6 +34,7 @@ pub use dag::{Cycle, Dag};
 pub use equivalence::NoExtension;
 pub use layout::Layout;
 pub use pdag::{Edge, Pdag};
+#[doc(hidden)]
 pub use reachability::Reachability;
 pub use resolve::{Repair, resolve};
 pub use small::{NodeSet, SmallGraph, members, node_set};

@@ -73,7 +73,7 @@ pub fn fit(
 }
 
 /// Fits `dag` to indexed rows by counting alone: each family uses the rows where it is complete.
-pub fn fit_counts(
+pub(crate) fn fit_counts(
     variables: &[Variable],
     dag: &Dag,
     index: &Index,

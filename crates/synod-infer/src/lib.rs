@@ -30,7 +30,7 @@ mod sample;
 mod simulate;
 
 pub use error::{FitError, ModelError, QueryError};
-pub use fit::{Smoothing, fit, fit_counts};
+pub use fit::{Smoothing, fit};
 pub use junction::MAX_JUNCTION_TREE_CELLS;
 pub use model::Model;
 pub use network::{Cpt, Network};

@@ -5,8 +5,9 @@ use rand::{Rng, RngExt};
 use synod_data::{Column, GAP, Index, Table, Values};
 use synod_graph::Dag;
 
+use crate::fit::fit_counts;
 use crate::sample::quantile;
-use crate::{FitError, Model, Regressor, Smoothing, fit_counts};
+use crate::{FitError, Model, Regressor, Smoothing};
 
 /// Fits `dag` to `table` and draws a table with the same columns, rows and gaps.
 ///

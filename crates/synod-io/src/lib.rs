@@ -18,6 +18,7 @@ mod error;
 mod files;
 mod graph;
 mod graph_writer;
+mod header;
 mod model;
 mod ratings;
 mod shard;
@@ -31,6 +32,7 @@ pub use files::Files;
 pub use graph::NamedGraph;
 pub use model::{encode_model, parse_if_model, parse_model};
 pub use ratings::{RatingColumns, read_covariates, read_ratings};
+#[doc(hidden)]
 pub use shard::Shard;
 pub use source::Source;
 pub use study::Study;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use synod_constraint::{PairVotes, Votes};
 use synod_data::{Column, DataError, Table, Values};
 
+use crate::header::{Header, check_version};
 use crate::model::stored_variable;
 use crate::{ReadError, Source, Study};
 
@@ -31,12 +32,6 @@ pub struct Shard {
     pub notes: Vec<String>,
     /// The votes.
     pub votes: Votes,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    format_version: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,9 +99,8 @@ impl Shard {
         };
         let header: Header =
             serde_json::from_slice(source.bytes()).map_err(|cause| damaged(cause.to_string()))?;
-        if header.format_version > VERSION {
-            return Err(source.error(None, format!("the shard has format version {}, and this Synod reads up to version {VERSION}; install a newer Synod", header.format_version)));
-        }
+        check_version("the shard", header.format_version, VERSION)
+            .map_err(|message| source.error(None, message))?;
         let stored: StoredShard =
             serde_json::from_slice(source.bytes()).map_err(|cause| damaged(cause.to_string()))?;
         let table = stored

@@ -40,6 +40,7 @@ impl Candidate {
 impl Report {
     /// Adds the networks of a mixture, each with its figure's name, its caption and its weight. They have the
     /// same nodes, with bars. For each state in turn, `given` has each network's belief, or none; a click shows them.
+    #[doc(hidden)]
     pub fn mixture(&mut self, networks: &[(String, String, f64, Graph)], given: &[Vec<Belief>]) {
         let list = |items: Vec<String>| format!("[{}]", items.join(","));
         let numbers = |own: &Belief| {
@@ -72,6 +73,7 @@ impl Report {
 
     /// Adds a graph at `threshold` and a table of its edges, with a slider that goes down to `lowest`.
     /// `rows` has a header and a row for each of the first candidates. Their second cells become arrows.
+    #[doc(hidden)]
     pub fn adjustable_graph(
         &mut self,
         captions: [&str; 2],

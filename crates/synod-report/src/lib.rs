@@ -27,6 +27,7 @@ mod scatter;
 mod style;
 mod text;
 
+#[doc(hidden)]
 pub use explore::{Belief, Candidate};
 pub use figure::Figure;
 pub use graph::{Graph, Link};

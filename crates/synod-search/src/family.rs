@@ -61,8 +61,11 @@ impl<'s, 'a> Families<'s, 'a> {
         constraints: &'s Constraints,
     ) -> Self {
         let cells = scorer.index().row_count() * scorer.index().variable_count();
-        let crew =
-            if cells < FEWEST_CELLS_FOR_THREADS { Crew::default() } else { Crew::new(scorer) };
+        let crew = if cells < FEWEST_CELLS_FOR_THREADS {
+            Crew::default()
+        } else {
+            Crew::new(scorer, scorer.index().variable_count())
+        };
         Self { scorer, prior, constraints, known: HashMap::default(), crew }
     }
 

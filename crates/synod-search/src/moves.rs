@@ -22,6 +22,13 @@ pub(crate) struct Move {
     pub(crate) to: usize,
 }
 
+impl Move {
+    /// Its two nodes, the lower first.
+    pub(crate) fn pair(self) -> (usize, usize) {
+        (self.from.min(self.to), self.from.max(self.to))
+    }
+}
+
 /// The best move offered so far.
 pub(crate) struct Choice {
     pub(crate) gain: f64,

@@ -13,7 +13,8 @@ use crate::family::{Families, Family, toggled};
 use crate::moves::{Change, Choice, Move, TOLERANCE};
 use crate::whole::Whole;
 
-const FORESEEN_PER_THREAD: usize = 16;
+/// How many families are handed to the threads at a time.
+const BATCH: usize = 32;
 
 pub(crate) struct Position<'s, 'a> {
     dag: Dag,
@@ -47,10 +48,10 @@ impl<'s, 'a> Position<'s, 'a> {
         let mut current = Vec::new();
         for node in 0..dag.node_count() {
             monitor.report("scoring pairs", node, Some(dag.node_count()))?;
-            if node % (2 * FORESEEN_PER_THREAD) == 0 {
+            if node % BATCH == 0 {
                 families.prepare(
                     (node..dag.node_count())
-                        .take(2 * FORESEEN_PER_THREAD)
+                        .take(BATCH)
                         .map(|node| (node, dag.parents(node).to_vec())),
                     |_, _| None,
                 );
@@ -109,20 +110,21 @@ impl<'s, 'a> Position<'s, 'a> {
             before = self.score();
             let mut tried = HashSet::default();
             loop {
-                let arcs = self
-                    .dag
-                    .arcs()
-                    .filter(|&(from, to)| !tried.contains(&(from.min(to), from.max(to))));
-                let untried: Vec<_> = arcs
-                    .map(|(from, to)| Move { change: Change::Reverse, from, to })
-                    .filter(|&step| self.is_level(step))
+                let reversals =
+                    self.dag.arcs().map(|(from, to)| Move { change: Change::Reverse, from, to });
+                let untried: Vec<_> = reversals
+                    .filter(|&step| self.is_level(step) && tried.insert(step.pair()))
                     .collect();
                 if untried.is_empty() {
                     break;
                 }
-                self.foresee(&untried, TOLERANCE);
-                for step in untried {
-                    tried.insert((step.from.min(step.to), step.from.max(step.to)));
+                for (number, &step) in untried.iter().enumerate() {
+                    if number % BATCH == 0 {
+                        self.foresee(
+                            &untried[number..untried.len().min(number + BATCH)],
+                            TOLERANCE,
+                        );
+                    }
                     if self.dag.has_arc(step.from, step.to) && self.is_level(step) {
                         self.apply(step)?;
                         self.climb(&Change::ALL)?;
@@ -175,11 +177,9 @@ impl<'s, 'a> Position<'s, 'a> {
             .collect();
         ranked.sort_unstable();
         let mut pairs = HashSet::default();
-        let steps = ranked
-            .into_iter()
-            .map(|(_, step)| step)
-            .filter(|step| pairs.insert((step.from.min(step.to), step.from.max(step.to))));
-        let steps: Vec<_> = steps.take(FORESEEN_PER_THREAD * self.families.threads()).collect();
+        let steps =
+            ranked.into_iter().map(|(_, step)| step).filter(|step| pairs.insert(step.pair()));
+        let steps: Vec<_> = steps.take(BATCH).collect();
         self.foresee(&steps, steps.last().map_or(f64::INFINITY, |&last| self.gain(last)));
     }
 

@@ -30,17 +30,17 @@ pub(crate) fn walk(
     position: &mut Position<'_, '_>,
     options: TabuOptions,
 ) -> Result<Found, Cancelled> {
-    let pair = |step: Move| (step.from.min(step.to), step.from.max(step.to));
     // A small graph would soon have every pair frozen, or be driven to fill up with poor arcs.
     let tenure = options.tenure.min(best.dag.node_count() * 2 / 3);
     let mut recent = VecDeque::new();
     let mut idle = 0;
     while idle < options.patience {
         let shortfall = best.score - position.score();
-        let wanted = |step, gain| gain > shortfall + TOLERANCE || !recent.contains(&pair(step));
+        let wanted =
+            |step: Move, gain| gain > shortfall + TOLERANCE || !recent.contains(&step.pair());
         let Some(step) = position.best_move(&Change::ALL, f64::MIN, wanted) else { break };
         position.apply(step)?;
-        recent.push_front(pair(step));
+        recent.push_front(step.pair());
         recent.truncate(tenure);
         idle += 1;
         if position.score() > best.score + TOLERANCE {

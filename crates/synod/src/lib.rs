@@ -54,13 +54,14 @@ pub use error::Error;
 pub use fit::{FitOptions, FitResult, fit};
 pub use gather::{join_ratings, model_files, named_models, rating_files, shard_files};
 pub use independence::{TestOptions, TestResult, test};
+pub use indexmap::IndexMap;
 pub use inspect::{InspectResult, inspect};
 pub use learn::{
     BlanketMember, LatentVariable, LearnOptions, LearnResult, LearnedEdge, Prediction, Quality,
     ShardResult, TargetReport, Threshold, learn, learn_shard, merge,
 };
 pub use neighbors::{NeighborsOptions, NeighborsResult, neighbors};
-pub use output::to_json;
+pub use output::{Marginals, to_json};
 pub use panel::{Cluster, PanelOptions, PanelResult, panel, panel_of_networks};
 pub use place::{PlaceResult, Placement, place};
 pub use posterior::{ArcProbability, PosteriorOptions, PosteriorResult, posterior};

@@ -9,7 +9,7 @@ use synod_data::Variable;
 use synod_io::CsvWriter;
 
 /// For each variable, the probability of each state.
-pub(crate) type Marginals = IndexMap<String, IndexMap<String, f64>>;
+pub type Marginals = IndexMap<String, IndexMap<String, f64>>;
 
 /// A result as `--json` prints it and `result.json` holds it.
 pub fn to_json(result: &impl Serialize) -> String {

@@ -28,6 +28,7 @@ pub fn sample(model: &Model, rows: usize, seed: u64, sink: impl Write) -> io::Re
 }
 
 /// The same rows in batches, each with the numbers of the states in one list for each variable.
+#[doc(hidden)]
 pub fn sample_codes(model: &Model, rows: usize, seed: u64) -> impl Iterator<Item = Vec<Vec<u8>>> {
     (0..rows).step_by(BATCH).enumerate().map(move |(batch, first)| {
         let table =

@@ -84,7 +84,10 @@ impl<T: Independence> Judge<T> {
     }
 
     fn rejects(&mut self, outcome: Outcome) -> bool {
-        let Some((below, above)) = self.brackets.get_mut(outcome.df as usize) else {
+        let whole = outcome.df as usize;
+        let Some((below, above)) =
+            self.brackets.get_mut(whole).filter(|_| whole as f64 == outcome.df)
+        else {
             return outcome.ln_p() < self.ln_alpha;
         };
         if *below < outcome.statistic && outcome.statistic < *above {

@@ -36,7 +36,7 @@ pub enum LocalMethod {
     Hiton,
 }
 
-/// Finds neighbours and graphs. All its searches share one cache of tests.
+/// Finds neighbours and graphs. The searches of each thread share a cache of tests.
 ///
 /// A test that the rows cannot decide neither admits a variable nor removes one.
 #[derive(Clone, Debug)]
@@ -107,7 +107,8 @@ impl<'a, T: Independence> Learner<'a, T> {
 }
 
 impl<T: Independence + Clone + Send> Learner<'_, T> {
-    /// The undirected graph of all variables' neighbours.
+    /// The undirected graph of all variables' neighbours. HPC's searches then share what they find, so on
+    /// data the graph can differ from the union of [`Learner::neighbors`].
     pub fn skeleton(
         &mut self,
         method: LocalMethod,
@@ -152,7 +153,7 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
         search: impl Fn(&mut Self, usize) -> R + Sync,
     ) -> Result<Vec<R>, Cancelled> {
         let tick = monitor.ticker(stage, self.node_count());
-        let mut crew = Crew::new(self);
+        let mut crew = Crew::new(self, self.node_count());
         let found =
             crew.map(self, self.node_count(), |own, node| tick().map(|()| search(own, node)));
         self.judge.met_bound |= crew.helpers().iter().any(|helper| helper.judge.met_bound);

@@ -75,12 +75,6 @@ impl Index {
         self.columns[variable].states
     }
 
-    /// Whether `variable` is missing in any of these rows.
-    #[inline]
-    pub fn has_gaps(&self, variable: usize) -> bool {
-        self.columns[variable].width > self.columns[variable].states
-    }
-
     /// Whether `variable` holds numbers.
     #[inline]
     pub fn is_numeric(&self, variable: usize) -> bool {

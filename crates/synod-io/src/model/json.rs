@@ -5,15 +5,10 @@ use synod_data::{Variable, position_of};
 use synod_infer::{Cpt, Model, Network};
 
 use super::{parents_of, stored_model, stored_variable};
+use crate::header::{Header, check_version};
 
 const FORMAT: &str = "synod-model";
 const VERSION: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    format_version: u32,
-}
 
 #[derive(Serialize, Deserialize)]
 struct StoredModel {
@@ -89,10 +84,7 @@ pub(super) fn encode(model: &Model) -> String {
 }
 
 pub(super) fn decode(text: &str) -> Result<Model, Box<dyn std::error::Error>> {
-    let version = serde_json::from_str::<Header>(text)?.format_version;
-    if version > VERSION {
-        return Err(format!("it has format version {version}, and this Synod reads up to version {VERSION}; install a newer Synod").into());
-    }
+    check_version("it", serde_json::from_str::<Header>(text)?.format_version, VERSION)?;
     let stored: StoredModel = serde_json::from_str(text)?;
     let variable = |own: StoredVariable| stored_variable(own.name, own.states, own.cuts);
     let variables = stored.variables.into_iter().map(variable).collect::<Result<Vec<_>, _>>()?;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use synod_infer::{Cpt, Model, ModelError, Network};
 
 use super::{stored_model, stored_variable};
+use crate::header::check_version;
 
 const MAGIC: &[u8; 8] = b"SYNOD\0\r\n";
 const VERSION: u32 = 1;
@@ -80,11 +81,7 @@ pub(super) fn decode(mut bytes: &[u8]) -> Result<Model, String> {
     }
     take::<{ MAGIC.len() }>(&mut bytes)?;
     let version = u32::from_le_bytes(take(&mut bytes)?);
-    if version > VERSION {
-        return Err(format!(
-            "the model has format version {version}, and this Synod reads up to version {VERSION}; install a newer Synod"
-        ));
-    }
+    check_version("the model", version, VERSION)?;
     let (length, checksum) =
         (u64::from_le_bytes(take(&mut bytes)?), u32::from_le_bytes(take(&mut bytes)?));
     if (bytes.len() as u64) < length {

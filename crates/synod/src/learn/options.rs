@@ -17,7 +17,7 @@ const MOST_REPLICATES: usize = 1_000_000;
 pub struct LearnOptions {
     /// The learner.
     pub method: LearnMethod,
-    /// The score: K2 for greedy thick thinning on categories and otherwise BIC, unless given.
+    /// The score. By default BIC or, on categories, the adaptive one for `auto` and K2 for `gtt`.
     #[serde(flatten)]
     pub scoring: ScoreOptions,
     /// The tests.

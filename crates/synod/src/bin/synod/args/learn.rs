@@ -10,7 +10,7 @@ use super::{PriorArgs, TableArgs, choice};
 
 #[derive(Args)]
 pub(crate) struct ScoreArgs {
-    /// The score [default: bic; on categories, k2 for gtt and bdeu for posterior]
+    /// The score [default: bic; on categories, adaptive for auto, k2 for gtt and bdeu for posterior]
     #[arg(long, value_parser = choice::<ScoreName>())]
     score: Option<ScoreName>,
     /// The equivalent sample size of bdeu [default: 1]
@@ -85,7 +85,7 @@ pub(crate) struct LearnArgs {
     /// Learn on this many resamples, for a confidence on each edge
     #[arg(long, value_name = "R", help_heading = Self::BOOTSTRAP)]
     bootstrap: Option<usize>,
-    /// Keep a direction found in more than this share of the resamples [default: 0.25]
+    /// Keep what more than this share of the resamples, or of the graphs of auto, have [default: 0.25; 0.4 without resamples]
     #[arg(long, value_name = "T|auto", help_heading = Self::BOOTSTRAP)]
     threshold: Option<Threshold>,
     /// Resample this share of the rows without replacement

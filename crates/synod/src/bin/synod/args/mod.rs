@@ -32,7 +32,7 @@ pub(crate) struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Running and output")]
 pub(crate) struct Common {
-    /// Save the result: a folder for demo, panel, learn, merge and posterior, otherwise a file
+    /// Save the result: a folder for demo, panel, learn, merge, posterior and prior review, otherwise a file
     #[arg(short, long, global = true, value_name = "PATH", display_order = 100)]
     pub(crate) out: Option<PathBuf>,
     /// Print one JSON object and nothing else
