@@ -140,3 +140,22 @@ def test_the_manual_runs(fixtures, tmp_path, monkeypatch, capsys):
     runpy.run_path("example.py")
     assert "smoking_harms" in capsys.readouterr().out
     assert (tmp_path / "learned/report.html").exists()
+
+
+def test_a_frames_own_values_are_understood_and_handed_back(clinic):
+    frame = pandas.read_csv(clinic)
+    frame = frame.assign(relapse=(frame["relapse"] == "yes").astype(int), age=pandas.cut(frame["age"], [0, 50, 120]))
+    model = synod.learn(frame, method="hc").model
+    assert model.states["age"] == ["(0, 50]", "(50, 120]"]
+    predicted = model.predict(frame, "relapse", keep="bmi")
+    assert predicted["bmi"].equals(frame["bmi"]) and (predicted["relapse"] == frame["relapse"]).mean() > 0.6
+    assert model.query("relapse", given={"stage": "i", "bmi": float("nan")})["given"] == {"stage": "i"}
+    with pytest.raises(TypeError, match="given"):
+        model.query("relapse", {"stage": "i"})
+
+
+def test_a_result_serves_as_a_prior(clinic, command, tmp_path):
+    earlier = synod.learn(clinic)
+    earlier.save(tmp_path)
+    expected = command("learn", clinic, "--method", "hc", "--prior", tmp_path / "result.json")
+    assert synod.learn(clinic, method="hc", prior=earlier).to_dict() == expected

@@ -116,7 +116,7 @@ def test_dask_gives_the_local_result_even_when_a_worker_dies(clinic, tmp_path):
         n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )
     with cluster, distributed.Client(cluster) as client:
-        assert synod.learn(frame, executor=client.get_executor(), shards=5, **BOOTSTRAP).to_dict() == local
+        assert synod.learn(frame, executor=client, shards=5, **BOOTSTRAP).to_dict() == local
         client.register_plugin(KillOnce(tmp_path / "killed"))
         assert synod.learn(frame, executor=client.get_executor(), **BOOTSTRAP).to_dict() == local
     assert (tmp_path / "killed").exists()

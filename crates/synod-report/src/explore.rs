@@ -63,12 +63,10 @@ impl Report {
             self.framed(name, caption, &graph.draw(), None)
         };
         let figures = tag("div").set("class", "networks").children(networks.iter().map(network));
-        self.parts.push(
-            tag("div")
-                .set("class", "mixture")
-                .set("data-answers", answers)
-                .children([status, figures]),
-        );
+        self.add([tag("div")
+            .set("class", "mixture")
+            .set("data-answers", answers)
+            .children([status, figures])]);
     }
 
     /// Adds a graph at `threshold` and a table of its edges, with a slider that goes down to `lowest`.
@@ -117,13 +115,11 @@ impl Report {
             .set("hidden", "")
             .children([tag("label").text("Threshold ").child(slider), tag("output")]);
         let control = candidates.iter().any(|own| own.link.confidence.is_some()).then_some(control);
-        self.parts.push(
-            tag("div")
-                .set("class", "adjustable")
-                .set("data-threshold", threshold)
-                .children(control)
-                .child(figure)
-                .children(table),
-        );
+        self.add([tag("div")
+            .set("class", "adjustable")
+            .set("data-threshold", threshold)
+            .children(control)
+            .child(figure)
+            .children(table)]);
     }
 }

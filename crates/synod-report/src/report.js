@@ -73,7 +73,7 @@ for (const control of all(document, ".adjustable .control")) {
     }
     const count = all(part, "tbody tr").filter((row) => !row.hidden).length;
     control.querySelector("output").textContent =
-      `${count} ${count === 1 ? "edge" : "edges"} above ${threshold}` + (threshold === used ? "" : `; the result uses ${used}`);
+      `${count} ${count === 1 ? "edge" : "edges"} at ${threshold}` + (threshold === used ? "" : `; the result uses ${used}`);
   };
   const slider = control.querySelector("input");
   slider.addEventListener("input", () => update(slider.valueAsNumber));

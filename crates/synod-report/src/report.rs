@@ -14,10 +14,13 @@ const MOST_FURTHER_COLUMNS: usize = 10;
 #[derive(Clone, Debug)]
 pub struct Report {
     title: String,
-    pub(crate) parts: Vec<Tag>,
+    parts: Vec<Tag>,
     figures: Vec<(String, String)>,
     omitted: Vec<String>,
     tables: usize,
+    /// A heading that waits for something to stand under it.
+    heading: Option<Tag>,
+    quoted: Vec<Tag>,
 }
 
 /// A finished report.
@@ -54,17 +57,42 @@ impl Report {
                 .set("class", "findings")
                 .children(findings.iter().map(|finding| tag("p").text(finding))),
         ];
-        Self { title: title.to_owned(), parts, figures: Vec::new(), omitted: Vec::new(), tables: 0 }
+        Self {
+            title: title.to_owned(),
+            parts,
+            figures: Vec::new(),
+            omitted: Vec::new(),
+            tables: 0,
+            heading: None,
+            quoted: Vec::new(),
+        }
     }
 
-    /// Starts a section.
+    /// Starts a section, if anything follows before the next.
     pub fn section(&mut self, heading: &str) {
-        self.parts.push(tag("h2").text(heading));
+        self.heading = Some(tag("h2").text(heading));
+    }
+
+    pub(crate) fn add(&mut self, parts: impl IntoIterator<Item = Tag>) {
+        for part in parts {
+            self.parts.extend(self.heading.take().into_iter().chain([part]));
+        }
+    }
+
+    /// Quotes a file of settings below the methods, unless it is empty.
+    pub fn quote(&mut self, title: &str, text: &str) {
+        let lines = text.trim().lines().map(|line| tag("div").text(line));
+        self.quoted.extend((!text.trim().is_empty()).then(|| {
+            tag("div").children([
+                tag("p").set("class", "caption").text(title),
+                tag("pre").children(lines),
+            ])
+        }));
     }
 
     /// Adds a list of sentences.
     pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.parts.push(tag("ul").children(items.into_iter().map(|item| tag("li").text(item))));
+        self.add([tag("ul").children(items.into_iter().map(|item| tag("li").text(item)))]);
     }
 
     /// Adds a figure, if there is one. Its file is to be called `name`.
@@ -72,7 +100,7 @@ impl Report {
         match figure.into() {
             Some(figure) => {
                 let framed = self.framed(name, tag("span").text(caption), &figure, None);
-                self.parts.push(framed);
+                self.add([framed]);
             }
             None => self.omitted.push(name.to_owned()),
         }
@@ -106,7 +134,7 @@ impl Report {
             .children([canvas, caption])
     }
 
-    /// Adds a table, unless it has no rows below the first, which is its header. Readers can sort it.
+    /// Adds a table, unless it has only one column, or no rows below its header. Readers can sort it.
     pub fn table(&mut self, caption: &str, rows: &[Vec<String>]) {
         let columns = rows.first().map_or(0, Vec::len);
         for start in (NAMING_COLUMNS..columns.max(NAMING_COLUMNS + 1)).step_by(MOST_FURTHER_COLUMNS)
@@ -122,7 +150,7 @@ impl Report {
                 if start == NAMING_COLUMNS { caption } else { "The last table, continued." };
             let table =
                 self.tabulated(caption, &rows.iter().map(part).collect::<Vec<_>>(), |_, row| row);
-            self.parts.extend(table);
+            self.add(table);
         }
     }
 
@@ -133,7 +161,8 @@ impl Report {
         rows: &[Vec<String>],
         mark: impl Fn(usize, Tag) -> Tag,
     ) -> Option<Tag> {
-        let (header, body) = rows.split_first().filter(|(_, body)| !body.is_empty())?;
+        let (header, body) =
+            rows.split_first().filter(|(header, body)| header.len() > 1 && !body.is_empty())?;
         self.tables += 1;
         let is_number = |cell: &String| {
             cell.split([' ', '%'])
@@ -172,18 +201,15 @@ impl Report {
     pub fn finish(mut self, warnings: &[String], methods: &str, references: &[&str]) -> Page {
         self.section("Warnings and notes");
         match warnings {
-            [] => self.parts.push(tag("p").text("There are none.")),
-            _ => self
-                .parts
-                .push(tag("ul").children(warnings.iter().map(|warning| with_names(warning)))),
+            [] => self.add([tag("p").text("There are none.")]),
+            _ => self.add([tag("ul").children(warnings.iter().map(|warning| with_names(warning)))]),
         }
         self.section("Methods");
-        self.parts.extend([
-            tag("p").text(methods),
-            tag("ul")
-                .set("class", "references")
-                .children(references.iter().map(|own| tag("li").text(own))),
-        ]);
+        let references = tag("ul")
+            .set("class", "references")
+            .children(references.iter().map(|own| tag("li").text(own)));
+        let quoted = std::mem::take(&mut self.quoted);
+        self.add([tag("p").text(methods)].into_iter().chain(quoted).chain([references]));
         let head = tag("head").children([
             tag("meta").set("charset", "utf-8"),
             tag("meta")

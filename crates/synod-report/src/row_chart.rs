@@ -8,6 +8,8 @@ use crate::style::{FAINT, INK, colour, legend, symbol};
 use crate::text::{Anchor, LINE, labels, widest, width, wrap};
 
 const PLOT_WIDTH: f64 = 330.0;
+const NARROW_WIDTH: f64 = 160.0;
+const SIDE_BY_SIDE: usize = 4;
 const LONGEST_LINE: f64 = 250.0;
 /// The height that one series has within a row.
 const LANE: f64 = 11.0;
@@ -61,9 +63,25 @@ impl RowChart {
 
     /// Draws it, unless it has no rows.
     pub fn draw(&self) -> Option<Figure> {
+        self.drawn(PLOT_WIDTH, true)
+    }
+
+    /// Draws narrow charts with the same rows side by side, each under its title, with the rows named at the left.
+    pub fn side_by_side(charts: &[(String, Self)]) -> Option<Figure> {
+        let line = |charts: &[(String, Self)]| {
+            let panels = charts.iter().enumerate().map(|(place, (title, chart))| {
+                Some((title.clone(), chart.drawn(NARROW_WIDTH, place == 0)?))
+            });
+            Some((String::new(), Figure::panels(panels.collect::<Option<Vec<_>>>()?)))
+        };
+        charts.first()?;
+        Some(Figure::panels(charts.chunks(SIDE_BY_SIDE).map(line).collect::<Option<Vec<_>>>()?))
+    }
+
+    fn drawn(&self, plot_width: f64, is_named: bool) -> Option<Figure> {
         self.rows.first()?;
         let values = self.rows.iter().flat_map(|row| &row.1).flat_map(Mark::values);
-        let plot_width = PLOT_WIDTH.max(width(&self.title));
+        let plot_width = plot_width.max(width(&self.title));
         let axis = Axis::new(values.chain(self.covers.iter().copied()), plot_width);
         let names: Vec<_> = self.rows.iter().map(|row| wrap(&row.0, LONGEST_LINE)).collect();
         let (mut marks, mut top) = (Vec::new(), 0.0);
@@ -71,14 +89,17 @@ impl RowChart {
             let height = 8.0 + (LINE * lines.len() as f64).max(LANE * own.len() as f64);
             let first = top + (height - LANE * (own.len() as f64 - 1.0)) / 2.0;
             marks.push(line([(0.0, top), (plot_width, top)], FAINT));
-            marks.extend(labels(lines, -12.0, top + height / 2.0, Anchor::End));
+            marks
+                .extend(labels(lines, -12.0, top + height / 2.0, Anchor::End).filter(|_| is_named));
             marks.extend(own.iter().enumerate().filter_map(|(series, mark)| {
                 mark.draw(name, &axis, series, first + LANE * series as f64)
             }));
             top += height;
         }
-        let (left, (key, key_height)) =
-            (widest(names.iter().flatten()).max(12.0) + 12.0, legend(&self.series, plot_width));
+        let (left, (key, key_height)) = (
+            widest(names.iter().flatten().filter(|_| is_named)).max(12.0) + 12.0,
+            legend(&self.series, plot_width),
+        );
         let parts = vec![
             shifted(key, left, 0.0),
             shifted(axis.below(top, &self.title).into_iter().chain(marks), left, key_height),

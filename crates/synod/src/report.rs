@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use synod_infer::Network;
+use synod_io::Source;
 use synod_report::{Graph, Link, Node, Page, Report};
 
 use crate::VERSION;
@@ -46,6 +47,19 @@ pub(crate) fn finish(
         ),
         references,
     )
+}
+
+/// Quotes the study and the beliefs, without which a run cannot be repeated. A long file is only named.
+pub(crate) fn quote_inputs(report: &mut Report, study: &str, prior: Option<&Source>) {
+    const LONGEST: usize = 8000;
+    report.quote("The study file:", study);
+    match prior {
+        Some(source) if source.bytes().len() <= LONGEST => {
+            report.quote("The prior:", &String::from_utf8_lossy(source.bytes()))
+        }
+        Some(source) => report.quote("The prior is from this file:", source.name()),
+        None => {}
+    }
 }
 
 /// The graph of `network`, with bars for the nodes that have `marginals`.

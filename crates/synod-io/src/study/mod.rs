@@ -54,6 +54,11 @@ pub(crate) enum Declared {
 }
 
 impl Study {
+    /// The text of its file; empty if there is none.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Reads a study file, in TOML.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
         syntax::parse(source)

@@ -4,22 +4,35 @@ All take `threads`, which never changes a result, and `quiet`, which hides notes
 table take `study` and `ignore` and, for a file, `separator`, `decimal`, `encoding`, `header_line` and `sheet`.
 """
 
-# ruff: noqa: ANN401 - the keywords on how a file was saved are passed on as they come.
-
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _inputs, _native
-from ._inputs import Content, Names, Path, Reading, Settings, Table, keywords, settings_file, whole_number
-from ._model import Model
+from ._inputs import (
+    Content,
+    HasDict,
+    Names,
+    Path,
+    Reading,
+    SavedAs,
+    Settings,
+    Table,
+    keywords,
+    settings_file,
+    whole_number,
+)
+from ._model import Model, load
 from ._progress import Runner
 from ._results import Learned, Neighbors, Panel, Posterior, Review
 from ._shards import spread
 from .errors import InputError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _USUAL_SHARDS = 32
 
@@ -38,7 +51,7 @@ def panel(
     item: str | None = None,
     attribute: str | None = None,
     value: str | None = None,
-    networks: Mapping[str, Model] | Iterable[Path] | Path | None = None,
+    networks: Mapping[str, Model | Path] | Iterable[Path] | Path | None = None,
     clusters: int | Literal["auto"] = "auto",
     method: str | None = None,
     min_ratings: int | None = None,
@@ -55,7 +68,7 @@ def panel(
     seed: int | None = None,
     threads: int | None = None,
     quiet: bool = False,
-    **saved_as: Any,
+    **saved_as: Unpack[SavedAs],
 ) -> Panel:
     """Finds the schools of thought among experts, and their consensus.
 
@@ -87,7 +100,7 @@ def panel(
         opinions = _named(networks)
     elif networks is not None or ratings is None:
         raise InputError("give either ratings or `networks`")
-    elif isinstance(ratings, str | os.PathLike | list):
+    elif isinstance(ratings, str | os.PathLike | list | tuple):
         opinions = _paths(ratings)
     else:
         opinions = _inputs.table(ratings)
@@ -112,7 +125,7 @@ def learn(
     bins: int | None = None,
     restrict: str | None = None,
     maximize: str | None = None,
-    prior: Settings | None = None,
+    prior: Settings | HasDict | None = None,
     temper: float | None = None,
     bootstrap: int | None = None,
     threshold: float | Literal["auto"] | None = None,
@@ -124,12 +137,13 @@ def learn(
     seed: int | None = None,
     threads: int | None = None,
     quiet: bool = False,
-    **saved_as: Any,
+    **saved_as: Unpack[SavedAs],
 ) -> Learned:
     """Learns which columns depend directly on which.
 
     `method` is auto, rhpc, pc, gtt, hc, tabu, mmhc, h2pc or rsmax2. `bootstrap` resamples give each edge a
-    confidence, and `target` gets its Markov blanket and a cross-validation. `prior` is a belief file or a dict.
+    confidence, and `target` gets its Markov blanket and a cross-validation. `prior` is a belief file, a dict
+    or an earlier result. For a file, `separator`, `decimal`, `encoding`, `header_line` and `sheet` overrule guesses.
 
     An `executor`, such as Dask's `client.get_executor()`, runs the bootstrap as `shards` tasks of `threads`
     threads each, one by default. The result is the same as without it.
@@ -182,7 +196,7 @@ def neighbors(
     seed: int | None = None,
     threads: int | None = None,
     quiet: bool = False,
-    **saved_as: Any,
+    **saved_as: Unpack[SavedAs],
 ) -> Neighbors:
     """Finds what one variable depends on directly, and so on for `depth` steps.
 
@@ -206,7 +220,7 @@ def neighbors(
 def posterior(
     table: Table,
     *,
-    prior: Settings | None = None,
+    prior: Settings | HasDict | None = None,
     temper: float | None = None,
     score: str | None = None,
     ess: float | None = None,
@@ -219,7 +233,7 @@ def posterior(
     seed: int | None = None,
     threads: int | None = None,
     quiet: bool = False,
-    **saved_as: Any,
+    **saved_as: Unpack[SavedAs],
 ) -> Posterior:
     """Gives the probability of each arc, and of each feature of the `prior`, over all graphs.
 
@@ -246,7 +260,7 @@ def review_prior(
     seed: int | None = None,
     threads: int | None = None,
     quiet: bool = False,
-    **saved_as: Any,
+    **saved_as: Unpack[SavedAs],
 ) -> Review:
     """Shows what a belief file or dict amounts to. The variables are its own, or the columns of `table`."""
     columns = None if table is None else _inputs.table(table)
@@ -258,15 +272,21 @@ def review_prior(
     return Review(outcome, runner)
 
 
-def _beliefs(prior: Settings | None) -> Content | None:
+def _beliefs(prior: Settings | HasDict | None) -> Content | None:
     return None if prior is None else settings_file("the beliefs", prior)
 
 
 def _paths(places: Path | Iterable[Path]) -> list[str]:
-    return [os.fspath(place) for place in ([places] if isinstance(places, str | os.PathLike) else places)]
+    listed = [places] if isinstance(places, str | os.PathLike) else list(places)
+    if not all(isinstance(place, str | os.PathLike) for place in listed):
+        raise TypeError("a list holds paths; give frames as one, with a column for the expert, and models as a dict")
+    return [os.fspath(place) for place in listed]
 
 
-def _named(networks: Mapping[str, Model] | Iterable[Path] | Path) -> list[tuple[str, _native.Model]]:
+def _named(networks: Mapping[str, Model | Path] | Iterable[Path] | Path) -> list[tuple[str, _native.Model]]:
     if not isinstance(networks, Mapping):
         return _native.named_models(Runner(quiet=True), _paths(networks))
-    return [(str(expert), model._native) for expert, model in networks.items()]
+    models = {str(expert): getattr(own, "model", own) for expert, own in networks.items()}
+    return [
+        (expert, (load(own) if isinstance(own, str | os.PathLike) else own)._native) for expert, own in models.items()
+    ]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import numbers
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Protocol
+from typing import Any, Protocol, TypedDict, runtime_checkable
 
 from . import _native
 from .errors import InputError, ReadError
@@ -18,12 +19,32 @@ class Frame(Protocol):
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 
+@runtime_checkable
+class HasDict(Protocol):
+    """An earlier result, which can serve as a prior."""
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+class SavedAs(TypedDict, total=False):
+    """How a table's file was saved, where that is not to be guessed."""
+
+    separator: str
+    decimal: str
+    encoding: str
+    header_line: int
+    sheet: str
+
+
 Path = str | os.PathLike[str]
 Table = Frame | Path
 Settings = Mapping[str, Any] | Path
-Names = str | Iterable[str]
+Names = str | Iterable[str] | None
 Content = tuple[str, bytes]
 Column = tuple[str, list[str], bytes]
+
+
+_COLUMN_KEYWORDS = {"expert", "item", "target", "variable"}
 
 
 class Reading:
@@ -38,7 +59,10 @@ class Reading:
         encoding: str | None = None,
         header_line: int | None = None,
         sheet: str | None = None,
+        **unknown: object,
     ) -> None:
+        if unknown:
+            raise TypeError(f"unexpected keyword `{next(iter(unknown))}`; help() on the function lists its keywords")
         separator = "\t" if separator == "tab" else separator
         if separator is not None and not (len(separator) == 1 and separator.isascii()):
             raise InputError("as `separator`, give one ASCII character, or `tab`")
@@ -55,7 +79,9 @@ class Reading:
 
 def names(given: Names) -> list[str]:
     """One name or several, as a list. A frame's columns may be named by numbers."""
-    return [str(name) for name in ([given] if isinstance(given, str | int) else given)]
+    if given is None:
+        return []
+    return [str(name) for name in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])]
 
 
 def whole_number(keyword: str, value: object, least: int, most: int = 2**64 - 1) -> int:
@@ -69,6 +95,10 @@ def keywords(**options: object) -> str:
     """The options that are set, as JSON."""
     given = {key: _plain(value) for key, value in options.items() if value is not None}
     for key, value in given.items():
+        if key in _COLUMN_KEYWORDS:
+            given[key] = str(value)
+        elif isinstance(value, float) and value.is_integer():
+            given[key] = int(value)
         try:
             json.dumps(value, allow_nan=False)
         except (TypeError, ValueError):
@@ -76,10 +106,14 @@ def keywords(**options: object) -> str:
     return json.dumps(given)
 
 
-def settings_file(name: str, given: Settings) -> Content:
+def settings_file(name: str, given: Settings | HasDict) -> Content:
     """A study or belief file, from its path or from a dict of the same shape."""
+    if isinstance(given, HasDict):
+        given = given.to_dict()
     if not isinstance(given, Mapping):
         return _native.read(given)
+    if "version" in given and "settings" in given:
+        return name, json.dumps(given).encode()
     return name, "\n".join(_entries(given)).encode()
 
 
@@ -89,27 +123,36 @@ def table(given: Table) -> Content | list[Column]:
         return _native.read(given)
     import pyarrow as pa
 
-    if hasattr(given, "iloc"):
-        columns = _columns_of_pandas(given)
-    elif hasattr(given, "__arrow_c_stream__"):
-        arrow = pa.table(given)
-        columns = list(zip(arrow.column_names, arrow.columns, strict=True))
-    else:
-        raise TypeError(f"a table is a pandas or polars frame, or a path, and not {type(given).__name__}")
+    is_one_column = len(getattr(given, "shape", ())) == 1
+    if not (hasattr(given, "__arrow_c_stream__") or hasattr(given, "iloc")) or is_one_column:
+        advice = "; call .collect() on it" if hasattr(given, "collect") else ""
+        raise TypeError(f"a table is a pandas or polars frame, or a path, and not a {type(given).__name__}{advice}")
+    try:
+        columns = _columns_of_pandas(given) if hasattr(given, "iloc") else _columns_of_arrow(pa.table(given))
+    except pa.ArrowException as cause:
+        raise ReadError(f"the frame: Arrow cannot take it ({cause}); give numbers or text") from None
     if not columns:
         raise ReadError("the frame: it has no columns")
     return [_encoded(name, values) for name, values in columns]
+
+
+def _columns_of_arrow(arrow: Any) -> list[tuple[str, Any]]:  # noqa: ANN401
+    # The row labels of a pandas frame that went through Arrow are no variable.
+    return [
+        own for own in zip(arrow.column_names, arrow.columns, strict=True) if not own[0].startswith("__index_level_")
+    ]
 
 
 def _columns_of_pandas(frame: Any) -> list[tuple[str, Any]]:  # noqa: ANN401
     import pyarrow as pa
 
     def converted(series: Any) -> Any:  # noqa: ANN401
-        try:
-            return pa.array(series, from_pandas=True)
-        except (pa.ArrowException, OverflowError):
-            # Words among numbers, which the engine then judges as it would in a file.
-            return pa.array(series.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
+        # Intervals, periods and words among numbers cross as text, and are judged as they would be in a file.
+        values = series.cat.categories if series.dtype == "category" else series
+        if not str(values.dtype).startswith(("interval", "period")):
+            with contextlib.suppress(pa.ArrowException, OverflowError):
+                return pa.array(series, from_pandas=True)
+        return pa.array(series.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
 
     # An index with a name holds data, such as who rated.
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]

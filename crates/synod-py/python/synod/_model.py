@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _inputs, _native
-from ._inputs import Names, Path, Reading, Settings, Table, names, whole_number
+from ._inputs import Names, Path, Reading, SavedAs, Settings, Table, names, whole_number
 from ._progress import Runner
 from ._result import Result
 from .errors import InputError
@@ -15,6 +15,7 @@ from .errors import InputError
 if TYPE_CHECKING:
     import networkx
     import pandas
+    from typing_extensions import Unpack
 
 
 class Model:
@@ -43,8 +44,12 @@ class Model:
         """
         if joint and map:
             raise InputError("give `joint` or `map`, not both")
+        if any(hasattr(some, "items") for some in variables) or not (given is None or hasattr(given, "items")):
+            raise TypeError('evidence goes in a dict after `given`, as in query("relapse", given={"smoker": "yes"})')
         asked = [name for some in variables for name in names(some)]
-        evidence = [(str(name), str(state)) for name, state in dict({} if given is None else given).items()]
+        evidence = [
+            (str(name), str(state)) for name, state in ({} if given is None else given).items() if not _is_gap(state)
+        ]
         with Runner() as runner:
             outcome = self._native.query(runner, asked, evidence, "joint" if joint else "map" if map else "marginals")
         return Result(outcome, runner)
@@ -59,9 +64,12 @@ class Model:
         ignore: Names = (),
         threads: int | None = None,
         quiet: bool = False,
-        **saved_as: Any,  # noqa: ANN401
+        **saved_as: Unpack[SavedAs],
     ) -> pandas.DataFrame:
-        """For each row, the columns in `keep`, the most probable state of `target`, and each state's probability."""
+        """For each row, the columns in `keep`, the most probable state of `target`, and each state's probability.
+
+        States are text, unless the table is a pandas frame whose `target` column has them in another type.
+        """
         import pandas
 
         with Runner(threads, quiet) as runner:
@@ -71,8 +79,15 @@ class Model:
         result = json.loads(text)
         runner.notes(notes + result["notes"])
         columns = [*result.get("kept", {}).values(), result["predictions"], *zip(*result["probabilities"], strict=True)]
-        index = table.index if isinstance(table, pandas.DataFrame) else None
-        return pandas.DataFrame(dict(zip(header, columns, strict=True)), index=index)
+        if not isinstance(table, pandas.DataFrame):
+            return pandas.DataFrame(dict(zip(header, columns, strict=True)))
+        # The frame's own values stand for their texts, so that the result can be compared and joined with it.
+        own, kept = table.rename(columns=str), result.get("kept", {})
+        columns[: len(kept)] = [own[name].array if name in own else texts for name, texts in kept.items()]
+        values = {_spelt(value): value for value in own[str(target)].dropna().unique()} if str(target) in own else {}
+        if set(result["predictions"]) <= set(values):
+            columns[len(kept)] = [values[text] for text in result["predictions"]]
+        return pandas.DataFrame(dict(zip(header, columns, strict=True)), index=table.index)
 
     def sample(self, rows: int, *, seed: int = 1, quiet: bool = False) -> pandas.DataFrame:
         """Simulated rows, the same that `synod sample` draws."""
@@ -122,6 +137,14 @@ class Model:
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
+
+
+def _is_gap(value: object) -> bool:
+    return value is None or str(value) in ("nan", "<NA>") and not isinstance(value, str)
+
+
+def _spelt(value: object) -> str:
+    return str(value) if isinstance(value, str) else str(value).removesuffix(".0")
 
 
 def load(path: Path) -> Model:

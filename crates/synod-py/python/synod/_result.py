@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import html
 import json
+from collections.abc import Iterator, KeysView
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from . import _native
 from ._inputs import Path
@@ -47,8 +48,15 @@ class Result:
     def __getitem__(self, key: str) -> Any:  # noqa: ANN401
         return self._json[key]
 
-    def __contains__(self, key: object) -> bool:
-        return key in self._json
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._json)
+
+    def keys(self) -> KeysView[str]:
+        """The keys of its JSON."""
+        return self._json.keys()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a result cannot be pickled or copied; keep its `model` or `to_dict()`, or use `save(folder)`")
 
     def __repr__(self) -> str:
         return self._outcome.summary()

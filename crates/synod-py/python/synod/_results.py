@@ -148,5 +148,7 @@ def _frame(name: str, rows: list[list[str]]) -> pandas.DataFrame:
             return [cell == "true" for cell in cells]
         return [int(cell) if cell.isdigit() and kind in _COUNTS else float(cell or "nan") for cell in cells]
 
-    frame = pandas.DataFrame({place: typed(place, title) for place, title in enumerate(rows[0])})
+    frame = pandas.DataFrame(
+        {place: typed(place, title) for place, title in enumerate(rows[0])}, dtype=None if rows[1:] else object
+    )
     return frame.set_axis(rows[0], axis="columns")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from concurrent.futures import FIRST_COMPLETED, Executor, wait
+import uuid
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, wait
 
 from . import _native
 from ._inputs import Column, Content, Reading
@@ -11,26 +12,50 @@ from ._progress import Runner
 Job = tuple[Content | list[Column], Reading, Content | None, str]
 
 
-def run_shard(job: Job, part: tuple[int, int], threads: int) -> tuple[bytes, list[str]]:
-    """One worker's task. It depends on its arguments alone, so it can be run again anywhere."""
-    return _native.learn_shard(Runner(threads, quiet=True), *job, part)
+_PAST_ALL = 2**31
+# The interrupted calls of this process. A shard in another process runs to its end.
+_abandoned: set[str] = set()
+
+
+class _ShardRunner(Runner):
+    def __init__(self, threads: int, call: str) -> None:
+        super().__init__(threads, quiet=True)
+        self._call = call
+
+    def report(self, stage: str, done: int, total: int | None) -> None:
+        if self._call in _abandoned:
+            raise CancelledError
+
+
+def run_shard(job: Job, part: tuple[int, int], threads: int, call: str) -> tuple[bytes, list[str]]:
+    """One worker's task. Its result depends on its arguments alone, so it can be run again anywhere."""
+    return _native.learn_shard(_ShardRunner(threads, call), *job, part)
 
 
 def spread(executor: Executor, job: Job, shards: int, runner: Runner) -> _native.Outcome:
     """Runs every shard, and merges them."""
+    if hasattr(executor, "get_executor"):
+        executor = executor.get_executor()
+    if not isinstance(executor, Executor):
+        raise TypeError("`executor` is a concurrent.futures.Executor or a Dask client; for one machine, use `threads`")
+    call = uuid.uuid4().hex
+    # A shard past the last resample has nothing to do but check the input, whose faults are plainer here.
+    _native.learn_shard(runner, *job, (_PAST_ALL, _PAST_ALL))
     futures = []
     try:
         for shard in range(1, shards + 1):
-            futures.append(executor.submit(run_shard, job, (shard, shards), runner.threads or 1))
+            futures.append(executor.submit(run_shard, job, (shard, shards), runner.threads or 1, call))
         pending = set(futures)
         while pending:
             runner.report("resampling, in shards", shards - len(pending), shards)
             done, pending = wait(pending, timeout=0.2, return_when=FIRST_COMPLETED)
             for future in done:
                 future.result()
-    finally:
+    except BaseException:
+        _abandoned.add(call)
         for future in futures:
             future.cancel()
+        raise
     results = [future.result() for future in futures]
     contents = [(f"shard {shard}", content) for shard, (content, _) in enumerate(results, 1)]
     return _native.merge(runner, contents, results[0][1])

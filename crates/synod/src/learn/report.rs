@@ -29,7 +29,7 @@ impl LearnResult {
         let prediction = self.target.as_ref().and_then(|target| {
             report.section(&format!("What bears on {}", target.variable));
             report.table(
-                "The Markov blanket: given these, no other variable tells more.",
+                "The Markov blanket: if the graph is right, no other variable tells more once these are known.",
                 target.blanket_table().rows(),
             );
             report.table(
@@ -43,6 +43,7 @@ impl LearnResult {
             "Prediction from the Markov blanket beside a regression on all columns.",
             prediction.and_then(|chart| chart.draw()),
         );
+        report::quote_inputs(&mut report, &self.study, self.settings.beliefs.prior.as_ref());
         let (methods, references) = self.methods();
         report::finish(report, &notes, &methods, &self.settings, &references)
     }
@@ -55,15 +56,29 @@ impl LearnResult {
             counted(self.variables.len(), "variable"),
             counted(self.rows, "row")
         )];
+        let given = self.edges.iter().filter(|edge| !edge.origin().is_empty()).count();
+        let by_user =
+            if given > 0 { format!(", {given} because the study says so") } else { String::new() };
         if !self.edges.is_empty() {
             sentences[0] += &format!(
-                " The direction is settled for {directed} of them. An edge is a direct dependence, not proof of a cause."
+                " There is a direction for {directed} of them{by_user}. An edge is a direct dependence, not proof of a cause."
             );
         }
         if self.pairs.is_some() && !self.edges.is_empty() {
             let firm = self.edges.iter().filter(|edge| edge.confidence >= Some(0.8)).count();
-            sentences.push(format!("The confidence is 0.8 or more for {}.", counted(firm, "edge")));
+            sentences.push(format!("The confidence is 0.8 or more for {firm} of them."));
         }
+        let threshold = self.threshold.unwrap_or(1.0);
+        let is_split = |edge: &&LearnedEdge| {
+            edge.confidence > Some(threshold.max(0.5)) && self.thresholds_of(edge).0 <= threshold
+        };
+        let split = self.weaker.iter().filter(is_split).count();
+        sentences.extend((split > 0).then(|| {
+            format!(
+                "Left out although often joined, as neither direction passes the threshold: {}.",
+                counted(split, "pair")
+            )
+        }));
         sentences.extend(self.target.iter().flat_map(TargetReport::findings));
         sentences
     }
@@ -170,10 +185,14 @@ impl LearnResult {
         let table =
             Grid::new(["from", "", "to", "confidence", "this way", "other way", "from you"], rows)
                 .without_empty_columns();
-        let of_table = if self.pairs.is_some() {
-            "The edges. An undirected edge counts for both ways."
-        } else {
-            "The edges."
+        let of_table = match (self.settings.bootstrap, &self.pairs) {
+            (Some(_), _) => {
+                "The edges. An undirected edge counts for both ways, and the threshold applies to each way."
+            }
+            (_, Some(_)) => {
+                "The edges. An undirected edge counts for both ways, and the threshold applies to the confidence."
+            }
+            _ => "The edges.",
         };
         report.adjustable_graph(
             [&caption, of_table],
@@ -261,7 +280,7 @@ impl TargetReport {
         let blanket = match self.blanket.len() {
             0 => format!("No variable was found to bear on {}.", self.variable),
             1..=10 => format!(
-                "The Markov blanket of {}, which holds all that the table tells of it, is {}.",
+                "The learned Markov blanket of {} is {}.",
                 self.variable,
                 joined(self.blanket.iter().map(|own| &own.variable))
             ),
@@ -269,7 +288,9 @@ impl TargetReport {
         };
         let prediction = self.prediction.as_ref().and_then(|own| {
             let (name, [blanket, all, none]) = (own.blanket.headline()?.0, [&own.blanket, &own.regression, &own.baseline].map(|quality| quality.headline().map_or(f64::NAN, |own| own.1)));
-            Some(format!("On held-out rows, the {name} is {blanket:.2} from the blanket, {all:.2} from all columns and {none:.2} from none."))
+            let caution = if blanket <= none && own.blanket.log_loss >= own.baseline.log_loss { " So the blanket is of no use for prediction." } else { "" };
+            Some(format!(
+                "On held-out rows, the {name} is {blanket:.2} from the blanket, {all:.2} from all columns and {none:.2} from none.{caution}"))
         });
         [blanket].into_iter().chain(prediction).collect()
     }

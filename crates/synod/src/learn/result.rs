@@ -55,6 +55,8 @@ pub struct LearnResult {
     #[serde(skip)]
     pub(super) weaker: Vec<LearnedEdge>,
     #[serde(skip)]
+    pub(super) study: String,
+    #[serde(skip)]
     pub(super) dag: Dag,
     #[serde(skip)]
     pub(super) table: Table,

@@ -46,6 +46,7 @@ pub(super) struct Run {
     orientations: Vec<(usize, usize)>,
     latents: Vec<(String, Vec<usize>)>,
     notes: Vec<String>,
+    study: String,
 }
 
 impl Run {
@@ -63,6 +64,7 @@ impl Run {
         notes.extend(diagnose(&working));
         Ok(Self {
             orientations: study.orientations(&table, &plan.constraints)?,
+            study: study.text().to_owned(),
             latents: study.latents(&table)?,
             plan,
             table,
@@ -174,6 +176,7 @@ impl Run {
             pairs: votes.map(pairs),
             model_changes,
             notes,
+            study: self.study.clone(),
             dag,
             table: discrete,
         })

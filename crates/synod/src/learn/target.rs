@@ -241,8 +241,11 @@ impl TargetReport {
     pub(super) fn prediction_table(&self) -> Grid {
         let rows = self.prediction.iter().flat_map(Prediction::ways).map(
             |(way, &Quality { accuracy, log_loss, auc, rmse, r2 })| {
-                let measures = [accuracy, auc, log_loss, rmse, r2]
-                    .map(|value| value.map(|value| format!("{value:.3}")).unwrap_or_default());
+                let measures = [accuracy, auc, log_loss, rmse, r2].map(|value| {
+                    value
+                        .map(|value| format!("{value:.3}").replace("-0.000", "0.000"))
+                        .unwrap_or_default()
+                });
                 [way].into_iter().chain(measures).collect()
             },
         );

@@ -21,6 +21,7 @@ const COMPONENTS: usize = 3;
 const LOADINGS_LISTED: usize = 10;
 
 pub(super) struct Describer<'a> {
+    pub(super) study: &'a synod_io::Study,
     pub(super) experts: &'a [String],
     pub(super) skip_logic: &'a SkipLogic,
     pub(super) ratings: Option<&'a Ratings>,
@@ -104,6 +105,7 @@ impl Describer<'_> {
             target: target.map(|target| self.target(target)).transpose()?,
             covariates: facts.iter().map(|fact| self.covariate(fact, options.seed)).collect(),
             notes,
+            study: self.study.text().to_owned(),
             model: model.clone(),
         };
         result.findings = result.findings();

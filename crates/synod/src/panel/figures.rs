@@ -1,6 +1,6 @@
 //! The charts of a panel's report.
 
-use synod_report::{Figure, HeatMap, Mark, Point, Report, RowChart, Scatter};
+use synod_report::{HeatMap, Mark, Point, Report, RowChart, Scatter};
 
 use super::PanelResult;
 use crate::output::{Marginals, counted, percent};
@@ -9,7 +9,7 @@ const DISTINCTIONS_DRAWN: usize = 4;
 const LOADINGS_DRAWN: usize = 15;
 /// A matrix over more attributes, or charts for more states of the target, would be of no use on a page.
 const MOST_ATTRIBUTES: usize = 200;
-const MOST_CONDITIONALS: usize = 400;
+const MOST_CONDITIONALS: usize = 240;
 
 impl PanelResult {
     pub(super) fn draw_distinctions(&self, report: &mut Report) {
@@ -26,8 +26,7 @@ impl PanelResult {
                 )
             })
         });
-        let chart =
-            RowChart::new("Share of the ratings", ["that school", "the others"], rows).of_shares();
+        let chart = RowChart::new("Probability", ["that school", "the others"], rows).of_shares();
         report.figure(
             "distinctions",
             "What separates the schools: the answers that each gives more often than the others.",
@@ -50,7 +49,7 @@ impl PanelResult {
                 .position(|own| own.id == self.by_expert[expert].cluster)
                 .unwrap_or(0)
         };
-        for (name, up, needed) in [("map", 1, 1), ("map-third", 2, 3)] {
+        for (name, up, needed) in [("map", 1, 2), ("map-third", 2, 3)] {
             let points =
                 self.pca.coordinates.iter().enumerate().map(|(expert, (name, own))| Point {
                     at: [0, up].map(|number| own.get(number).copied().unwrap_or(0.0)),
@@ -128,7 +127,15 @@ impl PanelResult {
             at: [own.groups as f64, own.explained],
             series: 0,
             name: if own.best {
-                format!("favoured: {}", counted(own.schools, "school"))
+                format!(
+                    "favoured: {}{}",
+                    counted(own.schools, "school"),
+                    if own.groups > own.schools {
+                        format!(" and {} alone", own.groups - own.schools)
+                    } else {
+                        String::new()
+                    }
+                )
             } else {
                 String::new()
             },
@@ -141,7 +148,7 @@ impl PanelResult {
         .joined();
         report.figure(
             "evidence",
-            "The evidence for the number of schools. An expert alone is a group, but no school.",
+            "The evidence for the number of schools. A group of one expert is not counted as a school here.",
             (self.evidence.len() > 1).then(|| curve.draw()),
         );
         let caption = "Separation is what the last group explains, over the strongest difference left. Excess is that difference beyond chance, in standard deviations.";
@@ -176,8 +183,9 @@ impl PanelResult {
 
     pub(super) fn draw_conditionals(&self, report: &mut Report) {
         let answers: usize = self.marginals.values().map(|states| states.len()).sum();
-        let target =
-            self.target.as_ref().filter(|own| own.states.len() * answers <= MOST_CONDITIONALS);
+        let target = self.target.as_ref().filter(|own| {
+            own.states.len().max(4) * answers.saturating_sub(own.states.len()) <= MOST_CONDITIONALS
+        });
         let panels = target.map(|target| {
             let panel = |(given, own): (&String, &super::result::TargetState)| {
                 let intervals = self.intervals_of(None, Some(given));
@@ -197,17 +205,17 @@ impl PanelResult {
                         )
                     },
                 );
-                Some((
+                (
                     format!("{} = {given}", target.variable),
-                    RowChart::new("Probability", [""], rows).of_shares().draw()?,
-                ))
+                    RowChart::new("Probability", [""], rows).of_shares(),
+                )
             };
-            target.states.iter().filter_map(panel).collect::<Vec<_>>()
+            target.states.iter().map(panel).collect::<Vec<_>>()
         });
         report.figure(
             "conditionals",
             "The probability of each answer, given each state of the target.",
-            panels.filter(|own| !own.is_empty()).map(Figure::panels),
+            panels.and_then(|own| RowChart::side_by_side(&own)),
         );
     }
 }

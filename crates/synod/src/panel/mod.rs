@@ -51,6 +51,7 @@ pub fn panel(
     };
     monitor.report("describing the schools", 0, None)?;
     Describer {
+        study,
         experts: ratings.experts(),
         skip_logic: ratings.skip_logic(),
         ratings: Some(&ratings),
@@ -109,8 +110,14 @@ pub fn panel_of_networks(
         monitor,
     )?;
     monitor.report("describing the schools", 0, None)?;
-    Describer { experts: &experts, skip_logic: &skip_logic, ratings: None, consensus: &consensus }
-        .describe(options, target, covariates.as_ref(), notes)
+    Describer {
+        study,
+        experts: &experts,
+        skip_logic: &skip_logic,
+        ratings: None,
+        consensus: &consensus,
+    }
+    .describe(options, target, covariates.as_ref(), notes)
 }
 
 fn facts(

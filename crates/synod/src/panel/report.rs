@@ -36,7 +36,18 @@ impl PanelResult {
         let mut notes = self.notes.clone();
 
         report.section("The schools");
-        report.table("The members of each school. Stability, from 0 to 1, is how well that survives resampling the items.", self.school_table(usize::MAX).rows());
+        let stability = if self.clusters[0].stability.is_some() {
+            " Stability, from 0 to 1, is how well that survives resampling the items."
+        } else {
+            ""
+        };
+        report.table(
+            &format!(
+                "The members of each school, which the model calls {}.{stability}",
+                self.selector
+            ),
+            self.school_table(usize::MAX).rows(),
+        );
         let network = |(cluster, network): (&super::Cluster, _)| {
             let marginals =
                 cluster.marginals.values().map(|states| states.values().copied().collect());
@@ -65,7 +76,13 @@ impl PanelResult {
         report.section("The consensus");
         let with_intervals = if self.intervals.is_empty() { "" } else { ", with 95% intervals" };
         if let Some(target) = &self.target {
-            report.list(target.states.values().map(|state| &state.sentence));
+            report.list(
+                target
+                    .states
+                    .values()
+                    .filter(|_| self.variables.len() > 1)
+                    .map(|state| &state.sentence),
+            );
             let columns = target
                 .states
                 .iter()
@@ -112,6 +129,7 @@ impl PanelResult {
             "Facts about the experts, each tested against the schools by shuffling.",
             self.covariate_table().rows(),
         );
+        report::quote_inputs(&mut report, &self.study, None);
         Ok(report::finish(report, &notes, &self.methods(), &self.settings, &[LOPEZ_CRUZ]))
     }
 
@@ -205,6 +223,7 @@ impl PanelResult {
             PanelMethod::Refined => "A Bayesian network was learned for each expert by hill climbing with the BDeu score. The experts were grouped by K-means on their counts in the families of those networks, scaled as in Pearson's χ². Each school's network was learned from its members' ratings by tabu search.".to_owned(),
         }];
         sentences.push(match settings.clusters {
+ _ if self.experts == 1 => "With one expert there was nothing to group.".to_owned(),
             Some(_) => "The number of schools was given.".to_owned(),
             None => "The number of schools was chosen by comparing what each further group explains with the differences that remain within the groups.".to_owned(),
         });

@@ -60,6 +60,8 @@ pub struct PanelResult {
     /// What the user should know.
     pub notes: Vec<String>,
     #[serde(skip)]
+    pub(super) study: String,
+    #[serde(skip)]
     pub(super) model: Model,
 }
 

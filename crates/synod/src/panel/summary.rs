@@ -111,11 +111,8 @@ impl PanelResult {
                 if own.best { "favoured" } else { "" }
             ]
         });
-        Grid::new(
-            ["groups", "not lone experts", "explained", "separation", "excess over chance", ""],
-            rows,
-        )
-        .without_empty_columns()
+        Grid::new(["groups", "schools", "explained", "separation", "excess over chance", ""], rows)
+            .without_empty_columns()
     }
 
     pub(super) fn covariate_table(&self) -> Grid {

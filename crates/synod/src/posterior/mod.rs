@@ -101,6 +101,8 @@ pub struct PosteriorResult {
     /// What the user should know.
     pub notes: Vec<String>,
     #[serde(skip)]
+    study: String,
+    #[serde(skip)]
     dag: Dag,
     #[serde(skip)]
     table: Table,
@@ -221,6 +223,7 @@ pub fn posterior(
         error,
         rounds: found.rounds.iter().map(|&(steps, error)| Round { steps, error }).collect(),
         notes,
+        study: study.text().to_owned(),
         dag: fittable_dag(&probable, &constraints, &discrete, &mut Vec::new()),
         table: discrete,
     })

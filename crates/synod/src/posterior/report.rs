@@ -27,7 +27,7 @@ impl PosteriorResult {
         });
         let graph =
             Graph { nodes: self.variables.iter().map(Node::new).collect(), links: links.collect() };
-        report.figure("graph", "The pairs that are more likely joined than not. Thicker edges are more probable, and an arrow has three quarters of its edge's probability.", graph.draw());
+        report.figure("graph", "The pairs that are more likely joined than not. Thicker edges are more probable, and an edge has an arrow if one direction holds three quarters of that.", graph.draw());
         let pairs = self.pairs(0.0);
         let rows = pairs.iter().take(MOST_DRAWN).map(|[a, b]| {
             (
@@ -60,9 +60,7 @@ impl PosteriorResult {
             pair_table(&pairs).first(MOST_EDGES).rows(),
         );
 
-        if !self.features.is_empty() {
-            report.section("The features");
-        }
+        report.section("The features");
         self.chain_graph.clone().unwrap_or_default().draw(&mut report);
         let rows = self.levels().map(|(label, both)| (label, both.map(Mark::Point).into()));
         report.figure(
@@ -92,6 +90,7 @@ impl PosteriorResult {
         });
         report.figure("convergence", "The largest standard error of any probability, from the differences between the chains.", curve);
 
+        report::quote_inputs(&mut report, &self.study, self.settings.beliefs.prior.as_ref());
         let (how, source) = match self.rounds.last() {
             None => {
                 ("summed exactly over all graphs (Heckerman et al. 1995)".to_owned(), HECKERMAN)

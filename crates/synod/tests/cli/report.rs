@@ -109,3 +109,18 @@ fn completions_name_the_commands_and_every_command_has_an_example() {
         );
     }
 }
+
+#[test]
+fn a_report_quotes_its_study_and_has_no_empty_section() {
+    let desk = Desk::new();
+    desk.write("study.toml", "[structure]\nrequire = ['site -> age']\n");
+    desk.run("learn clinic.csv --study study.toml -o out");
+    let html = desk.read("out/report.html");
+    assert!(
+        html.contains("1 because the study says so")
+            && html.contains("require = ['site -&gt; age']")
+    );
+    desk.write("one.csv", format!("expert,colour\n{}", "ana,red\nana,blue\n".repeat(9)));
+    desk.run("panel one.csv -o out");
+    assert!(!desk.read("out/report.html").contains("</h2>\n<h2>"));
+}
