@@ -7,7 +7,10 @@ pub const GAP: u8 = u8::MAX;
 
 /// A named column of categories or of numbers, possibly with gaps.
 #[derive(Clone, Debug)]
-pub struct Column(Content);
+pub struct Column {
+    content: Content,
+    is_ordinal: bool,
+}
 
 #[derive(Clone, Debug)]
 enum Content {
@@ -32,15 +35,20 @@ impl Column {
             .position(|&code| code != GAP && usize::from(code) >= variable.state_count())
         {
             Some(row) => Err(DataError::BadValue { column: variable.name().to_owned(), row }),
-            None => Ok(Self(Content::Categorical(variable, codes))),
+            None => Ok(Self { content: Content::Categorical(variable, codes), is_ordinal: false }),
         }
+    }
+
+    /// A categorical column whose states are known to rise in the order in which `variable` lists them.
+    pub fn ordinal(variable: Variable, codes: Vec<u8>) -> Result<Self, DataError> {
+        Ok(Self { is_ordinal: true, ..Self::categorical(variable, codes)? })
     }
 
     /// A column of finite numbers, with NaN for a gap.
     pub fn numeric(name: impl Into<String>, values: Vec<f64>) -> Result<Self, DataError> {
         match values.iter().position(|value| value.is_infinite()) {
             Some(row) => Err(DataError::BadValue { column: name.into(), row }),
-            None => Ok(Self(Content::Numeric(name.into(), values))),
+            None => Ok(Self { content: Content::Numeric(name.into(), values), is_ordinal: false }),
         }
     }
 
@@ -55,20 +63,26 @@ impl Column {
             .iter()
             .map(|&value| if value.is_nan() { GAP } else { variable.bin(value) })
             .collect();
-        Ok(Self(Content::Categorical(variable, codes)))
+        Ok(Self { content: Content::Categorical(variable, codes), is_ordinal: false })
     }
 
     /// The name.
     pub fn name(&self) -> &str {
-        match &self.0 {
+        match &self.content {
             Content::Categorical(variable, _) => variable.name(),
             Content::Numeric(name, _) => name,
         }
     }
 
+    /// Whether the order of the states has a meaning: the column was made [ordinal](Column::ordinal), or
+    /// its states are bins. The order of any other labels is an accident of their spelling.
+    pub fn is_ordinal(&self) -> bool {
+        self.is_ordinal || self.categories().is_ok_and(|(variable, _)| !variable.cuts().is_empty())
+    }
+
     /// The content.
     pub fn values(&self) -> Values<'_> {
-        match &self.0 {
+        match &self.content {
             Content::Categorical(variable, codes) => Values::Categorical(variable, codes),
             Content::Numeric(_, values) => Values::Numeric(values),
         }
@@ -76,7 +90,7 @@ impl Column {
 
     /// The variable and codes, for work that needs categories.
     pub fn categories(&self) -> Result<(&Variable, &[u8]), DataError> {
-        match &self.0 {
+        match &self.content {
             Content::Categorical(variable, codes) => Ok((variable, codes)),
             Content::Numeric(name, _) => Err(DataError::NotCategorical(name.clone())),
         }
@@ -84,7 +98,7 @@ impl Column {
 
     /// The number of rows, gaps included.
     pub fn row_count(&self) -> usize {
-        match &self.0 {
+        match &self.content {
             Content::Categorical(_, codes) => codes.len(),
             Content::Numeric(_, values) => values.len(),
         }
@@ -92,7 +106,7 @@ impl Column {
 
     /// The value in `row` as a number (the code, if categorical), or `None` for a gap.
     pub fn get(&self, row: usize) -> Option<f64> {
-        match &self.0 {
+        match &self.content {
             Content::Categorical(_, codes) => (codes[row] != GAP).then(|| f64::from(codes[row])),
             Content::Numeric(_, values) => (!values[row].is_nan()).then(|| values[row]),
         }
@@ -100,20 +114,21 @@ impl Column {
 
     /// The number of gaps.
     pub fn gap_count(&self) -> usize {
-        match &self.0 {
+        match &self.content {
             Content::Categorical(_, codes) => codes.iter().filter(|&&code| code == GAP).count(),
             Content::Numeric(_, values) => values.iter().filter(|value| value.is_nan()).count(),
         }
     }
 
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
-        Self(match &self.0 {
+        let content = match &self.content {
             Content::Categorical(variable, codes) => {
                 Content::Categorical(variable.clone(), rows.iter().map(|&row| codes[row]).collect())
             }
             Content::Numeric(name, values) => {
                 Content::Numeric(name.clone(), rows.iter().map(|&row| values[row]).collect())
             }
-        })
+        };
+        Self { content, is_ordinal: self.is_ordinal }
     }
 }

@@ -25,3 +25,7 @@ mod scorer;
 pub use prior::{JointPrior, StructurePrior, Uniform};
 pub use score::{Score, ScoreError};
 pub use scorer::Scorer;
+
+// For Synod's other crates only.
+#[doc(hidden)]
+pub use prior::sparse_arc_charge;

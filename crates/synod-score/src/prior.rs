@@ -35,3 +35,9 @@ pub trait JointPrior: Send {
 pub struct Uniform;
 
 impl StructurePrior for Uniform {}
+
+/// What the sparse reference prior charges for each arc among so many variables, in logarithms:
+/// p(G) ∝ exp(−charge × arcs). The charge grows so that a variable expects a few neighbours in any table.
+pub fn sparse_arc_charge(variables: usize) -> f64 {
+    libm::log(variables as f64 / 2.0).max(0.0)
+}
