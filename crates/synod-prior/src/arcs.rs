@@ -5,36 +5,66 @@ use synod_data::random_stream;
 use synod_graph::{Constraints, Dag, Knowledge, SmallGraph, members};
 use synod_score::StructurePrior;
 
+use crate::Reference;
 use crate::condition::Condition;
 use crate::estimate::CHAINS;
 use crate::walk::Walk;
 
 /// p(G) is proportional to the product of a factor for each arc of G.
 ///
+/// Each factor is that of a [`Reference`] prior, times one for what is believed of the arc. The classic
+/// forms come on the uniform reference, as they were published.
+///
 /// A factor of 0 or infinity is a constraint: a search must be given [`ArcPrior::certainties`] as well.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ArcPrior {
     nodes: usize,
+    /// Beyond the reference, row by row. Empty if nothing is believed, as a table may be very wide.
     ln_factors: Vec<f64>,
+    reference: Reference,
+    arc_charge: f64,
 }
 
 impl ArcPrior {
     fn new(nodes: usize, ln_factor: impl Fn(usize, usize) -> f64) -> Self {
+        Self::relative_to(Reference::Uniform, nodes, ln_factor)
+    }
+
+    /// The `reference` alone.
+    pub fn neutral(nodes: usize, reference: Reference) -> Self {
+        Self { nodes, ln_factors: Vec::new(), reference, arc_charge: reference.arc_charge(nodes) }
+    }
+
+    /// The `reference`, with the odds of each arc multiplied by exp(`ln_factor`).
+    pub fn relative_to(
+        reference: Reference,
+        nodes: usize,
+        ln_factor: impl Fn(usize, usize) -> f64,
+    ) -> Self {
+        let cells = 0..nodes * nodes;
         Self {
-            nodes,
-            ln_factors: (0..nodes * nodes)
-                .map(|cell| ln_factor(cell / nodes, cell % nodes))
-                .collect(),
+            ln_factors: cells.map(|cell| ln_factor(cell / nodes, cell % nodes)).collect(),
+            ..Self::neutral(nodes, reference)
         }
     }
 
     /// Buntine (1991): each arc that follows `order`, of all nodes, has its own `probability`.
     pub fn buntine(order: &[usize], probability: impl Fn(usize, usize) -> f64) -> Self {
+        Self::buntine_on(Reference::Uniform, order, |from, to| Some(probability(from, to)))
+    }
+
+    /// The same, where an arc without a stated `probability` keeps the odds of `reference`.
+    pub fn buntine_on(
+        reference: Reference,
+        order: &[usize],
+        probability: impl Fn(usize, usize) -> Option<f64>,
+    ) -> Self {
         let mut place = vec![0; order.len()];
         order.iter().enumerate().for_each(|(own, &node)| place[node] = own);
-        Self::new(order.len(), |from, to| {
+        let charge = reference.arc_charge(order.len());
+        Self::relative_to(reference, order.len(), |from, to| {
             if place[from] < place[to] {
-                libm::log(probability(from, to)) - libm::log1p(-probability(from, to))
+                probability(from, to).map_or(0.0, |p| libm::log(p) - libm::log1p(-p) + charge)
             } else {
                 f64::NEG_INFINITY
             }
@@ -62,14 +92,56 @@ impl ArcPrior {
         Self::new(nodes, |from, to| beta * (2.0 * belief(from, to) - 1.0))
     }
 
-    /// The product of two priors on the same nodes, such as two matrices of Werhli and Husmeier.
-    #[must_use]
-    pub fn times(mut self, other: &Self) -> Self {
-        self.ln_factors.iter_mut().zip(&other.ln_factors).for_each(|(own, other)| *own += other);
-        self
+    /// A prior on the sparse reference from the `share` of some graphs, such as a panel's, that have each arc.
+    /// The two shares of a pair must not add up to more than 1.
+    ///
+    /// An arc of those graphs is trusted with probability tanh(`beta` / 2), and otherwise the reference
+    /// decides. So an arc's probability is close to its share, and one in no graph keeps the reference.
+    pub fn of_shares(nodes: usize, beta: f64, share: impl Fn(usize, usize) -> f64) -> Self {
+        // Frequencies never make an arc certain, as two certain arcs could clash.
+        let trust = libm::tanh(beta / 2.0).min(1.0 - 1e-12);
+        let odds = libm::exp(-Reference::Sparse.arc_charge(nodes));
+        let chance_by_reference = odds / (1.0 + 2.0 * odds);
+        Self::relative_to(Reference::Sparse, nodes, |from, to| {
+            let left_to_reference = 1.0 - trust * (share(from, to) + share(to, from)).min(1.0);
+            libm::log1p(trust * share(from, to) / (left_to_reference * chance_by_reference))
+        })
     }
 
-    /// The prior raised to `exponent`. Certainties stay.
+    /// The same opinions on `reference`, for factors that state odds and mean "no opinion" by 1, as those of
+    /// Heckerman and of Werhli do.
+    ///
+    /// Such odds are read as a source that knows the answer with some probability, and otherwise leaves the
+    /// arc to the reference. So a factor of 1 leaves the reference as it is, a large one keeps about its
+    /// odds, and one below 1 makes the arc less likely than the reference does.
+    #[must_use]
+    pub fn restated_on(self, reference: Reference) -> Self {
+        if reference == Reference::Uniform && self.reference == reference {
+            return self;
+        }
+        let charge = reference.arc_charge(self.nodes);
+        // The log odds of what the source favours by `ln_odds`, and the reference by `ln_usual`.
+        let blend = |ln_odds: f64, ln_usual: f64| {
+            let usual = libm::exp(ln_usual);
+            ln_odds + libm::log(((usual + 1.0) + (usual - 1.0) * libm::exp(-ln_odds)) / 2.0)
+        };
+        Self::relative_to(reference, self.nodes, |from, to| match self.ln_belief(from, to) {
+            ln if ln > 0.0 => charge + blend(ln, -charge),
+            ln if ln < 0.0 => charge - blend(-ln, charge),
+            _ => 0.0,
+        })
+    }
+
+    /// The product of two priors on the same nodes, such as two matrices of Werhli and Husmeier. The
+    /// reference, which is that of the first, counts once.
+    #[must_use]
+    pub fn times(self, other: &Self) -> Self {
+        Self::relative_to(self.reference, self.nodes, |from, to| {
+            self.ln_belief(from, to) + other.ln_belief(from, to)
+        })
+    }
+
+    /// The beliefs raised to `exponent`, so that 0 leaves the reference. Certainties stay.
     #[must_use]
     pub fn tempered(mut self, exponent: f64) -> Self {
         self.ln_factors.iter_mut().filter(|ln| ln.is_finite()).for_each(|ln| *ln *= exponent);
@@ -78,7 +150,22 @@ impl ArcPrior {
 
     /// The factor of `from -> to`.
     pub fn factor(&self, from: usize, to: usize) -> f64 {
-        libm::exp(self.ln_factors[from * self.nodes + to])
+        libm::exp(self.ln_belief(from, to) - self.arc_charge)
+    }
+
+    /// The logarithm of that factor over the reference's.
+    fn ln_belief(&self, from: usize, to: usize) -> f64 {
+        if self.is_neutral() { 0.0 } else { self.ln_factors[from * self.nodes + to] }
+    }
+
+    /// Whether this was made by [`ArcPrior::neutral`].
+    pub fn is_neutral(&self) -> bool {
+        self.ln_factors.is_empty()
+    }
+
+    /// The reference prior in use.
+    pub fn reference(&self) -> Reference {
+        self.reference
     }
 
     /// The arcs that the prior requires and forbids.
@@ -130,6 +217,6 @@ impl ArcPrior {
 
 impl StructurePrior for ArcPrior {
     fn ln_arc(&self, from: usize, to: usize) -> f64 {
-        Some(self.ln_factors[from * self.nodes + to]).filter(|ln| ln.is_finite()).unwrap_or(0.0)
+        Some(self.ln_belief(from, to)).filter(|ln| ln.is_finite()).unwrap_or(0.0) - self.arc_charge
     }
 }

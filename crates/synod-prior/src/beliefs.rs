@@ -4,7 +4,7 @@ use synod_data::{Variable, random_stream};
 use synod_graph::SmallGraph;
 use synod_infer::{Cpt, Model, Network};
 
-use crate::{ChainGraph, Feature, Level, Stage};
+use crate::{ChainGraph, Feature, Level, Reference, Stage};
 
 /// The most features in one set of beliefs.
 pub const MAX_FEATURES: usize = 500;
@@ -40,6 +40,7 @@ pub struct Beliefs {
     graph: ChainGraph,
     /// The same distribution as a network with a node for each staged feature.
     model: Model,
+    reference: Option<Reference>,
 }
 
 impl Beliefs {
@@ -82,7 +83,18 @@ impl Beliefs {
         let model = Network::new(nodes.collect(), tables)
             .expect("each stage depends on earlier ones")
             .into();
-        Ok(Self { variables, features, stages, graph, model })
+        Ok(Self { variables, features, stages, graph, model, reference: None })
+    }
+
+    /// The same beliefs, each shared among its DAGs in proportion to `reference`.
+    #[must_use]
+    pub fn with_reference(self, reference: Reference) -> Self {
+        Self { reference: Some(reference), ..self }
+    }
+
+    /// The reference prior, if one was chosen. Without one, a prior uses the uniform reference.
+    pub fn reference(&self) -> Option<Reference> {
+        self.reference
     }
 
     /// The same beliefs with all odds raised to `exponent`. Below 1 it softens them; certainties stay.
@@ -96,8 +108,9 @@ impl Beliefs {
         terms.filter(|term| term.1 > 0.0 && term.1.is_finite()).for_each(|term| {
             term.1 = libm::pow(term.1, exponent).clamp(f64::MIN_POSITIVE, f64::MAX)
         });
-        Self::new(self.variables, self.features, self.stages)
-            .expect("tempering keeps every combination possible")
+        let tempered = Self::new(self.variables, self.features, self.stages)
+            .expect("tempering keeps every combination possible");
+        Self { reference: self.reference, ..tempered }
     }
 
     /// The name of each node.

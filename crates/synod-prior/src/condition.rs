@@ -173,6 +173,21 @@ impl Condition {
             }
         }
     }
+
+    /// The two nodes, if it is only about whether and how they are joined.
+    pub(crate) fn pair(&self) -> Option<(usize, usize)> {
+        match *self {
+            Self::Within(Measure::Neighbors(_, node, set), ..) if set.count_ones() == 1 => {
+                let other = set.trailing_zeros() as usize;
+                (other != node).then_some((node.min(other), node.max(other)))
+            }
+            Self::Within(..) => None,
+            Self::All(ref parts) | Self::Any(ref parts) => {
+                let pair = parts.first()?.pair()?;
+                parts[1..].iter().all(|part| part.pair() == Some(pair)).then_some(pair)
+            }
+        }
+    }
 }
 
 /// The level of a feature, given the condition of each level.

@@ -1,10 +1,10 @@
 //! The share of a class of DAGs that also meets one more condition, however rare.
 //!
-//! DAGs are weighed by exp(−β · gap). β rises from 0 in steps small enough for each distribution to
-//! overlap the next, until the condition is common. The product of the steps' ratios is the share.
+//! On top of the reference prior, DAGs are weighed by exp(−β · gap). β rises from 0 in steps small
+//! enough for each distribution to overlap the next, until the condition is common. The product of the
+//! steps' ratios is the share.
 
 use rand::RngExt;
-use rand::rngs::ChaCha8Rng;
 use rayon::prelude::*;
 use synod_graph::SmallGraph;
 
@@ -38,18 +38,8 @@ struct Run {
     snapshots: Vec<(f64, SmallGraph)>,
 }
 
-/// `starts` are uniform in the class `within`. Each chain makes `moves` moves at each β.
-pub(crate) fn share(
-    starts: &[SmallGraph],
-    within: &Condition,
-    target: &Condition,
-    moves: usize,
-    rng: impl Fn(usize) -> ChaCha8Rng,
-) -> Share {
-    let walk = |(chain, graph): (usize, &SmallGraph)| {
-        Walk::new(graph.clone(), within, target.focus().unwrap_or(0), rng(chain))
-    };
-    let mut walks: Vec<_> = starts.iter().enumerate().map(walk).collect();
+/// The `walks` start at draws from their class. Each makes `moves` moves at each β.
+pub(crate) fn share(mut walks: Vec<Walk<'_>>, target: &Condition, moves: usize) -> Share {
     let (mut share, mut beta) =
         (Share { ln: 0.0, deviations: [0.0; CHAINS], graphs: Vec::new() }, 0.0);
     while beta < LAST_BETA {

@@ -1,8 +1,8 @@
 //! Priors over structures, after Stefanini (2014).
 //!
 //! An expert holds [`Beliefs`] about [`Feature`]s of a graph. A [`FeaturePrior`] shares the belief in
-//! each combination of features evenly among the DAGs that have it. An [`ArcPrior`] is one of the
-//! classic priors, with a factor for each arc.
+//! each combination of features among the DAGs that have it, in proportion to a [`Reference`] prior.
+//! An [`ArcPrior`] is one of the classic priors, with a factor for each arc.
 //!
 //! ```
 //! use synod_graph::Constraints;
@@ -22,9 +22,11 @@ mod chain_graph;
 mod condition;
 mod estimate;
 mod feature;
+mod pair;
 mod pool;
 mod prior;
 mod prover;
+mod reference;
 mod review;
 mod space;
 mod stage;
@@ -37,6 +39,7 @@ pub use chain_graph::ChainGraph;
 pub use feature::{Bins, Feature};
 pub use pool::{PoolRule, Pooled, pool};
 pub use prior::FeaturePrior;
+pub use reference::Reference;
 pub use review::{Clash, Class, Review};
 pub use space::Size;
 pub use stage::{Case, Level, Stage};

@@ -13,14 +13,17 @@ use synod_score::{JointPrior, StructurePrior};
 use crate::condition::{Condition, level_in};
 use crate::space::Space;
 use crate::stage::{combination_count, combinations, spelt};
-use crate::{BeliefError, Beliefs, Level};
+use crate::{BeliefError, Beliefs, Level, Reference};
 
 /// Up to so many combinations of features are listed; of more, so many are drawn.
 const MOST_LISTED: f64 = 8192.0;
 const DRAWS: usize = 20_000;
 
-/// p(G) ∝ p(r) / n(r), where r is the combination of features that G has and n(r) the number of DAGs
-/// that meet the constraints and have it too.
+/// p(G) ∝ p(r) × reference(G) / reference(r), where r is the combination of features that G has, and
+/// reference(r) sums over the DAGs that meet the constraints and have it too. The [`Reference`] is that
+/// of the beliefs. Under the uniform one this is p(r) over the number of those DAGs.
+///
+/// As a [`StructurePrior`], its arcs carry reference(G), and its joint part p(r) / reference(r).
 #[derive(Debug)]
 pub struct FeaturePrior {
     pub(crate) beliefs: Beliefs,
@@ -32,6 +35,7 @@ pub struct FeaturePrior {
     pub(crate) is_sampled: bool,
     /// The conditions of the features that carry no belief.
     watched: Vec<Vec<Condition>>,
+    arc_charge: f64,
     start: Dag,
     seed: u64,
 }
@@ -51,7 +55,8 @@ impl FeaturePrior {
     }
 
     /// The same in a tenth of the time. Features of the whole graph, whose classes differ in size by far
-    /// more than any error, are sized less precisely.
+    /// more than any error, are sized less precisely. Under the sparse reference, features on unrelated
+    /// nodes are also taken as independent much sooner.
     pub fn for_learning(
         beliefs: Beliefs,
         constraints: &Constraints,
@@ -70,7 +75,8 @@ impl FeaturePrior {
         let mut levels: Vec<_> =
             beliefs.features().iter().map(|(_, feature)| feature.conditions(nodes)).collect();
         let watched = levels.split_off(level_counts.len());
-        let space = Space::new(levels, constraints, seed, is_rough);
+        let reference = beliefs.reference().unwrap_or_default();
+        let space = Space::new(levels, constraints, reference, seed, is_rough);
 
         let all: Vec<_> = (0..level_counts.len()).collect();
         let stated = |class: Vec<u8>| {
@@ -110,6 +116,7 @@ impl FeaturePrior {
             refuted,
             is_sampled,
             watched,
+            arc_charge: reference.arc_charge(nodes),
             start: Dag::new(nodes),
             seed,
         };
@@ -120,6 +127,11 @@ impl FeaturePrior {
     /// The beliefs.
     pub fn beliefs(&self) -> &Beliefs {
         &self.beliefs
+    }
+
+    /// The reference prior in use.
+    pub fn reference(&self) -> Reference {
+        self.beliefs.reference().unwrap_or_default()
     }
 
     /// Whether there were so many features that those on different nodes were counted as independent.
@@ -208,7 +220,7 @@ impl FeaturePrior {
     }
 
     /// Draws about `count` DAGs, from the classes in which one can be found. Past six variables they come
-    /// from Markov chains, and so are only nearly uniform within their classes.
+    /// from Markov chains, and so only nearly follow the reference within their classes.
     pub fn draw(&self, count: usize) -> Vec<Dag> {
         let mut rng = random_stream(self.seed, "prior draws", 0);
         let mut choose = |weights: &[f64], count| {
@@ -235,7 +247,15 @@ impl FeaturePrior {
 }
 
 impl StructurePrior for FeaturePrior {
+    fn ln_arc(&self, _from: usize, _to: usize) -> f64 {
+        -self.arc_charge
+    }
+
     fn joint(&self) -> Option<Box<dyn JointPrior + '_>> {
+        // Without features, a search must take the very course that it takes under the reference alone.
+        if self.beliefs.features().is_empty() && self.reference() == Reference::Sparse {
+            return None;
+        }
         let ln_kept = libm::log(self.possible.iter().map(|class| class.1).sum());
         Some(Box::new(Evaluator {
             prior: self,

@@ -49,7 +49,7 @@ pub struct Class {
     pub levels: Vec<u8>,
     /// The belief that they share.
     pub probability: f64,
-    /// How many they are.
+    /// How many they are, or their share of the sparse reference.
     pub size: Size,
 }
 

@@ -1,4 +1,4 @@
-//! A Markov chain over the DAGs that meet a condition, each weighed by exp(−β · cost).
+//! A Markov chain over the DAGs that meet a condition, each weighed by exp(−charge · arcs − β · cost).
 
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
@@ -22,7 +22,9 @@ pub(crate) struct Walk<'c> {
     pub(crate) graph: SmallGraph,
     pub(crate) cost: f64,
     pub(crate) rng: ChaCha8Rng,
-    within: &'c Condition,
+    pub(crate) within: &'c Condition,
+    /// exp(−charge).
+    pub(crate) arc_factor: f64,
     /// Half of the moves are at these nodes.
     focus: Vec<usize>,
     /// The last exponent of each sign with its exponential; nearly all changes of cost are ±1.
@@ -41,8 +43,22 @@ impl<'c> Walk<'c> {
             cost: 0.0,
             rng,
             within,
+            arc_factor: 1.0,
             focus: members(focus).collect(),
             factors: [(0.0, 1.0); 2],
+        }
+    }
+
+    /// The same walk with a charge for each arc, which does not depend on β.
+    pub(crate) fn charged(self, charge: f64) -> Self {
+        Self { arc_factor: libm::exp(-charge), ..self }
+    }
+
+    /// Makes `moves` moves without any cost but the charge.
+    pub(crate) fn wander(&mut self, moves: usize) {
+        self.cost = 0.0;
+        for _ in 0..moves {
+            self.step(0.0, |_| 0.0);
         }
     }
 
@@ -54,6 +70,11 @@ impl<'c> Walk<'c> {
     #[inline]
     pub(crate) fn step(&mut self, beta: f64, mut cost_of: impl FnMut(&SmallGraph) -> f64) {
         let Some((change, mut ratio)) = self.propose() else { return };
+        match change {
+            Change::Arcs { remove: None, add: Some(_) } => ratio *= self.arc_factor,
+            Change::Arcs { remove: Some(_), add: None } => ratio /= self.arc_factor,
+            _ => {}
+        }
         self.toggle(change);
         let cost = cost_of(&self.graph);
         if cost != self.cost {

@@ -3,6 +3,7 @@
 mod exact;
 mod learning;
 mod sizes;
+mod sparse;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
