@@ -144,6 +144,14 @@ choice! {
 }
 
 choice! {
+    /// The prior over graphs that holds wherever beliefs are silent.
+    ReferenceName {
+        Sparse = "sparse": "Each arc is charged, so that a variable expects a few neighbours",
+        #[default] Uniform = "uniform": "All DAGs are equally likely, and nearly all of them are dense",
+    }
+}
+
+choice! {
     /// How a posterior is computed.
     SamplerName {
         #[default]

@@ -44,8 +44,8 @@ mod structure;
 mod testing;
 
 pub use choices::{
-    Choice, LearnMethod, NeighborMethod, PanelMethod, PoolName, QueryKind, RepresentativeName,
-    SamplerName, ScoreName, SearchName, TestName,
+    Choice, LearnMethod, NeighborMethod, PanelMethod, PoolName, QueryKind, ReferenceName,
+    RepresentativeName, SamplerName, ScoreName, SearchName, TestName,
 };
 pub use compare::{CompareResult, compare};
 pub use convert::{ConvertOptions, ConvertResult, convert};

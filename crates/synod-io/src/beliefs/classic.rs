@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
-use synod_prior::ArcPrior;
+use synod_prior::{ArcPrior, Reference};
 use toml::{Spanned, Value};
 
-use super::matrix::Matrix;
+use super::matrix::{Frequencies, Matrix};
 use super::{Name, Reader, USUAL_BETA};
 use crate::ReadError;
 
@@ -15,6 +15,8 @@ type Number = Spanned<f64>;
 type Arcs = BTreeMap<Name, Number>;
 
 const WEIGHTS: RangeInclusive<f64> = 0.0..=1000.0;
+/// The belief of Werhli and Husmeier that favours neither an arc nor its absence.
+const NO_OPINION: f64 = 0.5;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -111,10 +113,12 @@ impl Reader<'_> {
                 ),
             ));
         }
-        let (values, usual) = (
-            self.values(&raw.arcs, 0.0..=1.0)?,
-            self.number(&raw.default, "default", 0.5, 0.0..=1.0)?,
-        );
+        let values = self.values(&raw.arcs, 0.0..=1.0)?;
+        let usual = raw
+            .default
+            .as_ref()
+            .map(|value| self.within(value, "default", 0.0..=1.0))
+            .transpose()?;
         let place = |node| order.iter().position(|&own| own == node);
         match raw
             .arcs
@@ -125,8 +129,8 @@ impl Reader<'_> {
                 text,
                 format!("`{text}` runs against `order`; turn it round or change the order"),
             )),
-            None => Ok(ArcPrior::buntine(&order, |from, to| {
-                values.get(&(from, to)).copied().unwrap_or(usual)
+            None => Ok(ArcPrior::buntine_on(self.reference, &order, |from, to| {
+                values.get(&(from, to)).copied().or(usual)
             })),
         }
     }
@@ -149,7 +153,8 @@ impl Reader<'_> {
             &network,
             *raw.kappa.get_ref(),
             raw.reversal_cost.as_ref().map_or(1, |cost| (*cost.get_ref()).into()),
-        ))
+        )
+        .restated_on(self.reference))
     }
 
     fn imoto(self, raw: &Imoto) -> Result<ArcPrior, ReadError> {
@@ -157,17 +162,19 @@ impl Reader<'_> {
             self.values(&raw.arcs, -1000.0..=1000.0)?,
             self.number(&raw.default, "default", 1.0, -1000.0..=1000.0)?,
         );
-        Ok(ArcPrior::imoto(
-            self.names.len(),
-            self.number(&raw.zeta, "zeta", 1.0, WEIGHTS)?,
-            |from, to| values.get(&(from, to)).copied().unwrap_or(usual),
-        ))
+        let zeta = self.number(&raw.zeta, "zeta", 1.0, WEIGHTS)?;
+        let energy = |from, to| values.get(&(from, to)).copied().unwrap_or(usual);
+        // The default energy is itself a charge for each arc, which the sparse reference replaces.
+        let baseline = if self.reference == Reference::Uniform { 0.0 } else { usual };
+        let beliefs =
+            ArcPrior::imoto(self.names.len(), zeta, |from, to| energy(from, to) - baseline);
+        Ok(ArcPrior::neutral(self.names.len(), self.reference).times(&beliefs))
     }
 
     fn werhli(self, raw: &Werhli) -> Result<ArcPrior, ReadError> {
         let (values, usual) = (
             self.values(&raw.arcs, 0.0..=1.0)?,
-            self.number(&raw.default, "default", 0.5, 0.0..=1.0)?,
+            self.number(&raw.default, "default", NO_OPINION, 0.0..=1.0)?,
         );
         let read = |path: &str| {
             Matrix::parse(&self.linked(path)?).map_err(|cause| cause.to_string())?.over(self.names)
@@ -177,17 +184,32 @@ impl Reader<'_> {
             .as_ref()
             .map(|path| read(path.get_ref()).map_err(|cause| self.error(path, cause)))
             .transpose()?;
-        let belief = |from, to| {
-            values
-                .get(&(from, to))
-                .copied()
-                .or(result.as_ref().map(|result| result(from, to)))
-                .unwrap_or(usual)
-        };
-        Ok(ArcPrior::werhli(
-            self.names.len(),
-            self.number(&raw.beta, "beta", USUAL_BETA, WEIGHTS)?,
-            belief,
-        ))
+        let beta = self.number(&raw.beta, "beta", USUAL_BETA, WEIGHTS)?;
+        if let Some(result) = result {
+            return Ok(self.earlier_result(&result, beta, &values));
+        }
+        let belief = |from, to| values.get(&(from, to)).copied().unwrap_or(usual);
+        Ok(ArcPrior::werhli(self.names.len(), beta, belief).restated_on(self.reference))
+    }
+
+    /// The prior from the arcs of a `result`, except for those with a `stated` belief.
+    pub(super) fn earlier_result(
+        self,
+        result: &Frequencies,
+        beta: f64,
+        stated: &BTreeMap<(usize, usize), f64>,
+    ) -> ArcPrior {
+        let nodes = self.names.len();
+        let stated = |from, to| stated.get(&(from, to)).copied();
+        if self.reference == Reference::Uniform {
+            return ArcPrior::werhli(nodes, beta, |from, to| {
+                stated(from, to).or(result.of_arc(from, to)).unwrap_or(NO_OPINION)
+            });
+        }
+        let share =
+            |from, to| if stated(from, to).is_some() { 0.0 } else { result.share(from, to) };
+        let beliefs =
+            ArcPrior::werhli(nodes, beta, |from, to| stated(from, to).unwrap_or(NO_OPINION));
+        ArcPrior::of_shares(nodes, beta, share).times(&beliefs.restated_on(self.reference))
     }
 }

@@ -21,6 +21,36 @@ struct Listed {
     forward: Option<f64>,
     backward: Option<f64>,
     directed: Option<bool>,
+    adjacency: Option<f64>,
+}
+
+/// A [`Matrix`] on the nodes of a table.
+pub(super) struct Frequencies {
+    /// Whether the result has each node.
+    known: Vec<bool>,
+    /// An undirected edge counts for both of its arcs.
+    arcs: HashMap<(usize, usize), f64>,
+    /// How often a pair is joined in any way, where the result says so; under both of its arcs.
+    adjacencies: HashMap<(usize, usize), f64>,
+}
+
+impl Frequencies {
+    /// The frequency of an arc, unless the result lacks one of its ends.
+    pub(super) fn of_arc(&self, from: usize, to: usize) -> Option<f64> {
+        (self.known[from] && self.known[to])
+            .then(|| self.arcs.get(&(from, to)).map_or(0.0, |share| share.clamp(0.0, 1.0)))
+    }
+
+    /// An arc's part of how often its pair is joined, so that an undirected edge counts once.
+    pub(super) fn share(&self, from: usize, to: usize) -> f64 {
+        let forward = self.of_arc(from, to).unwrap_or(0.0);
+        if forward == 0.0 {
+            return 0.0;
+        }
+        let both = forward + self.of_arc(to, from).unwrap_or(0.0);
+        let joined = self.adjacencies.get(&(from, to)).copied().unwrap_or(both);
+        joined.clamp(0.0, 1.0) * forward / both
+    }
 }
 
 impl Matrix {
@@ -33,11 +63,8 @@ impl Matrix {
         })
     }
 
-    /// The frequency of each arc among `names`; one half, which is no opinion, at a variable that the result lacks.
-    pub(super) fn over(
-        &self,
-        names: &[&str],
-    ) -> Result<impl Fn(usize, usize) -> f64 + use<>, String> {
+    /// The frequency of each arc among `names`.
+    pub(super) fn over(&self, names: &[&str]) -> Result<Frequencies, String> {
         let node_of: HashMap<_, _> = names.iter().copied().zip(0..).collect();
         let mut known = vec![false; names.len()];
         self.variables
@@ -49,7 +76,7 @@ impl Matrix {
                 "the result has no two variables of the table; make the names agree".to_owned()
             );
         }
-        let mut shares = HashMap::default();
+        let (mut shares, mut adjacencies) = (HashMap::default(), HashMap::default());
         for arc in self
             .pairs
             .as_ref()
@@ -68,13 +95,10 @@ impl Matrix {
                     .or((arc.directed == Some(false)).then_some(1.0))
                     .map(|share| ((to, from), share)),
             );
-        }
-        Ok(move |from: usize, to: usize| {
-            if known[from] && known[to] {
-                shares.get(&(from, to)).map_or(0.0, |share: &f64| share.clamp(0.0, 1.0))
-            } else {
-                0.5
+            if let Some(adjacency) = arc.adjacency {
+                adjacencies.extend([((from, to), adjacency), ((to, from), adjacency)]);
             }
-        })
+        }
+        Ok(Frequencies { known, arcs: shares, adjacencies })
     }
 }

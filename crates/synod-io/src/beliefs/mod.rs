@@ -12,7 +12,7 @@ use std::path::Path;
 use serde::Deserialize;
 use synod_data::position_of;
 use synod_graph::Dag;
-use synod_prior::{ArcPrior, BeliefError, Beliefs};
+use synod_prior::{ArcPrior, BeliefError, Beliefs, Reference};
 use toml::{Spanned, Value};
 
 use self::matrix::Matrix;
@@ -24,6 +24,10 @@ use crate::{NamedGraph, ReadError, Source};
 /// The β of Werhli and Husmeier for a result that is given as a prior by itself.
 const USUAL_BETA: f64 = 3.0;
 
+/// How a file spells each reference prior.
+const REFERENCES: [(&str, Reference); 2] =
+    [("sparse", Reference::Sparse), ("uniform", Reference::Uniform)];
+
 type Name = Spanned<String>;
 
 /// A belief file, or a result that serves as one, before it is applied to variables.
@@ -33,6 +37,7 @@ pub struct BeliefFile {
     text: String,
     raw: RawFile,
     matrix: Option<Matrix>,
+    reference: Option<Reference>,
 }
 
 /// What a [`BeliefFile`] states.
@@ -50,6 +55,7 @@ pub enum Stated {
 struct RawFile {
     variables: Option<Vec<Name>>,
     temper: Option<Spanned<f64>>,
+    reference: Option<Spanned<Value>>,
     features: BTreeMap<Name, toml::Table>,
     stage: Vec<Spanned<stages::RawStage>>,
     buntine: Option<Spanned<classic::Buntine>>,
@@ -63,6 +69,7 @@ struct RawFile {
 struct Reader<'a> {
     file: &'a BeliefFile,
     names: &'a [&'a str],
+    reference: Reference,
 }
 
 impl BeliefFile {
@@ -73,7 +80,23 @@ impl BeliefFile {
             true => (RawFile::default(), Some(Matrix::parse(source)?)),
             false => (source.toml(&text)?, None),
         };
-        Ok(Self { source: source.clone(), text, raw, matrix })
+        let read_reference = |value: &Spanned<Value>| {
+            let name = label(value.get_ref());
+            let Some(&(_, reference)) = REFERENCES.iter().find(|(own, _)| *own == name) else {
+                return Err(source.error(
+                    Some(line_at(&text, value.span().start)),
+                    format!("`reference` is `{name}`; give \"sparse\" or \"uniform\""),
+                ));
+            };
+            Ok(reference)
+        };
+        let reference = raw.reference.as_ref().map(read_reference).transpose()?;
+        Ok(Self { source: source.clone(), text, raw, matrix, reference })
+    }
+
+    /// The reference prior that the file names, if it does.
+    pub fn reference(&self) -> Option<Reference> {
+        self.reference
     }
 
     /// The variables that the file lists, if it does.
@@ -89,13 +112,24 @@ impl BeliefFile {
     }
 
     /// Applies the file to the variables called `names`, and returns notes for the user too.
-    /// `temper` takes the place of the file's own exponent.
+    /// `temper` takes the place of the file's own exponent. The reference prior is the file's, or else uniform.
     pub fn resolve(
         &self,
         names: &[&str],
         temper: Option<f64>,
     ) -> Result<(Stated, Vec<String>), ReadError> {
-        let (reader, mut notes) = (Reader { file: self, names }, Vec::new());
+        self.resolve_on(self.reference, names, temper)
+    }
+
+    /// The same, with `reference` in place of the file's own.
+    pub fn resolve_on(
+        &self,
+        reference: Option<Reference>,
+        names: &[&str],
+        temper: Option<f64>,
+    ) -> Result<(Stated, Vec<String>), ReadError> {
+        let reader = Reader { file: self, names, reference: reference.unwrap_or_default() };
+        let mut notes = Vec::new();
         if let Some(listed) = &self.raw.variables {
             let nodes = reader.distinct(listed)?;
             let extra: Vec<_> = (0..names.len())
@@ -118,21 +152,23 @@ impl BeliefFile {
             .transpose()?;
         let exponent = temper.or(own).unwrap_or(1.0);
         let arcs = match &self.matrix {
-            Some(matrix) => Some(ArcPrior::werhli(
-                names.len(),
-                USUAL_BETA,
-                matrix.over(names).map_err(|cause| self.source.error(None, cause))?,
-            )),
+            Some(matrix) => {
+                let result = matrix.over(names).map_err(|cause| self.source.error(None, cause))?;
+                Some(reader.earlier_result(&result, USUAL_BETA, &BTreeMap::new()))
+            }
             None => reader.classic()?,
         };
-        Ok((
-            match arcs {
-                Some(arcs) => Stated::Arcs(arcs.tempered(exponent)),
-                None if exponent == 1.0 => Stated::Features(reader.beliefs(&mut notes)?),
-                None => Stated::Features(reader.beliefs(&mut notes)?.tempered(exponent)),
-            },
-            notes,
-        ))
+        if let Some(arcs) = arcs {
+            return Ok((Stated::Arcs(arcs.tempered(exponent)), notes));
+        }
+        let mut beliefs = reader.beliefs(&mut notes)?;
+        if exponent != 1.0 {
+            beliefs = beliefs.tempered(exponent);
+        }
+        if let Some(reference) = reference {
+            beliefs = beliefs.with_reference(reference);
+        }
+        Ok((Stated::Features(beliefs), notes))
     }
 
     /// The error at the line of the stage or case that it is about.

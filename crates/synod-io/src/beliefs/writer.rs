@@ -3,10 +3,15 @@
 use synod_prior::{Beliefs, Case, Feature, Level};
 use toml::Value;
 
+use super::REFERENCES;
+
 /// The text of a belief file that states `beliefs`, softened by the exponent `temper`.
 pub fn encode_beliefs(beliefs: &Beliefs, temper: f64) -> String {
     let (names, features) = (beliefs.variables(), beliefs.features());
     let mut text = format!("variables = {}\n", Value::from(names.to_vec()));
+    if let Some((name, _)) = REFERENCES.iter().find(|(_, own)| Some(*own) == beliefs.reference()) {
+        text += &format!("reference = {}\n", quoted(name));
+    }
     if temper != 1.0 {
         text += &format!("temper = {}\n", Value::from(temper));
     }

@@ -127,6 +127,7 @@ def learn(
     maximize: str | None = None,
     prior: Settings | HasDict | None = None,
     temper: float | None = None,
+    reference: Literal["sparse", "uniform"] | None = None,
     bootstrap: int | None = None,
     threshold: float | Literal["auto"] | None = None,
     subsample: float | None = None,
@@ -143,7 +144,9 @@ def learn(
 
     `method` is auto, rhpc, pc, gtt, hc, tabu, mmhc, h2pc or rsmax2. `bootstrap` resamples give each edge a
     confidence, and `target` gets its Markov blanket and a cross-validation. `prior` is a belief file, a dict
-    or an earlier result. For a file, `separator`, `decimal`, `encoding`, `header_line` and `sheet` overrule guesses.
+    or an earlier result. `reference` is the prior wherever that is silent: by default the file's own, or else sparse
+    for auto and uniform for other methods. For a file, `separator`, `decimal`, `encoding`, `header_line` and `sheet`
+    overrule guesses.
 
     An `executor`, such as Dask's `client.get_executor()`, runs the bootstrap as `shards` tasks of `threads`
     threads each, one by default. The result is the same as without it.
@@ -162,6 +165,7 @@ def learn(
         restrict=restrict,
         maximize=maximize,
         temper=temper,
+        reference=reference,
         bootstrap=bootstrap,
         threshold=threshold,
         subsample=subsample,
@@ -222,6 +226,7 @@ def posterior(
     *,
     prior: Settings | HasDict | None = None,
     temper: float | None = None,
+    reference: Literal["sparse", "uniform"] | None = None,
     score: str | None = None,
     ess: float | None = None,
     sampler: str | None = None,
@@ -237,10 +242,19 @@ def posterior(
 ) -> Posterior:
     """Gives the probability of each arc, and of each feature of the `prior`, over all graphs.
 
-    `prior` is a belief file or a dict. `sampler` is auto, exact or mcmc.
+    `prior` is a belief file or a dict. `reference` is the prior wherever that is silent: by default the file's own, or
+    else uniform. `sampler` is auto, exact or mcmc.
     """
     options = keywords(
-        temper=temper, score=score, ess=ess, sampler=sampler, steps=steps, max_parents=max_parents, bins=bins, seed=seed
+        temper=temper,
+        reference=reference,
+        score=score,
+        ess=ess,
+        sampler=sampler,
+        steps=steps,
+        max_parents=max_parents,
+        bins=bins,
+        seed=seed,
     )
     with Runner(threads, quiet) as runner:
         outcome = _native.posterior(
@@ -254,6 +268,7 @@ def review_prior(
     *,
     table: Table | None = None,
     temper: float | None = None,
+    reference: Literal["sparse", "uniform"] | None = None,
     samples: int | None = None,
     study: Settings | None = None,
     ignore: Names = (),
@@ -262,9 +277,12 @@ def review_prior(
     quiet: bool = False,
     **saved_as: Unpack[SavedAs],
 ) -> Review:
-    """Shows what a belief file or dict amounts to. The variables are its own, or the columns of `table`."""
+    """Shows what a belief file or dict amounts to. The variables are its own, or the columns of `table`.
+
+    `reference` is the prior wherever the beliefs are silent: by default the file's own, or else uniform.
+    """
     columns = None if table is None else _inputs.table(table)
-    options = keywords(temper=temper, samples=samples, seed=seed)
+    options = keywords(temper=temper, reference=reference, samples=samples, seed=seed)
     with Runner(threads, quiet) as runner:
         outcome = _native.review_prior(
             runner, columns, Reading(study, ignore, **saved_as), settings_file("the beliefs", prior), options

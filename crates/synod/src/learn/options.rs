@@ -23,7 +23,7 @@ pub struct LearnOptions {
     /// The tests.
     #[serde(flatten)]
     pub testing: TestingOptions,
-    /// The prior of a search.
+    /// The prior of a search. Its reference is by default sparse for `auto`, and uniform for other methods.
     #[serde(flatten)]
     pub beliefs: PriorOptions,
     /// The local method of RSMAX2 or RHPC, in place of the usual one.

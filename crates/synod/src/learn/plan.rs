@@ -6,7 +6,7 @@ use synod_constraint::{Bootstrap, Votes};
 use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Edge, Pdag};
 use synod_io::Study;
-use synod_score::{Score, Scorer, Uniform};
+use synod_score::{Score, Scorer, StructurePrior, Uniform, sparse_arc_charge};
 use synod_search::{Search, TabuOptions, plausible_graphs};
 
 use super::Threshold;
@@ -16,8 +16,8 @@ use crate::score::GAPS_IN_SCORES;
 use crate::structure::gap_note;
 use crate::testing::{GAPS_IN_TESTS, Testing};
 use crate::{
-    Choice, Error, LearnMethod, LearnOptions, NeighborMethod, ScoreName, ScoreOptions, SearchName,
-    TestingOptions,
+    Choice, Error, LearnMethod, LearnOptions, NeighborMethod, ReferenceName, ScoreName,
+    ScoreOptions, SearchName, TestingOptions,
 };
 
 /// `auto` keeps the pairs that more than this share of its graphs join.
@@ -47,6 +47,19 @@ pub(super) struct Learned {
     pub(super) met_bound: bool,
     pub(super) conflicts: Vec<[usize; 3]>,
     pub(super) dropped: Vec<Edge>,
+}
+
+/// A prior without the charge of its reference, as [`plausible_graphs`] adds a charge of its own.
+#[derive(Debug)]
+struct Refunded<'p> {
+    prior: &'p dyn StructurePrior,
+    charge: f64,
+}
+
+impl StructurePrior for Refunded<'_> {
+    fn ln_arc(&self, from: usize, to: usize) -> f64 {
+        self.prior.ln_arc(from, to) + self.charge
+    }
 }
 
 impl Plan {
@@ -93,12 +106,25 @@ impl Plan {
             SearchName::Tabu => Search::Tabu(TabuOptions::default()),
         });
         let mut constraints = study.constraints(&table, options.max_parents)?;
-        let prior =
-            options.beliefs.load(&table.names(), &mut constraints, options.seed, notes, monitor)?;
+        let usual_reference = match options.method {
+            LearnMethod::Auto => ReferenceName::Sparse,
+            _ => ReferenceName::Uniform,
+        };
+        let prior = options.beliefs.load(
+            usual_reference,
+            &table.names(),
+            &mut constraints,
+            options.seed,
+            notes,
+            monitor,
+        )?;
         let plan = Self {
             settings: LearnOptions {
                 scoring: scoring.map(|(_, scoring)| scoring).unwrap_or_default(),
                 testing: testing.map(Testing::settings).unwrap_or_default(),
+                beliefs: search
+                    .map(|_| options.beliefs.settings(prior.as_ref()))
+                    .unwrap_or_default(),
                 ..options.clone()
             },
             testing,
@@ -126,13 +152,17 @@ impl Plan {
     }
 
     fn average(&self, scorer: &mut Scorer<'_>, monitor: Monitor<'_>) -> Result<Learned, Error> {
-        let dags = plausible_graphs(
-            scorer,
-            self.prior.as_deref().map_or(&Uniform, Prior::structure),
-            &self.constraints,
-            self.settings.seed,
-            monitor,
-        )?;
+        let is_sparse = self.prior.as_deref().is_some_and(Prior::is_sparse);
+        let beliefs = Refunded {
+            prior: self.prior.as_deref().map_or(&Uniform, Prior::structure),
+            charge: if is_sparse {
+                sparse_arc_charge(scorer.index().variable_count())
+            } else {
+                0.0
+            },
+        };
+        let dags =
+            plausible_graphs(scorer, &beliefs, &self.constraints, self.settings.seed, monitor)?;
         let votes = dags
             .iter()
             .map(|dag| Votes::of(&dag.essential_graph_under(&self.constraints), self.target))
@@ -234,6 +264,10 @@ fn phases(options: &LearnOptions) -> Result<(Option<NeighborMethod>, Option<Sear
         (
             search.is_none() && options.beliefs.prior.is_some(),
             "uses no score, and so no prior; drop --prior, or use --method h2pc",
+        ),
+        (
+            search.is_none() && options.beliefs.reference.is_some(),
+            "uses no score, and so no prior; drop --reference, or use --method h2pc",
         ),
         (
             search.is_none() && options.scoring != ScoreOptions::default(),

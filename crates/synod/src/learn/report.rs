@@ -248,15 +248,9 @@ impl LearnResult {
             vec![format!("The structure was learned by {how}, with {}.", joined(means))],
             vec![source],
         );
-        if settings.beliefs.prior.is_some() {
-            sentences.push(format!(
-                "The search used a prior over graphs{}.",
-                if self.features.is_empty() {
-                    ""
-                } else {
-                    " from beliefs about their features (Stefanini 2014)"
-                }
-            ));
+        if settings.beliefs.reference.is_some() {
+            let prior = settings.beliefs.in_words(!self.features.is_empty(), self.variables.len());
+            sentences.push(format!("Graphs were weighed by {prior}."));
             references.extend((!self.features.is_empty()).then_some(STEFANINI));
         }
         match (settings.bootstrap, self.threshold) {

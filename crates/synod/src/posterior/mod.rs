@@ -22,8 +22,8 @@ use crate::saving::{SavedTable, analysis_files};
 use crate::score::GAPS_IN_SCORES;
 use crate::structure::gap_note;
 use crate::{
-    DEFAULT_SEED, Error, FitOptions, Model, NamedEdge, PriorOptions, SamplerName, ScoreName,
-    ScoreOptions, VERSION,
+    DEFAULT_SEED, Error, FitOptions, Model, NamedEdge, PriorOptions, ReferenceName, SamplerName,
+    ScoreName, ScoreOptions, VERSION,
 };
 
 /// Chains that leave a larger standard error have not converged.
@@ -39,7 +39,7 @@ pub struct PosteriorOptions {
     /// The score: BDeu for categories and otherwise BIC, unless given.
     #[serde(flatten)]
     pub scoring: ScoreOptions,
-    /// The prior.
+    /// The prior. Its reference is uniform by default.
     #[serde(flatten)]
     pub beliefs: PriorOptions,
     /// The method.
@@ -98,6 +98,8 @@ pub struct PosteriorResult {
     /// The largest standard error of any probability; 0 where they are exact.
     pub error: f64,
     rounds: Vec<Round>,
+    /// Where the model differs from the graph, because no DAG matches it.
+    pub model_changes: Vec<String>,
     /// What the user should know.
     pub notes: Vec<String>,
     #[serde(skip)]
@@ -155,8 +157,14 @@ pub fn posterior(
     notes.extend(diagnose(&working).into_iter().chain(gap_note(&working, GAPS_IN_SCORES)));
     let (names, index, mut constraints) =
         (table.names(), Index::new(&working), study.constraints(&table, options.max_parents)?);
-    let prior =
-        options.beliefs.load(&names, &mut constraints, options.seed, &mut notes, monitor)?;
+    let prior = options.beliefs.load(
+        ReferenceName::Uniform,
+        &names,
+        &mut constraints,
+        options.seed,
+        &mut notes,
+        monitor,
+    )?;
     let (structure, mut scorer): (&dyn StructurePrior, _) =
         (prior.as_ref().map_or(&Uniform, Prior::structure), Scorer::new(&index, score)?);
 
@@ -192,9 +200,12 @@ pub fn posterior(
     probable.sort_by(|a, b| adjacency(b).total_cmp(&adjacency(a)));
     let (discrete, features) =
         (discretise(&table), prior.as_ref().map_or(&[][..], Prior::features));
+    let mut model_changes = Vec::new();
+    let dag = fittable_dag(&probable, &constraints, &discrete, &mut model_changes);
+    let beliefs = options.beliefs.settings(prior.as_ref());
     Ok(PosteriorResult {
         version: VERSION.to_owned(),
-        settings: PosteriorOptions { scoring, sampler, ..options.clone() },
+        settings: PosteriorOptions { scoring, beliefs, sampler, ..options.clone() },
         rows: table.row_count(),
         variables: names.iter().map(|&name| name.to_owned()).collect(),
         edges: pairs
@@ -222,9 +233,10 @@ pub fn posterior(
         converged: error <= CONVERGED,
         error,
         rounds: found.rounds.iter().map(|&(steps, error)| Round { steps, error }).collect(),
+        model_changes,
         notes,
         study: study.text().to_owned(),
-        dag: fittable_dag(&probable, &constraints, &discrete, &mut Vec::new()),
+        dag,
         table: discrete,
     })
 }

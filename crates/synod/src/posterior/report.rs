@@ -103,18 +103,15 @@ impl PosteriorResult {
                 GRZEGORCZYK,
             ),
         };
-        let prior = match (&self.settings.beliefs.prior, &self.chain_graph) {
-            (None, _) => "a uniform prior",
-            (_, None) => "a prior with a factor for each arc",
-            _ => "a prior from beliefs about features of the graph (Stefanini 2014)",
-        };
+        let prior =
+            self.settings.beliefs.in_words(self.chain_graph.is_some(), self.variables.len());
         let methods = format!(
             "The posterior over graphs, with the {} score and {prior}, was {how}.",
             self.settings.scoring.score.unwrap_or_default().name()
         );
         report::finish(
             report,
-            &self.notes,
+            &[&self.notes[..], &self.model_changes].concat(),
             &[methods],
             &self.settings,
             &[source]

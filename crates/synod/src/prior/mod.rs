@@ -3,6 +3,7 @@
 mod feature_graph;
 mod interview;
 mod pool;
+mod reference;
 mod review;
 mod review_report;
 mod words;
@@ -12,17 +13,17 @@ use serde::{Deserialize, Serialize, Serializer};
 use synod_data::{Column, Monitor, Table, natural_order};
 use synod_graph::{Constraints, Dag, Pdag};
 use synod_io::{BeliefFile, Sheet, Source, Stated, Study};
-use synod_prior::{ArcPrior, BeliefError, Beliefs, Feature, FeaturePrior};
+use synod_prior::{ArcPrior, BeliefError, Beliefs, Feature, FeaturePrior, Reference};
 use synod_score::StructurePrior;
 
 pub(crate) use self::feature_graph::FeatureGraph;
 pub use self::interview::{Interview, Question};
 pub use self::pool::{PoolOptions, PoolResult, pool_priors};
 pub use self::review::{ReviewOptions, ReviewResult, review_prior};
-use crate::Error;
 use crate::output::Marginals;
+use crate::{Error, ReferenceName};
 
-/// Which prior to learn with. By default, all DAGs are equally likely.
+/// Which prior to learn with. By default, the command's usual reference prior alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PriorOptions {
@@ -36,6 +37,10 @@ pub struct PriorOptions {
     /// Raises all odds to this power, in place of the file's own `temper`. Below 1 it softens them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub temper: Option<f64>,
+    /// The prior wherever beliefs are silent, in place of the file's own `reference`. If neither names one,
+    /// it is sparse for [`LearnMethod::Auto`](crate::LearnMethod::Auto), and uniform elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<ReferenceName>,
 }
 
 fn as_true<S: Serializer>(_: &Option<Source>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -81,18 +86,21 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// A prior, ready for a search.
+/// A prior, ready for a search. It is complete: its arcs carry the charge of its reference.
 #[derive(Debug)]
 #[allow(clippy::large_enum_variant, reason = "a run has one")]
 pub(crate) enum Prior {
     Features(FeaturePrior),
+    /// A classic prior, or the sparse reference alone.
     Arcs(ArcPrior),
 }
 
 impl PriorOptions {
-    /// Also adds the prior's certainties to `constraints`.
+    /// The prior, on the `usual` reference unless the options or the file name one. `None` is the uniform
+    /// reference alone. Also adds the prior's certainties to `constraints`.
     pub(crate) fn load(
         &self,
+        usual: ReferenceName,
         names: &[&str],
         constraints: &mut Constraints,
         seed: u64,
@@ -102,30 +110,68 @@ impl PriorOptions {
         match &self.prior {
             Some(source) => {
                 monitor.report("counting the prior's graphs", 0, None)?;
-                Prior::new(
-                    FeaturePrior::for_learning,
-                    &BeliefFile::parse(source)?,
-                    self.temper,
-                    names,
-                    constraints,
-                    seed,
-                    notes,
-                )
-                .map(Some)
+                let file = BeliefFile::parse(source)?;
+                let reading = Reading::new(&file, self.temper, self.reference, usual);
+                notes.extend(reading.reference.note(names.len()));
+                Prior::new(FeaturePrior::for_learning, reading, names, constraints, seed, notes)
+                    .map(Some)
             }
             None if self.temper.is_some() => {
                 Err(Error::request("--temper softens a prior; add --prior"))
             }
-            None => Ok(None),
+            None => Ok(match self.reference.unwrap_or(usual) {
+                ReferenceName::Sparse => {
+                    Some(Prior::Arcs(ArcPrior::neutral(names.len(), Reference::Sparse)))
+                }
+                ReferenceName::Uniform => None,
+            }),
         }
+    }
+
+    /// The options as a result records them: with the reference of the `prior` that they loaded.
+    pub(crate) fn settings(&self, prior: Option<&Prior>) -> Self {
+        let reference = prior.map_or(Reference::Uniform, Prior::reference);
+        Self { reference: Some(ReferenceName::of(reference)), ..self.clone() }
+    }
+
+    /// The prior of recorded settings, for a methods paragraph.
+    pub(crate) fn in_words(&self, has_features: bool, variables: usize) -> String {
+        let reference = self.reference.unwrap_or_default().in_words(variables);
+        match self.prior {
+            None => reference,
+            Some(_) if has_features => {
+                format!("beliefs about features of the graph (Stefanini 2014) on {reference}")
+            }
+            Some(_) => format!("beliefs about single arcs on {reference}"),
+        }
+    }
+}
+
+/// A belief file, and how it is to be read.
+#[derive(Clone, Copy)]
+struct Reading<'f> {
+    file: &'f BeliefFile,
+    temper: Option<f64>,
+    reference: ReferenceName,
+}
+
+impl<'f> Reading<'f> {
+    /// The `chosen` reference comes before the file's own, and that before the `usual` one.
+    fn new(
+        file: &'f BeliefFile,
+        temper: Option<f64>,
+        chosen: Option<ReferenceName>,
+        usual: ReferenceName,
+    ) -> Self {
+        let reference = chosen.or(file.reference().map(ReferenceName::of)).unwrap_or(usual);
+        Self { file, temper, reference }
     }
 }
 
 impl Prior {
     fn new(
         build: fn(Beliefs, &Constraints, u64) -> Result<FeaturePrior, BeliefError>,
-        file: &BeliefFile,
-        temper: Option<f64>,
+        Reading { file, temper, reference }: Reading<'_>,
         names: &[&str],
         constraints: &mut Constraints,
         seed: u64,
@@ -136,13 +182,15 @@ impl Prior {
                 "--temper is {temper}; give a number from 0 to 100, such as 0.5"
             )));
         }
-        let (stated, own_notes) = file.resolve(names, temper)?;
+        let (stated, own_notes) = file.resolve_on(Some(reference.reference()), names, temper)?;
         notes.extend(own_notes);
         match stated {
             Stated::Features(beliefs) => {
                 let prior =
                     build(beliefs, constraints, seed).map_err(|error| file.locate(&error))?;
-                notes.extend(prior.is_factorised().then(|| "there are over 2048 combinations of features, so in counting their graphs, features on unrelated variables were taken as independent".to_owned()));
+                // In sparse graphs such features are so nearly independent that it is not worth a note.
+                let is_coarse = prior.is_factorised() && reference == ReferenceName::Uniform;
+                notes.extend(is_coarse.then(|| "there are over 2048 combinations of features, so in counting their graphs, features on unrelated variables were taken as independent".to_owned()));
                 notes.extend(prior.is_doubtful().then(|| "warning: no DAG was found for the most believed combination of features, so the beliefs may clash; `synod prior review` marks it".to_owned()));
                 Ok(Self::Features(prior))
             }
@@ -163,6 +211,18 @@ impl Prior {
             Self::Features(prior) => prior,
             Self::Arcs(prior) => prior,
         }
+    }
+
+    fn reference(&self) -> Reference {
+        match self {
+            Self::Features(prior) => prior.reference(),
+            Self::Arcs(prior) => prior.reference(),
+        }
+    }
+
+    /// Whether the reference is the sparse one, whose charge [`Prior::structure`] then includes.
+    pub(crate) fn is_sparse(&self) -> bool {
+        self.reference() == Reference::Sparse
     }
 
     pub(crate) fn features(&self) -> &[(String, Feature)] {
@@ -190,13 +250,16 @@ impl Prior {
     /// Adds the edges that the prior favours, so that tests do not rule them out before the search.
     pub(crate) fn widen(&self, skeleton: &mut Pdag) {
         let (prior, nodes) = (self.structure(), skeleton.node_count());
+        // A result lifts every arc that it ever saw above the sparse reference, most of them barely. So an
+        // arc needs twice the reference's odds, or better than even odds.
+        let favoured = (std::f64::consts::LN_2 - self.reference().arc_charge(nodes)).min(0.0);
         let start = prior.joint().map(|joint| joint.start());
         let pairs = (0..nodes)
             .flat_map(|from| (0..nodes).map(move |to| (from, to)))
             .filter(|(from, to)| from != to);
         pairs
             .filter(|&(from, to)| {
-                prior.ln_arc(from, to) > 0.0
+                prior.ln_arc(from, to) > favoured
                     || start.as_ref().is_some_and(|dag| dag.has_arc(from, to))
             })
             .for_each(|(from, to)| skeleton.set_undirected(from, to));
@@ -204,6 +267,10 @@ impl Prior {
 
     /// Directs each edge of `class`, the essential graph of `dag`, that the prior prefers as it is in `dag`.
     pub(crate) fn direct(&self, dag: &Dag, class: &mut Pdag) {
+        // Equivalent graphs have equally many arcs, so a reference prefers none of them.
+        if matches!(self, Self::Arcs(prior) if prior.is_neutral()) {
+            return;
+        }
         let (prior, mut joint) = (self.structure(), self.structure().joint());
         let mut ln_prior = |dag: &Dag| {
             dag.arcs().map(|(from, to)| prior.ln_arc(from, to)).sum::<f64>()

@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use synod_data::Monitor;
 use synod_io::{BeliefFile, Source, encode_beliefs};
-use synod_prior::{FeaturePrior, PoolRule};
+use synod_prior::{FeaturePrior, PoolRule, Reference};
 
-use super::{Prior, Scope, by_level, name_margins, shown_levels};
+use super::{Prior, Reading, Scope, by_level, name_margins, shown_levels};
 use crate::output::{Grid, Marginals, row};
-use crate::{DEFAULT_SEED, Error, PoolName, VERSION};
+use crate::{DEFAULT_SEED, Error, PoolName, ReferenceName, VERSION};
 
 /// How to pool.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -85,8 +85,7 @@ pub fn pool_priors(
         monitor.report("reading the beliefs", priors.len(), Some(files.len()))?;
         match Prior::new(
             FeaturePrior::for_learning,
-            file,
-            None,
+            Reading::new(file, None, None, ReferenceName::Uniform),
             &table.names(),
             &mut constraints,
             options.seed,
@@ -103,7 +102,10 @@ pub fn pool_priors(
     }
     let rule =
         if options.pool == PoolName::Linear { PoolRule::Linear } else { PoolRule::Logarithmic };
-    let pooled = synod_prior::pool(&priors, rule).map_err(Error::request)?;
+    let mut pooled = synod_prior::pool(&priors, rule).map_err(Error::request)?;
+    if let Some(reference) = pooled_reference(&files, &mut notes) {
+        pooled.beliefs = pooled.beliefs.with_reference(reference);
+    }
     notes.extend(pooled.in_groups.then(|| "there are over 4096 combinations of features, so groups that no expert links were pooled one by one".to_owned()));
 
     let features = pooled.beliefs.staged();
@@ -138,6 +140,17 @@ pub fn pool_priors(
         beliefs: encode_beliefs(&pooled.beliefs, 1.0),
         notes,
     })
+}
+
+/// The reference that the files name, if any does. A file that names none abstains.
+fn pooled_reference(files: &[BeliefFile], notes: &mut Vec<String>) -> Option<Reference> {
+    let mut named = files.iter().filter_map(BeliefFile::reference);
+    let first = named.next()?;
+    if named.all(|other| other == first) {
+        return Some(first);
+    }
+    notes.push("the files name different reference priors, and the pool has the sparse one; to change that, edit its `reference`".to_owned());
+    Some(Reference::Sparse)
 }
 
 impl fmt::Display for PoolResult {

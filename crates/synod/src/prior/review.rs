@@ -11,10 +11,10 @@ use synod_prior::{FeaturePrior, Level, Review};
 
 use super::FeatureGraph;
 use super::words::meaning;
-use super::{Prior, Scope, by_level, name_levels, name_margins};
+use super::{Prior, Reading, Scope, by_level, name_levels, name_margins};
 use crate::output::{Marginals, counted, probability};
 use crate::saving::report_files;
-use crate::{DEFAULT_SEED, Error, VERSION};
+use crate::{DEFAULT_SEED, Error, ReferenceName, VERSION};
 
 const MOST_SAMPLES: usize = 10_000;
 
@@ -25,6 +25,9 @@ pub struct ReviewOptions {
     /// Raises all odds to this power, in place of the file's own `temper`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub temper: Option<f64>,
+    /// The prior wherever the beliefs are silent, in place of the file's own `reference`; else uniform.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<ReferenceName>,
     /// How many DAGs to draw from the prior.
     pub samples: usize,
     /// The seed of everything random.
@@ -33,7 +36,7 @@ pub struct ReviewOptions {
 
 impl Default for ReviewOptions {
     fn default() -> Self {
-        Self { temper: None, samples: 3, seed: DEFAULT_SEED }
+        Self { temper: None, reference: None, samples: 3, seed: DEFAULT_SEED }
     }
 }
 
@@ -81,6 +84,7 @@ pub(super) struct Clash {
 pub(super) struct Class {
     pub(super) features: IndexMap<String, String>,
     pub(super) probability: f64,
+    /// The number of its DAGs under the uniform reference, and its probability under the sparse one.
     pub(super) ln_size: f64,
     pub(super) ln_size_error: f64,
     /// Whether a DAG of the class is known.
@@ -118,15 +122,11 @@ pub fn review_prior(
     let (names, mut constraints, mut notes) =
         (table.names(), scope.study.constraints(&table, None)?, Vec::new());
     monitor.report("counting the prior's graphs", 0, None)?;
-    let prior = Prior::new(
-        FeaturePrior::new,
-        &files[0],
-        options.temper,
-        &names,
-        &mut constraints,
-        options.seed,
-        &mut notes,
-    )?;
+    let reading =
+        Reading::new(&files[0], options.temper, options.reference, ReferenceName::Uniform);
+    notes.extend(reading.reference.note(names.len()));
+    let prior =
+        Prior::new(FeaturePrior::new, reading, &names, &mut constraints, options.seed, &mut notes)?;
     let mut result = match &prior {
         Prior::Features(prior) => ReviewResult::of(prior).with_classes(prior, monitor)?,
         Prior::Arcs(prior) => {
@@ -152,7 +152,7 @@ pub fn review_prior(
     notes.append(&mut result.notes);
     Ok(ReviewResult {
         version: VERSION.to_owned(),
-        settings: *options,
+        settings: ReviewOptions { reference: Some(reading.reference), ..*options },
         variables: names.into_iter().map(str::to_owned).collect(),
         notes,
         ..result

@@ -6,6 +6,7 @@ use synod_report::{Graph, Link, Mark, Node, Page, Report, RowChart};
 
 use super::review::{Class, Pair, ReviewResult, Sample, spell};
 use super::shown_levels;
+use crate::ReferenceName;
 use crate::output::{Grid, counted, probability, row};
 use crate::report::{self, MOST_EDGES, STEFANINI};
 
@@ -53,17 +54,22 @@ impl ReviewResult {
                 .draw()
         });
         report.figure("drawn-graph", "One graph drawn from the prior.", sample);
+        let reference = self.settings.reference.unwrap_or_default().in_words(self.variables.len());
         let (methods, references) = match self.arcs.len() {
             0 => (
-                "The beliefs were stated as odds on features of the graph, in stages (Stefanini 2014). Graphs with the same features share their belief evenly, and combinations that no graph has were removed. Classes are counted up to six variables, and estimated by Markov chains past that.",
+                format!(
+                    "The beliefs were stated as odds on features of the graph, in stages (Stefanini 2014). Graphs with the same features share their belief in proportion to {reference}, and combinations that no graph has were removed. Classes are counted up to six variables, and estimated by Markov chains past that."
+                ),
                 &[STEFANINI][..],
             ),
             _ => (
-                "The prior of a graph is proportional to the product of its arcs' factors.",
+                format!(
+                    "The prior of a graph is proportional to the product of its arcs' factors, which include {reference}."
+                ),
                 &[][..],
             ),
         };
-        report::finish(report, &self.notes, &[methods.to_owned()], &self.settings, references)
+        report::finish(report, &self.notes, &[methods], &self.settings, references)
     }
 
     fn loss(&self) -> Option<String> {
@@ -92,11 +98,22 @@ impl ReviewResult {
             .map(|(label, joint, product)| row![label, probability(joint), probability(product)]);
         let clashes =
             self.clashes.iter().map(|clash| row![clash.statement, probability(clash.lost_belief)]);
+        let is_sparse = self.settings.reference == Some(ReferenceName::Sparse);
+        let (classes_caption, size_heading) = if is_sparse {
+            (
+                "The most believed combinations, and how probable each is without beliefs.",
+                "without beliefs",
+            )
+        } else {
+            ("The most believed combinations, and how many graphs have each.", "DAGs")
+        };
         let class = |class: &Class| {
             let held: Vec<_> =
                 class.features.iter().filter(|(_, level)| *level != "false").map(spell).collect();
             let size = if !class.found {
                 "none found".to_owned()
+            } else if is_sparse {
+                probability(libm::exp(class.ln_size))
             } else if class.ln_size_error == 0.0 && class.ln_size < 25.0 {
                 format!("{:.0}", libm::exp(class.ln_size))
             } else {
@@ -126,8 +143,8 @@ impl ReviewResult {
             ),
             ("Beliefs that clash.", Grid::new(["by logic", "belief lost"], clashes)),
             (
-                "The most believed combinations, and how many graphs have each.",
-                Grid::new(["class", "probability", "DAGs"], self.classes.iter().map(class)),
+                classes_caption,
+                Grid::new(["class", "probability", size_heading], self.classes.iter().map(class)),
             ),
             ("The most favoured arcs.", Grid::new(["arc", "factor"], arcs)),
         ]

@@ -6,6 +6,7 @@ mod manual;
 mod models;
 mod panel;
 mod prior;
+mod reference;
 mod report;
 
 use std::process::{Command, Output};

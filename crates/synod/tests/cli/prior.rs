@@ -196,6 +196,12 @@ fn an_interview_resumes_and_guards_files_that_it_did_not_write() {
     };
     assert!(!answer("4\nA\n"));
     assert!(answer("\n80%\ndone\n"));
+    // A file from before there was a choice of reference is still the interview's own.
+    let written = desk.read("mine.toml");
+    assert!(written.contains("reference = \"sparse\"\n"));
+    desk.write("mine.toml", written.replace("reference = \"sparse\"\n", ""));
+    assert!(answer("done\n"));
+    assert_eq!(desk.read("mine.toml"), written);
     assert_close(
         number(&desk.json("prior review mine.toml")["features"]["a_root"]["true"]),
         0.8,

@@ -84,7 +84,11 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let ((sheet, study), mut options) = (console.table(&args.table)?, args.options(seed));
             options.beliefs = console.prior(&args.prior)?;
             let result = synod::posterior(&sheet, &study, &options, monitor)?;
-            out.map_or(Ok(()), |folder| console.save(&result.files(folder, monitor)?, folder))?;
+            if let Some(folder) = out {
+                let files = result.files(folder, monitor)?;
+                console.model_changes(&result.model_changes);
+                console.save(&files, folder)?;
+            }
             console.print(&result, &result.notes)
         }
         Command::Inspect(table) => {
@@ -171,13 +175,17 @@ impl Console {
     fn learned(&self, result: &LearnResult, monitor: Monitor<'_>) -> Result<()> {
         if let Some(folder) = &self.common.out {
             let files = result.files(folder, monitor)?;
-            match result.model_changes.len() {
-    0..=3 => self.notes(&result.model_changes),
-    many => self.notes([format!("no DAG matches the graph, so the model differs in {many} edges; `model_changes` in result.json lists them")]),
-}
+            self.model_changes(&result.model_changes);
             self.save(&files, folder)?;
         }
         self.print(result, &result.notes)
+    }
+
+    fn model_changes(&self, changes: &[String]) {
+        match changes.len() {
+            0..=3 => self.notes(changes),
+            many => self.notes([format!("no DAG matches the graph, so the model differs in {many} edges; `model_changes` in result.json lists them")]),
+        }
     }
 
     fn save_model(&self, model: &synod::Model, path: &Path) -> Result<()> {

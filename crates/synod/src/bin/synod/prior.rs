@@ -22,9 +22,10 @@ pub(crate) fn run(command: PriorCommand, console: &Console, monitor: Monitor<'_>
         (Scope::new(table.as_ref(), &study), console.common.out.as_deref(), console.common.seed);
     match command {
         PriorCommand::Elicit(_) => elicit(scope, out.unwrap_or(Path::new(BELIEFS_FILE)), console),
-        PriorCommand::Review { beliefs, temper, samples, .. } => {
+        PriorCommand::Review { beliefs, temper, reference, samples, .. } => {
             let mut options = ReviewOptions::default();
             (options.temper, options.samples, options.seed) = (temper, samples, seed);
+            options.reference = reference;
             let result = synod::review_prior(&console.source(&beliefs)?, scope, &options, monitor)?;
             let Some(folder) = out.filter(|path| path.is_dir() || path.extension().is_none())
             else {
@@ -52,6 +53,11 @@ fn one_file(path: &Path, text: &str) -> Files {
     files
 }
 
+/// Whether `text` is the interview's `own` belief file. Version 0.1.0 wrote it without a reference.
+fn is_written_as(text: &str, own: &str) -> bool {
+    text == own || text == own.replacen("\nreference = \"sparse\"\n", "\n", 1)
+}
+
 /// Every answer is on disk before the next question appears.
 fn elicit(scope: Scope<'_>, out: &Path, console: &Console) -> Result<()> {
     let journal = out.with_added_extension("answers");
@@ -65,7 +71,7 @@ fn elicit(scope: Scope<'_>, out: &Path, console: &Console) -> Result<()> {
     let mut question = interview.question();
     let is_foreign = out.exists()
         && question.beliefs.as_ref().map_or(saved.is_none(), |own| {
-            std::fs::read_to_string(out).is_ok_and(|text| text != *own)
+            std::fs::read_to_string(out).is_ok_and(|text| !is_written_as(&text, own))
         });
     ensure!(
         !is_foreign,
@@ -117,6 +123,7 @@ impl Console {
         let mut options = PriorOptions::default();
         (options.prior, options.temper) =
             (args.prior.as_ref().map(|path| self.source(path)).transpose()?, args.temper);
+        options.reference = args.reference;
         Ok(options)
     }
 }

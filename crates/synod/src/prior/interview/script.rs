@@ -2,7 +2,7 @@
 
 use synod_data::{Column, Table, natural_order};
 use synod_io::encode_beliefs;
-use synod_prior::{Beliefs, Case, Feature, FeaturePrior, Level, Stage};
+use synod_prior::{Beliefs, Case, Feature, FeaturePrior, Level, Reference, Stage};
 
 use super::{Dialogue, Interview, Question, Stop, answers, statements};
 use crate::Error;
@@ -218,6 +218,7 @@ impl Draft {
 
     fn beliefs(&self) -> Result<Beliefs, Error> {
         Beliefs::new(self.names.clone(), self.features.clone(), self.stages.clone())
+            .map(|beliefs| beliefs.with_reference(Reference::Sparse))
             .map_err(Error::request)
     }
 

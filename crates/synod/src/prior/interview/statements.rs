@@ -21,7 +21,7 @@ pub(super) fn ask_all(
     loop {
         let prompt = match features.last() {
             None => format!(
-                "First name the things you have a view on; how sure you are comes later.\n{MENU}\nWhich kind is your first statement? With more than six variables, include kind 9."
+                "First name the things you have a view on; how sure you are comes later.\n{MENU}\nWhich kind is your first statement?"
             ),
             Some((_, last)) => format!(
                 "Noted: {}.\n{MENU}\nWhich kind is your next statement? (Enter if there is none)",

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use synod::{Choice, PoolName, PosteriorOptions, ReviewOptions, SamplerName};
+use synod::{Choice, PoolName, PosteriorOptions, ReferenceName, ReviewOptions, SamplerName};
 
 use super::{ReadingArgs, ScoreArgs, TableArgs, choice};
 
@@ -15,6 +15,9 @@ pub(crate) struct PriorArgs {
     /// Raise the prior's odds to this power; below 1 softens them
     #[arg(long, value_name = "POWER")]
     pub(crate) temper: Option<f64>,
+    /// The prior wherever beliefs are silent [default: the belief file's; else sparse for learn --method auto, and uniform elsewhere]
+    #[arg(long, value_parser = choice::<ReferenceName>())]
+    pub(crate) reference: Option<ReferenceName>,
 }
 
 #[derive(Args)]
@@ -39,6 +42,9 @@ pub(crate) enum PriorCommand {
         /// Raise all odds to this power; below 1 softens them
         #[arg(long, value_name = "POWER")]
         temper: Option<f64>,
+        /// The prior wherever the beliefs are silent [default: the belief file's; else uniform]
+        #[arg(long, value_parser = choice::<ReferenceName>())]
+        reference: Option<ReferenceName>,
         /// How many graphs to draw from the prior
         #[arg(long, value_name = "N", default_value_t = ReviewOptions::default().samples)]
         samples: usize,
