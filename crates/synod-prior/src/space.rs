@@ -378,11 +378,11 @@ impl Space {
             self.levels.iter().filter_map(|levels| levels[0].focus()).fold(0, |all, own| all | own);
         let rng = random_stream(self.seed, "class draws", job);
         let mut walk = Walk::new(start.clone(), &wide, focus, rng).charged(self.charge());
-        let (nodes, anywhere) = (self.nodes, Condition::All(Vec::new()));
+        let (nodes, (fresh, imposed)) = (self.nodes, self.fresh_start(class));
         let mut settling = SETTLING * nodes;
         if !reach(&mut walk, &narrow, 0.0, 4 * nodes) {
             // In a dense graph many arcs stand in each other's way, so this goes through sparse ones.
-            walk = Walk::new(self.fresh_start(class), &anywhere, focus, walk.rng);
+            walk = Walk::new(fresh, &imposed, focus, walk.rng);
             [nodes, 10 * nodes * nodes]
                 .into_iter()
                 .any(|moves| reach(&mut walk, &narrow, 0.4, moves))
@@ -396,20 +396,22 @@ impl Space {
         Some(walk.graph)
     }
 
-    /// A graph with few arcs, from which to seek `class`. A walk that charges for arcs is slow to hit on
-    /// particular ones, so those are put in.
-    fn fresh_start(&self, class: &[u8]) -> SmallGraph {
+    /// A graph with few arcs from which to seek `class`, and the part of the class that it is made to meet.
+    /// A walk that charges for arcs is slow to hit on particular ones, so those are put in.
+    fn fresh_start(&self, class: &[u8]) -> (SmallGraph, Condition) {
         if self.reference == Reference::Uniform {
-            return SmallGraph::new(self.nodes);
+            return (SmallGraph::new(self.nodes), Condition::All(Vec::new()));
         }
-        let mut graph = self.required.clone();
+        let (mut graph, mut imposed) = (self.required.clone(), Vec::new());
         for level in class.iter().copied().enumerate() {
             let condition = self.condition(level);
             if let Some(nodes) = condition.pair() {
                 pair::impose(&mut graph, condition, nodes);
+                imposed.push(condition.clone());
             }
         }
-        graph
+        imposed.retain(|condition| condition.holds(&graph));
+        (graph, Condition::All(imposed))
     }
 }
 

@@ -88,6 +88,18 @@ def test_dicts_stand_for_study_and_belief_files(clinic, command, tmp_path):
     assert synod.review_prior(prior, table=clinic, study=study).to_dict() == review
 
 
+def test_the_reference_prior_is_a_keyword(clinic, command, tmp_path):
+    flag = ["--reference", "sparse"]
+    learned = synod.learn(clinic, method="hc", reference="sparse")
+    assert learned.to_dict() == command("learn", clinic, "--method", "hc", *flag)
+    posterior = synod.posterior(clinic, reference="sparse", steps=100)
+    assert posterior.to_dict() == command("posterior", clinic, "--steps", 100, *flag)
+    assert "model_changes" in posterior
+    beliefs = tmp_path / "beliefs.toml"
+    beliefs.write_text("variables = ['a', 'b', 'c']\n[[werhli]]\narcs = { 'a -> b' = 1 }\n")
+    assert synod.review_prior(beliefs, reference="sparse").to_dict() == command("prior", "review", beliefs, *flag)
+
+
 def test_neighbors(clinic, command):
     result = synod.neighbors(polars.read_csv(clinic), "stage", depth=2)
     assert result.to_dict() == command("neighbors", clinic, "stage", "--depth", 2)
