@@ -31,6 +31,8 @@ pub struct Consensus {
     pub outliers: Vec<usize>,
     /// What resampling the items showed, if it was done.
     pub uncertainty: Option<Uncertainty>,
+    /// False if K-means stopped at its limit of sweeps, on the ratings or on a resample.
+    pub clustering_converged: bool,
 }
 
 impl Consensus {

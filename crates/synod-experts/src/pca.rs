@@ -11,6 +11,10 @@ const SPARE_DIRECTIONS: usize = 7;
 const WORK: usize = 200_000;
 const FEWEST_ROUNDS: usize = 12;
 const MOST_ROUNDS: usize = 500;
+/// The rounds end when no share of the variance moves by more than the first of these or, once they
+/// have done their work, the second, which no figure can show.
+const SETTLED: f64 = 1e-14;
+const NEARLY_SETTLED: f64 = 1e-5;
 /// Less variance than this is rounding.
 const NOTHING: f64 = 1e-20;
 
@@ -24,6 +28,8 @@ pub struct Component {
     pub scores: Vec<f64>,
     /// Each outcome's weight in it: a unit vector whose largest entry is positive.
     pub loadings: Vec<f64>,
+    /// False if it was still changing when the iteration reached its limit.
+    pub converged: bool,
 }
 
 /// Up to `count` leading components; fewer if the points differ in fewer ways.
@@ -40,7 +46,8 @@ pub fn principal_components(points: &[impl AsRef<[f64]>], count: usize) -> Vec<C
         .map(|_| rows.iter().map(|_| rng.random()).collect())
         .collect();
     let mut components = Vec::<Component>::new();
-    for _ in 0..(WORK / rows[0].len()).clamp(FEWEST_ROUNDS, MOST_ROUNDS) {
+    let usual_rounds = (WORK / rows[0].len()).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
+    for round in 1..=MOST_ROUNDS {
         let basis = orthonormal(
             scores.par_iter().map(|scores| combine(&rows, scores)).collect::<Vec<_>>().into_iter(),
         );
@@ -50,8 +57,11 @@ pub fn principal_components(points: &[impl AsRef<[f64]>], count: usize) -> Vec<C
             .collect();
         let previous = std::mem::replace(&mut components, rotate(&basis, &scores, total));
         scores = components.iter().map(|component| component.scores.clone()).collect();
-        let settled = |(a, b): (&Component, &Component)| (a.variance - b.variance).abs() < 1e-14;
-        if !previous.is_empty() && components.iter().zip(&previous).take(count).all(settled) {
+        let tolerance = if round < usual_rounds { SETTLED } else { NEARLY_SETTLED };
+        for (component, before) in components.iter_mut().zip(&previous) {
+            component.converged = (component.variance - before.variance).abs() < tolerance;
+        }
+        if components.iter().take(count).all(|component| component.converged) {
             break;
         }
     }
@@ -71,8 +81,12 @@ fn rotate(basis: &[Vec<f64>], scores: &[Vec<f64>], total: f64) -> Vec<Component>
         DMatrix::from_fn(basis.len(), basis.len(), |a, b| dot(&scores[a], &scores[b]) / total)
             .symmetric_eigen();
     let component = |(&variance, mix): (&f64, &[f64])| {
-        let mut component =
-            Component { variance, scores: combine(scores, mix), loadings: combine(basis, mix) };
+        let mut component = Component {
+            variance,
+            scores: combine(scores, mix),
+            loadings: combine(basis, mix),
+            converged: false,
+        };
         let largest = component
             .loadings
             .iter()

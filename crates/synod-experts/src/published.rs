@@ -114,6 +114,8 @@ pub fn published_consensus(
         evidence: Vec::new(),
         outliers: Vec::new(),
         uncertainty: None,
+        // This K-means has no limit.
+        clustering_converged: true,
     })
 }
 

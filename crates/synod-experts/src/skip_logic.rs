@@ -95,7 +95,14 @@ impl SkipLogic {
             }
             columns[variable] = states;
         }
-        self.table_of(columns)
+        // A column without a rule is unchanged. One with a rule is never ordinal, as "not applicable" has no rank.
+        let mut enforced = table.columns().to_vec();
+        for (variable, codes) in columns.into_iter().enumerate() {
+            if self.rule(variable).is_some() {
+                enforced[variable] = Column::categorical(self.variables[variable].clone(), codes)?;
+            }
+        }
+        Ok(Table::new(enforced)?)
     }
 
     fn describe_breach(

@@ -7,7 +7,7 @@ use synod_graph::Dag;
 
 use crate::guide::imaginary_rows;
 use crate::junction::{Situation, Tree};
-use crate::{Cpt, FitError, ModelError, Network};
+use crate::{Cpt, FitError, ModelError, Network, Unconverged};
 
 /// EM ends when no expected count moves by more than this, or after this many rounds.
 const SETTLED: f64 = 1e-4;
@@ -29,6 +29,7 @@ pub enum Smoothing {
 /// Fits `dag` to a categorical table, with one node for each column.
 ///
 /// Gaps are filled in by expectation maximisation, which assumes that they are missing at random.
+/// [`Network::unconverged`] lists any iteration that stopped at its limit.
 pub fn fit(
     table: &Table,
     dag: &Dag,
@@ -37,38 +38,61 @@ pub fn fit(
 ) -> Result<Network, FitError> {
     let variables = table.variables().map_err(ModelError::from)?;
     let mut seen = count_families(&variables, dag, &Index::new(table))?;
+    let mut unconverged = Vec::new();
     for (node, counts) in seen.iter_mut().enumerate().filter(|_| smoothing == Smoothing::Guided) {
-        let imaginary = imaginary_rows(table, node, dag.parents(node), counts).unwrap_or_default();
-        counts.iter_mut().zip(imaginary).for_each(|(count, imaginary)| *count += imaginary);
+        let Some(imaginary) = imaginary_rows(table, node, dag.parents(node), counts) else {
+            continue;
+        };
+        counts.iter_mut().zip(imaginary.counts).for_each(|(count, imaginary)| *count += imaginary);
+        if !imaginary.converged {
+            unconverged.push(variables[node].name().to_owned());
+        }
     }
     let patterns = incomplete_rows(&table.codes().map_err(ModelError::from)?, table.row_count());
-    if patterns.is_empty() {
-        return estimate(&variables, dag, seen, smoothing);
+    let mut network = if patterns.is_empty() {
+        estimate(&variables, dag, seen, smoothing)?
+    } else {
+        expectation_maximisation(&variables, dag, &seen, patterns, smoothing, monitor)?
+    };
+    if !unconverged.is_empty() {
+        network.unconverged.push(Unconverged::Regression(unconverged));
     }
+    Ok(network)
+}
 
+/// `seen` has the counts of the complete families, and `patterns` the rows with gaps.
+fn expectation_maximisation(
+    variables: &[Variable],
+    dag: &Dag,
+    seen: &[Vec<f64>],
+    patterns: BTreeMap<Vec<usize>, Rows>,
+    smoothing: Smoothing,
+    monitor: Monitor<'_>,
+) -> Result<Network, FitError> {
     // A zero in the start could never be left, so the start is always smoothed.
-    let mut network = estimate(&variables, dag, seen.clone(), Smoothing::PerTable(1.0))?;
+    let mut network = estimate(variables, dag, seen.to_vec(), Smoothing::PerTable(1.0))?;
     let state_counts: Vec<_> = variables.iter().map(Variable::state_count).collect();
     let groups = patterns.into_values().map(|rows| Group::new(&network, &state_counts, rows));
     let groups = groups.collect::<Result<Vec<_>, _>>()?;
-    let mut previous = seen.clone();
+    let (mut previous, mut moving) = (seen.to_vec(), Vec::new());
     for round in 0..MOST_ROUNDS {
         monitor.report("filling in gaps", round, None)?;
-        let mut expected = seen.clone();
-        groups
-            .iter()
-            .for_each(|group| group.add_expected_counts(&network, &state_counts, &mut expected));
-        network = estimate(&variables, dag, expected.clone(), smoothing)?;
-        if expected
-            .iter()
-            .flatten()
-            .zip(previous.iter().flatten())
-            .all(|(a, b)| (a - b).abs() < SETTLED)
-        {
-            break;
+        let mut expected = seen.to_vec();
+        for group in &groups {
+            group.add_expected_counts(&network, &state_counts, &mut expected);
+        }
+        network = estimate(variables, dag, expected.clone(), smoothing)?;
+        let is_settled = |node: usize| {
+            expected[node].iter().zip(&previous[node]).all(|(a, b)| (a - b).abs() < SETTLED)
+        };
+        moving = (0..variables.len()).filter(|&node| !is_settled(node)).collect();
+        if moving.is_empty() {
+            return Ok(network);
         }
         previous = expected;
     }
+    let names = moving.into_iter().map(|node| variables[node].name().to_owned()).collect();
+    network.unconverged.push(Unconverged::ExpectationMaximisation(names));
     Ok(network)
 }
 

@@ -9,6 +9,13 @@ const FEWEST_ROWS_PER_CELL: usize = 5;
 /// The imaginary rows tried for each configuration of the parents.
 const STRENGTHS: [f64; 7] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
 
+/// Pseudocounts, one for each cell of a table.
+pub(crate) struct ImaginaryRows {
+    pub(crate) counts: Vec<f64>,
+    /// Whether the regression that they follow converged.
+    pub(crate) converged: bool,
+}
+
 /// For a sparse table of `counts`, imaginary rows that follow a regression on the parents' main
 /// effects. Their number is the one that best predicts each row when it is left out.
 pub(crate) fn imaginary_rows(
@@ -16,7 +23,7 @@ pub(crate) fn imaginary_rows(
     child: usize,
     parents: &[usize],
     counts: &[f64],
-) -> Option<Vec<f64>> {
+) -> Option<ImaginaryRows> {
     if parents.len() < 2 || table.row_count() >= FEWEST_ROWS_PER_CELL * counts.len() {
         return None;
     }
@@ -64,5 +71,8 @@ pub(crate) fn imaginary_rows(
         .into_iter()
         .map(|strength| (left_out(strength), strength))
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(guide.into_iter().map(|p| strength * p).collect())
+    Some(ImaginaryRows {
+        counts: guide.into_iter().map(|p| strength * p).collect(),
+        converged: regressor.converged(),
+    })
 }

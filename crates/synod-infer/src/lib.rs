@@ -16,6 +16,7 @@
 //! ```
 
 mod align;
+mod convergence;
 mod error;
 mod fit;
 mod flatten;
@@ -29,6 +30,7 @@ mod regressor;
 mod sample;
 mod simulate;
 
+pub use convergence::Unconverged;
 pub use error::{FitError, ModelError, QueryError};
 pub use fit::{Smoothing, fit};
 pub use junction::MAX_JUNCTION_TREE_CELLS;
@@ -37,3 +39,5 @@ pub use network::{Cpt, Network};
 pub use query::Answer;
 pub use regressor::Regressor;
 pub use simulate::simulate_like;
+#[doc(hidden)]
+pub use simulate::simulate_like_checked;

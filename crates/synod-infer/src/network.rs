@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use synod_data::{DataError, GAP, Variable, table_cells};
 use synod_graph::Dag;
 
-use crate::ModelError;
+use crate::{ModelError, Unconverged};
 
 /// Files round their probabilities, some to two places, so a row may miss 1 by this much.
 const SUM_TOLERANCE: f64 = 0.0101;
@@ -37,13 +37,21 @@ impl Cpt {
 }
 
 /// A Bayesian network over categorical variables.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Network {
     variables: Vec<Variable>,
     tables: Vec<Cpt>,
     dag: Dag,
     /// Each table's smallest positive entry, from which inference foresees underflow.
     pub(crate) smallest: Vec<f64>,
+    pub(crate) unconverged: Vec<Unconverged>,
+}
+
+/// How a network was fitted is no part of it, so it equals its saved copy.
+impl PartialEq for Network {
+    fn eq(&self, other: &Self) -> bool {
+        self.variables == other.variables && self.tables == other.tables
+    }
 }
 
 impl Network {
@@ -72,7 +80,7 @@ impl Network {
         let smallest = tables.iter().map(|table| {
             table.probabilities.iter().copied().filter(|&p| p > 0.0).fold(1.0, f64::min)
         });
-        Ok(Self { smallest: smallest.collect(), variables, tables, dag })
+        Ok(Self { smallest: smallest.collect(), variables, tables, dag, unconverged: Vec::new() })
     }
 
     /// The variables; a node is a position in this list.
@@ -88,6 +96,11 @@ impl Network {
     /// The structure.
     pub fn dag(&self) -> &Dag {
         &self.dag
+    }
+
+    /// The iterations that stopped at their limit when [`fit`](crate::fit) made this network. No file keeps them.
+    pub fn unconverged(&self) -> &[Unconverged] {
+        &self.unconverged
     }
 
     /// The number of free parameters.

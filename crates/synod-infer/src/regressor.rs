@@ -19,6 +19,7 @@ pub struct Regressor {
     predictors: Vec<(usize, Option<Scale>)>,
     /// For each feature, the intercept first, a weight for each output.
     weights: Vec<f64>,
+    converged: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,11 +67,18 @@ impl Regressor {
             outputs,
             predictors: layout,
             weights: Vec::new(),
+            converged: false,
         };
         let design: Vec<_> = rows.iter().flat_map(|&row| model.features(predictors, row)).collect();
-        model.weights =
+        let minimum =
             minimise(features * outputs, |weights| model.loss(weights, &design, &answers));
+        (model.weights, model.converged) = (minimum.point, minimum.converged);
         model
+    }
+
+    /// False if the search for the coefficients stopped before it had found the best ones.
+    pub fn converged(&self) -> bool {
+        self.converged
     }
 
     /// For one row of columns like those fitted: the expected number, or the probability of each state.

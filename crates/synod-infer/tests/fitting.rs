@@ -1,8 +1,8 @@
 //! Fitting against closed forms.
 
-use synod_data::{Monitor, Table};
+use synod_data::{Column, Monitor, Table, Variable, random_stream};
 use synod_graph::Dag;
-use synod_infer::{Model, Network, Smoothing, fit};
+use synod_infer::{Model, Network, Smoothing, Unconverged, fit, simulate_like};
 use synod_testkit::{
     assert_all_close, random_dag, random_network, random_variables, sample, simulate, table_of,
     with_gaps,
@@ -74,4 +74,31 @@ fn guided_tables_predict_better_where_rows_are_few() {
         loss(&fit(&training, truth.dag(), smoothing, Monitor::default()).unwrap()) - loss(&truth)
     });
     assert!(guided < 0.15 && plain > 0.5, "{guided} {plain}");
+}
+
+#[test]
+fn em_says_that_it_did_not_converge_where_it_missed_the_maximum() {
+    // Rows without `b` say nothing about it, so the maximum is that of the complete rows. They only slow EM down.
+    for (gaps, is_reached) in [(8, true), (8000, false)] {
+        let (a, b) =
+            (format!("00001111{}", "0".repeat(gaps)), format!("00010111{}", ".".repeat(gaps)));
+        let network =
+            fitted(&table_of(&[("a", &a), ("b", &b)]), &[(0, 1)], Smoothing::PerCell(0.0));
+        assert_eq!((network.tables()[1].probabilities()[0] - 0.75).abs() < 1e-3, is_reached);
+        let expected = [Unconverged::ExpectationMaximisation(vec!["b".to_owned()])];
+        assert_eq!(network.unconverged(), if is_reached { &[][..] } else { &expected });
+    }
+}
+
+#[test]
+fn a_simulated_column_is_ordinal_if_the_real_one_is() {
+    let variable = |name| Variable::new(name, ["low", "mid", "high"]).unwrap();
+    let ordinal = Column::ordinal(variable("a"), vec![0, 1, 2, 1]).unwrap();
+    let nominal = Column::categorical(variable("b"), vec![0, 1, 2, 1]).unwrap();
+    for other in [nominal, Column::numeric("b", vec![0.1, 0.4, 0.9, 0.5]).unwrap()] {
+        let table = Table::new(vec![ordinal.clone(), other]).unwrap();
+        let dag = Dag::from_arcs(2, [(0, 1)]).unwrap();
+        let simulated = simulate_like(&table, &dag, &mut random_stream(1, "test", 0)).unwrap();
+        assert!(simulated.columns()[0].is_ordinal() && !simulated.columns()[1].is_ordinal());
+    }
 }

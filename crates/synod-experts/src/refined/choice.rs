@@ -59,6 +59,8 @@ pub(super) struct Choice {
     /// The schools, largest first.
     pub(super) labels: Labels,
     pub(super) outliers: Vec<usize>,
+    /// Whether K-means converged for every number of groups.
+    pub(super) converged: bool,
 }
 
 /// With `clusters` given, the evidence is still gathered, and a lone expert may be a school.
@@ -71,7 +73,8 @@ pub(super) fn choose(
 ) -> Result<Choice, Cancelled> {
     let experts = cloud.points.len();
     let most = (2 * experts / 3).clamp(1, MOST_GROUPS);
-    let divide = |groups, known: &[usize]| {
+    let mut converged = true;
+    let mut divide = |groups, known: &[usize]| {
         let tries: Vec<_> = (0..4)
             .into_par_iter()
             .map(|job| {
@@ -83,10 +86,12 @@ pub(super) fn choose(
                 )
             })
             .collect();
-        tries
+        let best = tries
             .into_iter()
-            .min_by(|a, b| cloud.scatter(a).total_cmp(&cloud.scatter(b)))
-            .expect("there are tries")
+            .min_by(|a, b| cloud.scatter(&a.labels).total_cmp(&cloud.scatter(&b.labels)))
+            .expect("there are tries");
+        converged &= best.converged;
+        best.labels
     };
     let (mut partitions, mut evidence) = (vec![vec![0; experts]], Vec::new());
     let (total, mut best, mut is_settled) = (cloud.scatter(&partitions[0]), 1, false);
@@ -148,7 +153,13 @@ pub(super) fn choose(
             || clusters.is_none() && experts > 1 && sizes[groups[expert]].len() == 1
     };
     let labels = if clusters.is_some() { by_size(&groups) } else { without_loners(cloud, &groups) };
-    Ok(Choice { evidence, outliers: (0..experts).filter(is_outlier).collect(), groups, labels })
+    Ok(Choice {
+        evidence,
+        outliers: (0..experts).filter(is_outlier).collect(),
+        groups,
+        labels,
+        converged,
+    })
 }
 
 fn excess(remaining: f64, labels: &[usize], shuffler: Shuffler<'_>) -> f64 {

@@ -6,11 +6,12 @@ use synod_data::{dot, random_stream};
 
 /// Longer points are folded to this length, which keeps distances to within a few percent.
 const MOST_DIMENSIONS: usize = 512;
-/// Each start gets a few sweeps, and the best of them more.
+/// Each start gets a few sweeps, and the best of them goes on until no point moves.
 const TRIAL_SWEEPS: usize = 4;
-const FINAL_SWEEPS: usize = 20;
+const FINAL_SWEEPS: usize = 200;
 /// Past so many points, local optima are alike and the starts get fewer.
 const MANY_POINTS: usize = 200;
+/// Not a limit but part of the statistic: the ratings and their shuffles get the same number of rounds.
 const POWER_ROUNDS: usize = 16;
 
 /// For each coordinate, where it goes and with which sign.
@@ -43,6 +44,13 @@ pub(super) struct Cloud {
 
 /// The group of each point. No group is empty.
 pub(super) type Labels = Vec<usize>;
+
+/// Where K-means ended.
+pub(super) struct Division {
+    pub(super) labels: Labels,
+    /// False if points were still moving in the last sweep.
+    pub(super) converged: bool,
+}
 
 pub(super) fn members(labels: &[usize]) -> Vec<Vec<usize>> {
     let mut groups = vec![Vec::new(); labels.iter().max().map_or(0, |last| last + 1)];
@@ -159,7 +167,7 @@ impl Cloud {
         starts: usize,
         known: &[usize],
         rng: &mut impl Rng,
-    ) -> Labels {
+    ) -> Division {
         let (mut known, starts) =
             (known.to_vec(), (starts * MANY_POINTS).div_ceil(self.points.len()).min(starts));
         for label in members(&known).len()..groups {
@@ -174,7 +182,7 @@ impl Cloud {
             .into_iter()
             .chain((0..starts).filter(|_| groups > 1).map(|_| self.seeded(groups, rng)));
         let trials = trials
-            .map(|labels| self.descend(labels, TRIAL_SWEEPS))
+            .map(|labels| self.descend(labels, TRIAL_SWEEPS).labels)
             .map(|labels| (self.scatter(&labels), labels));
         self.descend(
             trials
@@ -213,7 +221,7 @@ impl Cloud {
     }
 
     /// Hartigan's method: moves single points while the scatter falls.
-    fn descend(&self, mut labels: Labels, sweeps: usize) -> Labels {
+    fn descend(&self, mut labels: Labels, sweeps: usize) -> Division {
         let mut centres = self.centres(&labels);
         for _ in 0..sweeps {
             let mut moved = false;
@@ -237,9 +245,25 @@ impl Cloud {
                 }
             }
             if !moved {
-                break;
+                return Division { labels, converged: true };
             }
         }
-        labels
+        Division { labels, converged: false }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_descent_that_is_cut_short_says_so() {
+        let points = (0..20).rev().map(|place| vec![f64::from(place)]).collect();
+        let cloud = Cloud { points, weights: vec![1.0; 20] };
+        let start: Labels = (0..20).map(|point| usize::from(point == 19)).collect();
+        assert!(!cloud.descend(start.clone(), 1).converged);
+        let Division { labels, converged } = cloud.descend(start, FINAL_SWEEPS);
+        assert!(converged);
+        assert_eq!(labels, [[0; 10], [1; 10]].concat());
     }
 }

@@ -17,7 +17,7 @@ use synod_search::{Search, TabuOptions};
 
 pub use self::choice::Evidence;
 use self::choice::{Choice, choose, without_loners};
-use self::cloud::{Cloud, Sketch, members};
+use self::cloud::{Cloud, Division, Sketch, members};
 use self::form::Form;
 use self::habits::Habits;
 pub use self::intervals::Intervals;
@@ -121,23 +121,26 @@ pub fn refined_consensus(
     let resample = |number| -> Result<_, PanelError> {
         let mut rng = random_stream(seed, "item resamples", number);
         let rows_of = resample::resampled(ratings, &mut rng);
-        let labels = if consensus.schools.len() == 1 {
-            choice.labels.clone()
+        let (labels, converged) = if consensus.schools.len() == 1 {
+            (choice.labels.clone(), true)
         } else {
             let cloud = habits.cloud(&rows_of);
-            let groups = cloud.divide(
+            let Division { labels: groups, converged } = cloud.divide(
                 members(&choice.groups).len(),
                 RESAMPLE_STARTS,
                 &choice.groups,
                 &mut rng,
             );
-            if options.clusters.is_some() { groups } else { without_loners(&cloud, &groups) }
+            let labels =
+                if options.clusters.is_some() { groups } else { without_loners(&cloud, &groups) };
+            (labels, converged)
         };
         tick()?;
-        Ok(Resample { labels, frequencies: frequencies(&rows_of) })
+        Ok((Resample { labels, frequencies: frequencies(&rows_of) }, converged))
     };
-    let resamples =
-        (0..options.resamples).into_par_iter().map(resample).collect::<Result<Vec<_>, _>>()?;
+    let (resamples, converged): (Vec<_>, Vec<bool>) =
+        (0..options.resamples).into_par_iter().map(resample).collect::<Result<_, _>>()?;
+    consensus.clustering_converged &= !converged.contains(&false);
     if !resamples.is_empty() {
         let intervals = intervals(
             &consensus.model,
@@ -229,5 +232,6 @@ fn assemble(
         evidence: choice.evidence.clone(),
         outliers: choice.outliers.clone(),
         uncertainty: None,
+        clustering_converged: choice.converged,
     })
 }
