@@ -1,10 +1,11 @@
 //! `synod compare`: how a graph differs from a reference.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
 use synod_data::natural_order;
-use synod_graph::{Comparison, Dag, Edge, Pdag};
+use synod_graph::{Comparison, Edge, Pdag};
 use synod_io::NamedGraph;
 
 use crate::output::{Grid, listed, row};
@@ -16,6 +17,9 @@ use crate::{Error, NamedEdge};
 pub struct CompareResult {
     /// The structural Hamming distance: the pairs on which the essential graphs differ.
     pub shd: usize,
+    /// The same between the graphs with the directions that they have, those from the user's knowledge
+    /// included. It counts the edges under `turned`, `extra` and `missing`, which are as given too.
+    pub shd_as_given: usize,
     /// The share of the graph's edges that the reference has, direction aside.
     pub precision: f64,
     /// The share of the reference's edges that the graph has.
@@ -24,8 +28,11 @@ pub struct CompareResult {
     pub f1: f64,
     /// The number of pairs that both join.
     pub shared: usize,
-    /// Edges of the graph that the reference directs otherwise.
+    /// Edges of the graph that the reference directs otherwise, or that only one of them directs.
     pub turned: Vec<NamedEdge>,
+    /// Each of those as the reference has it.
+    #[serde(skip)]
+    turned_in_reference: Vec<NamedEdge>,
     /// Edges that only the graph has.
     pub extra: Vec<NamedEdge>,
     /// Edges that only the reference has.
@@ -51,48 +58,74 @@ pub fn compare(graph: &NamedGraph, reference: &NamedGraph) -> Result<CompareResu
         )));
     }
     let mut notes = Vec::new();
-    let [found, truth] =
-        [(graph, "the first graph"), (reference, "the second graph")].map(|(graph, title)| {
-            let absent: Vec<_> = names
-                .iter()
-                .copied()
-                .filter(|&name| graph.lists_all_nodes && graph.names.iter().all(|own| own != name))
-                .collect();
-            if !absent.is_empty() {
-                notes.push(format!(
-                    "{title} lacks {}, which counts there as having no edges",
-                    listed(absent)
-                ));
-            }
-            let node = |own: usize| {
-                names.partition_point(|name| natural_order(name, &graph.names[own]).is_lt())
-            };
-            let edges: Vec<_> = graph
-                .edges
-                .iter()
-                .map(|edge| Edge { from: node(edge.from), to: node(edge.to), ..*edge })
-                .collect();
-            let as_given = Pdag::from_edges(names.len(), &edges);
-            as_given.extension().as_ref().map(Dag::essential_graph).unwrap_or_else(|_| {
-                notes.push(format!(
-                    "no DAG matches {title}, so its directions were compared as they stand"
-                ));
-                as_given
-            })
-        });
-    let comparison = Comparison::new(&found, &truth);
-    let name = |edges: &[Edge]| edges.iter().map(|&edge| NamedEdge::new(edge, &names)).collect();
+    let first = Aligned::new(graph, "the first graph", &names, &mut notes);
+    let second = Aligned::new(reference, "the second graph", &names, &mut notes);
+    let comparison = Comparison::new(&first.as_given, &second.as_given);
     Ok(CompareResult {
-        shd: comparison.distance(),
+        shd: Comparison::new(&first.essential, &second.essential).distance(),
+        shd_as_given: comparison.distance(),
         precision: comparison.precision(),
         recall: comparison.recall(),
         f1: comparison.f1(),
         shared: comparison.shared,
-        turned: name(&comparison.turned),
-        extra: name(&comparison.extra),
-        missing: name(&comparison.missing),
+        turned: first.named(&comparison.turned, &names),
+        turned_in_reference: second.named(&comparison.turned, &names),
+        extra: first.named(&comparison.extra, &names),
+        missing: second.named(&comparison.missing, &names),
         notes,
     })
+}
+
+/// One of the two graphs, on the variables of both.
+struct Aligned {
+    /// Each edge as it was written, by its lower and higher end.
+    edges: BTreeMap<(usize, usize), Edge>,
+    as_given: Pdag,
+    essential: Pdag,
+}
+
+impl Aligned {
+    fn new(graph: &NamedGraph, title: &str, names: &[&str], notes: &mut Vec<String>) -> Self {
+        let absent: Vec<_> = names
+            .iter()
+            .copied()
+            .filter(|&name| graph.lists_all_nodes && graph.names.iter().all(|own| own != name))
+            .collect();
+        if !absent.is_empty() {
+            notes.push(format!(
+                "{title} lacks {}, which counts there as having no edges",
+                listed(absent)
+            ));
+        }
+        let node = |own: usize| {
+            names.partition_point(|name| natural_order(name, &graph.names[own]).is_lt())
+        };
+        let edges: Vec<_> = graph
+            .edges
+            .iter()
+            .map(|edge| Edge { from: node(edge.from), to: node(edge.to), ..*edge })
+            .collect();
+        let as_given = Pdag::from_edges(names.len(), &edges);
+        let essential = match as_given.extension() {
+            Ok(dag) => dag.essential_graph(),
+            Err(_) => {
+                notes.push(format!(
+                    "no DAG matches {title}, so its directions were compared as they stand"
+                ));
+                as_given.clone()
+            }
+        };
+        Self { edges: edges.iter().map(|edge| (ends(edge), *edge)).collect(), as_given, essential }
+    }
+
+    /// This graph's own edge between the ends of each of `pairs`.
+    fn named(&self, pairs: &[Edge], names: &[&str]) -> Vec<NamedEdge> {
+        pairs.iter().map(|pair| NamedEdge::new(self.edges[&ends(pair)], names)).collect()
+    }
+}
+
+fn ends(edge: &Edge) -> (usize, usize) {
+    (edge.from.min(edge.to), edge.from.max(edge.to))
 }
 
 impl fmt::Display for CompareResult {
@@ -107,18 +140,22 @@ impl fmt::Display for CompareResult {
             "The structural Hamming distance between the essential graphs is {}.",
             self.shd
         )?;
-        let kinds = [
-            (&self.extra, "only in the first"),
-            (&self.missing, "only in the second"),
-            (&self.turned, "directed otherwise in the second"),
-        ];
-        let rows = kinds
-            .into_iter()
-            .flat_map(|(edges, kind)| edges.iter().map(move |edge| row![edge, kind]));
-        if self.shd > 0 {
-            write!(f, "\n{}", Grid::new(["edge", "difference"], rows))
-        } else {
+        writeln!(f, "Between the graphs as given it is {}.", self.shd_as_given)?;
+        let mut rows = Vec::new();
+        rows.extend(self.extra.iter().map(|edge| row![edge, "only in the first"]));
+        rows.extend(self.missing.iter().map(|edge| row![edge, "only in the second"]));
+        for (edge, other) in self.turned.iter().zip(&self.turned_in_reference) {
+            let difference = match (edge.directed, other.directed) {
+                (true, true) => "reversed in the second".to_owned(),
+                (true, false) => "undirected in the second".to_owned(),
+                (false, _) => format!("directed in the second: {other}"),
+            };
+            rows.push(row![edge, difference]);
+        }
+        if rows.is_empty() {
             Ok(())
+        } else {
+            write!(f, "\n{}", Grid::new(["edge", "difference"], rows))
         }
     }
 }
