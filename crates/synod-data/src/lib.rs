@@ -21,6 +21,7 @@ mod entropy;
 mod error;
 mod monitor;
 mod names;
+mod normality;
 mod random;
 mod special;
 mod table;
@@ -44,5 +45,6 @@ pub use {
     count::dot,
     crew::Crew,
     entropy::entropy_of_mean,
+    normality::NonNormality,
     special::{LnRising, XLnX, ln_sum_exp},
 };
