@@ -10,30 +10,45 @@ use crate::WriteError;
 
 /// Files to be written together. None replaces an earlier file until all are safely on disk.
 #[derive(Clone, Debug, Default)]
-pub struct Files(Vec<(PathBuf, Option<Vec<u8>>)>);
+pub struct Files {
+    files: Vec<(PathBuf, Option<Vec<u8>>)>,
+    notes: Vec<String>,
+}
 
 impl Files {
     /// Adds a file.
     pub fn add(&mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>) {
-        self.0.push((path.into(), Some(content.into())));
+        self.files.push((path.into(), Some(content.into())));
     }
 
     /// Marks a file that this result lacks, so that one left by an earlier run is not taken for its.
     pub fn add_absent(&mut self, path: impl Into<PathBuf>) {
-        self.0.push((path.into(), None));
+        self.files.push((path.into(), None));
+    }
+
+    /// Adds what came to light only in making the files.
+    #[doc(hidden)]
+    pub fn add_notes(&mut self, notes: impl IntoIterator<Item = String>) {
+        self.notes.extend(notes);
+    }
+
+    /// What the user should know beyond the result's own notes, such as that the fit of the saved
+    /// model did not converge.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Whether writing would replace or remove the existing file at `path`.
     pub fn would_replace(&self, path: &Path) -> bool {
         let Ok(path) = path.canonicalize() else { return false };
         path.is_file()
-            && self.0.iter().any(|(own, _)| own.canonicalize().is_ok_and(|own| own == path))
+            && self.files.iter().any(|(own, _)| own.canonicalize().is_ok_and(|own| own == path))
     }
 
     /// Writes the files, creating their folders.
     pub fn write(&self) -> Result<(), WriteError> {
         let mut staged = Vec::new();
-        for (path, content) in &self.0 {
+        for (path, content) in &self.files {
             if let Some(content) = content {
                 staged.push((
                     path,
@@ -46,7 +61,8 @@ impl Files {
             file.map_or(Ok(()), AtomicWriteFile::commit)
                 .map_err(|cause| WriteError::new(path, cause))?;
         }
-        for (path, _) in self.0.iter().filter(|(path, content)| content.is_none() && path.is_file())
+        for (path, _) in
+            self.files.iter().filter(|(path, content)| content.is_none() && path.is_file())
         {
             fs::remove_file(path).map_err(|cause| WriteError::new(path, cause))?;
         }

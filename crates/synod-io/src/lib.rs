@@ -36,4 +36,6 @@ pub use ratings::{RatingColumns, read_covariates, read_ratings};
 pub use shard::Shard;
 pub use source::Source;
 pub use study::Study;
+#[doc(hidden)]
+pub use table::Unbinned;
 pub use table::{CsvWriter, Dialect, Reading, Sheet};

@@ -1,14 +1,15 @@
 //! One part of a bootstrap that was split over several jobs.
 //!
-//! The `Stored` types **are** version 1: a new layout gets new types and a new version.
+//! The `Stored` types **are** version 1: a new layout gets new types and a new version. A key that
+//! may be absent is no new layout.
 
 use serde::{Deserialize, Serialize};
 use synod_constraint::{PairVotes, Votes};
-use synod_data::{Column, DataError, Table, Values};
+use synod_data::{Column, DataError, MAX_STATES, Table, Values};
 
 use crate::header::{Header, check_version};
 use crate::model::stored_variable;
-use crate::{ReadError, Source, Study};
+use crate::{ReadError, Source, Study, Unbinned};
 
 const FORMAT: &str = "synod-shard";
 const VERSION: u32 = 1;
@@ -28,6 +29,8 @@ pub struct Shard {
     pub prior: Option<Source>,
     /// The table, with its rows in their sorted order.
     pub table: Table,
+    /// The numbers behind bins of equal size, where cross-validation needs them.
+    pub unbinned: Vec<Unbinned>,
     /// The notes on reading the table.
     pub notes: Vec<String>,
     /// The votes.
@@ -53,13 +56,26 @@ struct StoredShard {
     pairs: Vec<[usize; 5]>,
     blanket: Vec<(usize, usize)>,
     columns: Vec<StoredColumn>,
+    /// The numbers of a binned column, and how many bins were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unbinned: Vec<(StoredColumn, usize)>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum StoredColumn {
-    Numeric { name: String, values: Vec<Option<f64>> },
-    Categorical { name: String, states: Vec<String>, cuts: Vec<f64>, codes: Vec<u8> },
+    Numeric {
+        name: String,
+        values: Vec<Option<f64>>,
+    },
+    Categorical {
+        name: String,
+        states: Vec<String>,
+        cuts: Vec<f64>,
+        codes: Vec<u8>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        ordinal: bool,
+    },
 }
 
 impl Shard {
@@ -87,6 +103,7 @@ impl Shard {
             pairs: pairs.collect(),
             blanket: self.votes.blanket.clone().into_iter().collect(),
             columns: self.table.columns().iter().map(store).collect(),
+            unbinned: self.stored_unbinned(),
         };
         serde_json::to_vec(&stored).expect("plain data always encodes")
     }
@@ -110,6 +127,21 @@ impl Shard {
             .collect::<Result<_, _>>()
             .and_then(Table::new)
             .map_err(|cause| damaged(cause.to_string()))?;
+        let mut unbinned = Vec::new();
+        for (column, bins) in stored.unbinned {
+            let numbers = restore(column).map_err(|cause| damaged(cause.to_string()))?;
+            let fits = table.position(numbers.name()).is_ok()
+                && numbers.row_count() == table.row_count()
+                && matches!(numbers.values(), Values::Numeric(_))
+                && (2..=MAX_STATES).contains(&bins);
+            if !fits {
+                return Err(damaged(format!(
+                    "the numbers of `{}` do not fit its table",
+                    numbers.name()
+                )));
+            }
+            unbinned.push(Unbinned { numbers, bins });
+        }
         let (nodes, graphs) = (table.columns().len(), stored.graphs);
         let fits = header.format == FORMAT
             && (1..=stored.part.1).contains(&stored.part.0)
@@ -142,6 +174,7 @@ impl Shard {
             study,
             prior: stored.prior.map(|(name, text)| Source::new(name, text)).transpose()?,
             table,
+            unbinned,
             notes: stored.notes,
             votes,
         })
@@ -155,6 +188,11 @@ impl Shard {
     /// Whether both were learned from the same values.
     pub fn has_table_of(&self, other: &Self) -> bool {
         self.table.columns().iter().map(store).eq(other.table.columns().iter().map(store))
+            && self.stored_unbinned() == other.stored_unbinned()
+    }
+
+    fn stored_unbinned(&self) -> Vec<(StoredColumn, usize)> {
+        self.unbinned.iter().map(|column| (store(&column.numbers), column.bins)).collect()
     }
 }
 
@@ -170,6 +208,8 @@ fn store(column: &Column) -> StoredColumn {
             states: variable.states().to_vec(),
             cuts: variable.cuts().to_vec(),
             codes: codes.to_vec(),
+            // Bins are in order anyway.
+            ordinal: column.is_ordinal() && variable.cuts().is_empty(),
         },
     }
 }
@@ -180,8 +220,13 @@ fn restore(stored: StoredColumn) -> Result<Column, DataError> {
             name,
             values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
         ),
-        StoredColumn::Categorical { name, states, cuts, codes } => {
-            Column::categorical(stored_variable(name, states, cuts)?, codes)
+        StoredColumn::Categorical { name, states, cuts, codes, ordinal } => {
+            let variable = stored_variable(name, states, cuts)?;
+            if ordinal {
+                Column::ordinal(variable, codes)
+            } else {
+                Column::categorical(variable, codes)
+            }
         }
     }
 }

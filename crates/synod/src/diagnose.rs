@@ -1,8 +1,12 @@
 //! Warnings about a table that is legal but will mislead a learner.
 
-use synod_data::{Counter, Index, Table, Values};
+use synod_constraint::{Independence, TableTest};
+use synod_data::{Column, Counter, Index, NonNormality, Table, Values};
+use synod_io::Study;
 
-use crate::output::{counted, listed};
+use crate::output::{counted, joined, listed};
+use crate::prepare::in_canonical_order;
+use crate::{Choice, Error, ScoreName, TestName};
 
 /// A numeric column is a copy if others leave less than this share of its variance.
 const UNEXPLAINED: f64 = 1e-4;
@@ -10,7 +14,8 @@ const UNEXPLAINED: f64 = 1e-4;
 const MOST_WORK: usize = 200_000_000;
 /// Sums of several columns are sought among at most this many numeric columns.
 const MOST_REGRESSED: usize = 100;
-const HEAVY_SKEW: f64 = 3.0;
+/// The chance of any false alarm among the pairs of roots.
+const ROOT_ALARMS: f64 = 0.001;
 
 pub(crate) fn diagnose(table: &Table) -> Vec<String> {
     let (rows, columns) = (table.row_count(), table.columns().len());
@@ -18,30 +23,96 @@ pub(crate) fn diagnose(table: &Table) -> Vec<String> {
     if columns > rows {
         notes.push(format!("there are more columns ({columns}) than rows ({rows}); only the strongest edges can be found, and `gtt`, `hc` and `tabu` add many by chance"));
     }
-    notes.extend(skew_note(table).into_iter().chain(suspects(table).iter().flat_map(copies)));
+    notes.extend(suspects(table).iter().flat_map(copies));
     notes
 }
 
-pub(crate) fn skew_note(table: &Table) -> Option<String> {
-    let is_skewed = |column: &&synod_data::Column| matches!(column.values(), Values::Numeric(values) if skewness(values).abs() > HEAVY_SKEW);
-    let skewed: Vec<_> =
-        table.columns().iter().filter(is_skewed).map(|column| column.name()).collect();
-    (!skewed.is_empty()).then(|| {
-        format!("a few extreme values dominate {}; consider logarithms, or bins", listed(skewed))
+/// Names the numbers of `table` that are plainly not normal, if the `score` or the `test` assumes that they are.
+pub(crate) fn gaussian_note(
+    table: &Table,
+    score: Option<ScoreName>,
+    test: Option<TestName>,
+) -> Option<String> {
+    let score =
+        score.filter(|score| matches!(score, ScoreName::Bic | ScoreName::Aic | ScoreName::Bge));
+    let test = test.filter(|test| matches!(test, TestName::FisherZ | TestName::Cg));
+    let (subject, remedy) = match (score.map(Choice::name), test.map(Choice::name)) {
+        (None, None) => return None,
+        (Some(score), None) => (format!("the {score} score assumes"), "score"),
+        (None, Some(test)) => (format!("the {test} test assumes"), "test"),
+        (Some(score), Some(test)) => {
+            (format!("the {score} score and the {test} test assume"), "score and test")
+        }
+    };
+    let departure = |column: &Column| match column.values() {
+        Values::Numeric(values) => NonNormality::of(values),
+        Values::Categorical(..) => None,
+    };
+    let departures: Vec<_> = table.columns().iter().map(departure).collect();
+    let mut findings = Vec::new();
+    for (kind, words) in [
+        (NonNormality::Skew, "heavy skew"),
+        (NonNormality::Outliers, "outliers or heavy tails"),
+        (NonNormality::Ties, "a heap of ties at one value"),
+    ] {
+        let found =
+            table.names().into_iter().zip(&departures).filter(|(_, own)| **own == Some(kind));
+        let names: Vec<_> = found.map(|(name, _)| name).collect();
+        if !names.is_empty() {
+            findings.push(format!("{words} in {}", listed(names)));
+        }
+    }
+    (!findings.is_empty()).then(|| {
+        format!(
+            "{subject} normal numbers, and can be misled by {}; consider the `additive` {remedy}, which these do not mislead",
+            findings.join("; by ")
+        )
     })
 }
 
-fn skewness(values: &[f64]) -> f64 {
-    let present = || values.iter().filter(|value| !value.is_nan());
-    let count = present().count() as f64;
-    let mean = present().sum::<f64>() / count;
-    let moment = |power| present().map(|value| (value - mean).powi(power)).sum::<f64>() / count;
-    moment(3) / moment(2).sqrt().powi(3)
+/// Names the `roots` of `study` that clearly depend on each other, as no graph can then be right.
+pub(crate) fn dependent_roots_note(table: &Table, study: &Study) -> Result<Option<String>, Error> {
+    const MOST_LISTED: usize = 5;
+    let roots = study.roots(table);
+    if roots.len() < 2 {
+        return Ok(None);
+    }
+    let table = Table::new(roots.iter().map(|&root| table.columns()[root].clone()).collect())?;
+    let name = TestName::usual_for(&table);
+    let table = in_canonical_order(name.adapt(table, &mut Vec::new())?);
+    let (index, names) = (Index::new(&table), table.names());
+    let mut test = TableTest::new(&index, name.test())?;
+
+    // Bonferroni's correction.
+    let pairs = roots.len() * (roots.len() - 1) / 2;
+    let ln_level = libm::log(ROOT_ALARMS / pairs as f64);
+    let mut dependent = Vec::new();
+    for a in 0..roots.len() {
+        for b in a + 1..roots.len() {
+            let ln_p = test.test(a, b, &[]).ln_p();
+            if ln_p < ln_level {
+                dependent.push((ln_p, format!("`{}` with `{}`", names[a], names[b])));
+            }
+        }
+    }
+    if dependent.is_empty() {
+        return Ok(None);
+    }
+    dependent.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    let more = dependent.len().saturating_sub(MOST_LISTED);
+    let mut strongest: Vec<_> =
+        dependent.into_iter().take(MOST_LISTED).map(|(_, pair)| pair).collect();
+    strongest.extend((more > 0).then(|| counted(more, "further pair")));
+    Ok(Some(format!(
+        "two `roots` can never be joined, yet these are clearly dependent: {}; to allow edges among them, \
+         drop `roots` and list them in the first of `tiers`, with the other columns in a later one",
+        joined(strongest)
+    )))
 }
 
 /// The columns that may be copies. Complete categories can be so only if their counts match another's.
 fn suspects(table: &Table) -> Option<Table> {
-    let counts = |column: &synod_data::Column| {
+    let counts = |column: &Column| {
         let mut counts = [0_usize; 256];
         column.categories().ok()?.1.iter().for_each(|&code| counts[usize::from(code)] += 1);
         let mut present: Vec<_> = counts.into_iter().filter(|&count| count > 0).collect();

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use synod_data::{Monitor, Table};
 use synod_graph::Dag;
-use synod_infer::{Model, Smoothing};
+use synod_infer::{Model, Network, Smoothing};
 use synod_io::{NamedGraph, Sheet, Study};
 
 use crate::prepare::{Needs, adapt, with_bins};
@@ -54,6 +54,7 @@ pub fn fit(
     let table = adapt(with_bins(table, options.bins)?, Needs::Categories, "the model", &mut notes)?;
     notes.extend(gap_note(&table, "they were filled in by expectation maximisation"));
     let model = fit_model(&table, &dag, options, monitor)?;
+    notes.extend(convergence_notes(&model));
     Ok(FitResult {
         description: show(&model, false),
         model,
@@ -77,6 +78,11 @@ pub(crate) fn fit_model(
         monitor,
     )?
     .into())
+}
+
+/// A note for each iteration that stopped at its limit while `model` was fitted.
+pub(crate) fn convergence_notes(model: &Model) -> Vec<String> {
+    model.networks().iter().flat_map(Network::unconverged).map(ToString::to_string).collect()
 }
 
 impl fmt::Display for FitResult {

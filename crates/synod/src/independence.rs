@@ -7,7 +7,7 @@ use synod_constraint::{Independence, TableTest};
 use synod_data::{Counter, Index};
 use synod_io::{Sheet, Study};
 
-use crate::diagnose::skew_note;
+use crate::diagnose::gaussian_note;
 use crate::output::{counted, listed};
 use crate::prepare::in_canonical_order;
 use crate::{Choice, Error, TestName};
@@ -68,7 +68,7 @@ pub fn test(sheet: &Sheet, study: &Study, options: &TestOptions) -> Result<TestR
     let mut notes = reading.notes;
     let name = options.test.unwrap_or_else(|| TestName::usual_for(&reading.table));
     let table = in_canonical_order(name.adapt(reading.table, &mut notes)?);
-    notes.extend(skew_note(&table));
+    notes.extend(gaussian_note(&table, None, Some(name)));
     let nodes = names.iter().map(|name| table.position(name)).collect::<Result<Vec<_>, _>>()?;
     let (x, y, given) = (nodes[0], nodes[1], &nodes[2..]);
 

@@ -33,20 +33,32 @@ struct ColumnSummary {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum Content {
-    Categorical {
-        missing: usize,
-        states: Vec<String>,
-        counts: IndexMap<String, usize>,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        cuts: Vec<f64>,
-    },
-    Continuous {
-        missing: usize,
-        min: f64,
-        median: f64,
-        max: f64,
-    },
+    Categorical(States),
+    Ordinal(States),
+    Continuous { missing: usize, min: f64, median: f64, max: f64 },
     Ignored,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct States {
+    missing: usize,
+    states: Vec<String>,
+    counts: IndexMap<String, usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cuts: Vec<f64>,
+}
+
+impl States {
+    /// The first few, each with its count.
+    fn shown(&self, separator: &str) -> String {
+        const MOST_SHOWN: usize = 6;
+        let first = self.counts.iter().take(MOST_SHOWN);
+        let shown: Vec<_> = first.map(|(state, count)| format!("{state} ({count})")).collect();
+        match self.counts.len() - shown.len() {
+            0 => shown.join(separator),
+            more => format!("{}, and {more} more", shown.join(separator)),
+        }
+    }
 }
 
 /// Describes every column of `sheet`, in the order of the file.
@@ -73,11 +85,16 @@ fn content(column: &Column) -> Content {
             let mut counts = [0; 256];
             codes.iter().for_each(|&code| counts[usize::from(code)] += 1);
             let states = variable.states().to_vec();
-            Content::Categorical {
+            let states = States {
                 missing,
                 counts: states.iter().cloned().zip(counts).collect(),
                 states,
                 cuts: variable.cuts().to_vec(),
+            };
+            if column.is_ordinal() && states.cuts.is_empty() {
+                Content::Ordinal(states)
+            } else {
+                Content::Categorical(states)
             }
         }
         Values::Numeric(values) => {
@@ -97,7 +114,6 @@ fn content(column: &Column) -> Content {
 
 impl fmt::Display for InspectResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_SHOWN: usize = 6;
         writeln!(
             f,
             "{} and {}.\n",
@@ -105,23 +121,11 @@ impl fmt::Display for InspectResult {
             counted(self.columns.len(), "column")
         )?;
         let rows = self.columns.iter().map(|ColumnSummary { name, content }| match content {
-            Content::Categorical { missing, counts, cuts, .. } => {
-                let mut shown: Vec<_> = counts
-                    .iter()
-                    .take(MOST_SHOWN)
-                    .map(|(state, count)| format!("{state} ({count})"))
-                    .collect();
-                shown.extend(
-                    (counts.len() > MOST_SHOWN)
-                        .then(|| format!("and {} more", counts.len() - MOST_SHOWN)),
-                );
-                row![
-                    name,
-                    if cuts.is_empty() { "categorical" } else { "binned" },
-                    missing,
-                    shown.join(", ")
-                ]
+            Content::Categorical(states) => {
+                let kind = if states.cuts.is_empty() { "categorical" } else { "binned" };
+                row![name, kind, states.missing, states.shown(", ")]
             }
+            Content::Ordinal(states) => row![name, "ordinal", states.missing, states.shown(" < ")],
             Content::Continuous { missing, min, median, max } => row![
                 name,
                 "continuous",

@@ -9,7 +9,7 @@ use synod_data::{Index, Monitor};
 use synod_io::{Sheet, Study};
 use synod_report::{Graph, Link, Node, Role};
 
-use crate::diagnose::diagnose;
+use crate::diagnose::{diagnose, gaussian_note};
 use crate::output::{Grid, counted, row};
 use crate::prepare::{in_canonical_order, with_bins};
 use crate::structure::{NamedEdge, gap_note};
@@ -82,7 +82,9 @@ pub fn neighbors(
     let (table, mut notes) = (with_bins(reading.table, options.bins)?, reading.notes);
     let testing = options.testing.resolve(&table)?;
     let table = in_canonical_order(testing.name.adapt(table, &mut notes)?);
-    notes.extend(diagnose(&table).into_iter().chain(gap_note(&table, GAPS_IN_TESTS)));
+    notes.extend(diagnose(&table));
+    notes.extend(gaussian_note(&table, None, Some(testing.name)));
+    notes.extend(gap_note(&table, GAPS_IN_TESTS));
     let (index, constraints, names) =
         (Index::new(&table), study.constraints(&table, None)?, table.names());
     let orientations = study.orientations(&table, &constraints)?;

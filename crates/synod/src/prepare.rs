@@ -36,17 +36,16 @@ pub(crate) fn adapt(
             Ok(table.binned(USUAL_BINS)?)
         }
         Needs::Numbers => {
-            let converted: Vec<_> = table
-                .columns()
-                .iter()
-                .filter(|column| column.categories().is_ok())
-                .map(Column::name)
-                .collect();
-            if !converted.is_empty() {
-                notes.push(format!(
-                    "{user} needs numbers, so the states of {} were read as numbers",
-                    listed(converted)
-                ));
+            let categorical = table.columns().iter().filter(|column| column.categories().is_ok());
+            let (ordinal, others): (Vec<_>, Vec<_>) =
+                categorical.partition(|column| column.is_ordinal());
+            for (columns, reading) in [(others, "numbers"), (ordinal, "their ranks")] {
+                if !columns.is_empty() {
+                    notes.push(format!(
+                        "{user} needs numbers, so the states of {} were read as {reading}",
+                        listed(columns.into_iter().map(Column::name))
+                    ));
+                }
             }
             Ok(Table::new(
                 table
@@ -78,10 +77,21 @@ fn as_numbers(column: &Column, user: &str) -> Result<Column, Error> {
         .iter()
         .map(|state| state.parse().ok().filter(|number: &f64| number.is_finite()))
         .collect();
-    let numbers = spelt.or_else(|| (variable.state_count() <= 2).then(|| vec![0.0, 1.0])).ok_or_else(|| {
-        let states = counted(variable.state_count(), "state");
-        Error::request(format!("{user} needs numbers, and `{}` has {states} that are not; leave it out with --ignore, or use the cg test or the bic score", column.name()))
-    })?;
+    let ranks = || (0..variable.state_count()).map(|rank| rank as f64).collect();
+    let numbers = match spelt {
+        _ if column.is_ordinal() => ranks(),
+        Some(numbers) => numbers,
+        // Two labels are in order either way round. More are only sorted by their spelling.
+        None if variable.state_count() <= 2 => ranks(),
+        None => {
+            return Err(Error::request(format!(
+                "{user} needs numbers, and `{}` has {} that are not; if they have an order, give it `type = \"ordinal\"` and \
+                 its `states` in a study file, or else leave it out with --ignore, or use the cg test or the bic score",
+                column.name(),
+                counted(variable.state_count(), "state")
+            )));
+        }
+    };
     Ok(Column::numeric(
         column.name(),
         codes

@@ -6,6 +6,7 @@ use serde::Serialize;
 use synod_io::{Files, encode_model};
 use synod_report::Page;
 
+use crate::fit::convergence_notes;
 use crate::output::Grid;
 use crate::{Error, Model, to_json};
 
@@ -52,6 +53,7 @@ pub(crate) fn analysis_files(
 ) -> Result<Files, Error> {
     let (mut files, stored) = (report_files(folder, result, page), folder.join("model.synod"));
     files.add(&stored, encode_model(model, &stored)?.0);
+    files.add_notes(convergence_notes(model));
     for SavedTable { name, grid } in tables {
         let path = folder.join(format!("{name}.csv"));
         match grid {

@@ -8,6 +8,7 @@ use synod_data::{Index, Table};
 use synod_io::{NamedGraph, Sheet, Study};
 use synod_score::{Score, Scorer};
 
+use crate::diagnose::gaussian_note;
 use crate::output::{Grid, counted, row};
 use crate::prepare::{Needs, adapt, in_canonical_order};
 use crate::structure::{Matched, gap_note, match_graph};
@@ -92,6 +93,7 @@ pub fn score(
     let (score, settings) = options.resolve(ScoreName::Bic)?;
     let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
     let table = in_canonical_order(settings.score.unwrap_or_default().adapt(table, &mut notes)?);
+    notes.extend(gaussian_note(&table, settings.score, None));
     notes.extend(gap_note(&table, GAPS_IN_SCORES));
     let index = Index::new(&table);
     let mut scorer = Scorer::new(&index, score)?;

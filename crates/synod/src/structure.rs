@@ -40,7 +40,8 @@ pub(crate) struct Matched {
     pub(crate) notes: Vec<String>,
 }
 
-/// Reads the columns of `sheet` that `graph` is about. A model's variables keep their states.
+/// Reads the columns of `sheet` that `graph` is about. A model's variables keep their states, in the
+/// study's order if it calls them ordinal.
 pub(crate) fn match_graph(
     graph: &NamedGraph,
     sheet: &Sheet,
@@ -56,7 +57,12 @@ pub(crate) fn match_graph(
         )));
     }
     let others = sheet.headers().filter(|header| graph.lists_all_nodes && !names.contains(header));
-    let reading = sheet.table_with(&study.clone().ignoring(others), &names, &graph.variables)?;
+    let variables: Vec<_> = graph
+        .variables
+        .iter()
+        .map(|variable| study.ordered(variable).unwrap_or_else(|| variable.clone()))
+        .collect();
+    let reading = sheet.table_with(&study.clone().ignoring(others), &names, &variables)?;
     let (table, mut notes) = (reading.table, reading.notes);
     let nodes = names.iter().map(|name| table.position(name)).collect::<Result<Vec<_>, _>>()?;
     let edges: Vec<_> = graph

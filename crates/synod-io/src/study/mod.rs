@@ -1,5 +1,6 @@
 //! The study file: what the user knows about the data.
 
+mod order;
 mod skip_logic;
 mod structure;
 mod syntax;
@@ -37,6 +38,8 @@ struct Mention {
 struct VariableEntry {
     line: usize,
     declared: Declared,
+    /// Whether it has `type = "ordinal"`.
+    is_ordinal: bool,
     /// Each gate with the states that open it; empty if the variable is always asked.
     gates: Vec<(Mention, Vec<String>)>,
     not_applicable: String,
@@ -48,6 +51,8 @@ pub(crate) enum Declared {
     Nothing,
     Categorical,
     Continuous,
+    /// Ordinal without `states`: each number is a state.
+    OrderedNumbers,
     States(Vec<String>),
     Cuts(Vec<f64>),
     Bins(usize),

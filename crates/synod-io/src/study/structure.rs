@@ -1,5 +1,7 @@
 //! What a study says about the graph.
 
+use std::collections::BTreeSet;
+
 use synod_data::Table;
 use synod_graph::{Constraints, Knowledge};
 
@@ -57,6 +59,15 @@ impl Study {
             knowledge.require.push((self.node(table, from)?, self.node(table, to)?));
         }
         Constraints::new(&table.names(), &knowledge).map_err(|conflict| self.error(None, conflict))
+    }
+
+    /// The columns of `table` that are listed under `roots`, ascending.
+    #[doc(hidden)]
+    pub fn roots(&self, table: &Table) -> Vec<usize> {
+        let listed = self.structure.roots.iter();
+        let roots: BTreeSet<_> =
+            listed.filter_map(|root| table.position(&root.name).ok()).collect();
+        roots.into_iter().collect()
     }
 
     /// The `(from, to)` directions that the user gives to edges which the data leave undirected.

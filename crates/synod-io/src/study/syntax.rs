@@ -39,6 +39,7 @@ struct RawVariable {
 enum RawType {
     Continuous,
     Categorical,
+    Ordinal,
 }
 
 #[derive(Default, Deserialize)]
@@ -169,7 +170,8 @@ impl File<'_> {
             (None, None, None, None) => Declared::Nothing,
             (Some(RawType::Categorical), None, None, None) => Declared::Categorical,
             (Some(RawType::Continuous), None, None, None) => Declared::Continuous,
-            (None | Some(RawType::Categorical), Some(states), None, None) => {
+            (Some(RawType::Ordinal), None, None, None) => Declared::OrderedNumbers,
+            (None | Some(RawType::Categorical | RawType::Ordinal), Some(states), None, None) => {
                 let variable = Variable::new(name.get_ref(), self.labels(states)?)
                     .map_err(|cause| self.error(states, cause))?;
                 Declared::States(variable.states().to_vec())
@@ -217,6 +219,7 @@ impl File<'_> {
         Ok(VariableEntry {
             line: self.mention(name).line,
             declared,
+            is_ordinal: matches!(raw.r#type, Some(RawType::Ordinal)),
             gates: gates.collect::<Result<_, ReadError>>()?,
             not_applicable,
         })

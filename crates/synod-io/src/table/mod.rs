@@ -12,7 +12,7 @@ mod workbook;
 mod writer;
 
 pub use delimited::Dialect;
-pub use reading::Reading;
+pub use reading::{Reading, Unbinned};
 pub use sheet::Sheet;
 pub use writer::CsvWriter;
 pub(crate) use writer::unescape;

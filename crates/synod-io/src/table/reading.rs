@@ -1,6 +1,6 @@
 //! From a sheet to a typed table.
 
-use synod_data::{Table, Variable};
+use synod_data::{Column, Table, Variable};
 
 use super::typing::Typing;
 use crate::{ReadError, Sheet, Study};
@@ -13,6 +13,18 @@ pub struct Reading {
     pub table: Table,
     /// Columns left out, labels merged and the like, in the order of the columns' names.
     pub notes: Vec<String>,
+    /// The numbers behind the columns to which the study gives `bins`.
+    #[doc(hidden)]
+    pub unbinned: Vec<Unbinned>,
+}
+
+/// A column as it was before it was cut at its quantiles, so that some of its rows can be cut at theirs.
+#[derive(Clone, Debug)]
+pub struct Unbinned {
+    /// The numeric column.
+    pub numbers: Column,
+    /// How many bins were asked for.
+    pub bins: usize,
 }
 
 impl Sheet {
@@ -36,14 +48,15 @@ impl Sheet {
         let mut wanted: Vec<_> =
             self.headers().enumerate().filter(|(_, name)| !study.ignores(name)).collect();
         wanted.sort_by(|a, b| synod_data::natural_order(a.1, b.1));
-        let (mut columns, mut notes) = (Vec::new(), Vec::new());
+        let (mut columns, mut notes, mut unbinned) = (Vec::new(), Vec::new(), Vec::new());
         for (column, name) in wanted {
             let mut typing = Typing::new(self, column, study);
             columns.extend(match schema.iter().find(|variable| variable.name() == name) {
-                Some(variable) => Some(typing.conform(variable)?),
+                Some(variable) => Some(typing.conform_to_model(variable)?),
                 None => typing.interpret(needed.contains(&name))?,
             });
             notes.append(&mut typing.notes);
+            unbinned.extend(typing.unbinned);
         }
         let table = Table::new(columns).map_err(|cause| self.error(None, cause))?;
         if let Some(name) = needed.iter().find(|name| table.position(name).is_err()) {
@@ -62,7 +75,7 @@ impl Sheet {
                     .join("; "),
             ));
         }
-        Ok(Reading { table: study.apply_skip_logic(table, self)?, notes })
+        Ok(Reading { table: study.apply_skip_logic(table, self)?, notes, unbinned })
     }
 
     /// The columns that are named as one of `variables`, in that variable's states or bins.

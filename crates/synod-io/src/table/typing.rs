@@ -7,7 +7,7 @@ use super::numbers::Ambiguous;
 use super::sheet::TextColumn;
 use super::writer::unescape;
 use crate::study::Declared;
-use crate::{ReadError, Sheet, Study};
+use crate::{ReadError, Sheet, Study, Unbinned};
 
 /// Numbers with no more distinct values than this are categories.
 const MOST_NUMERIC_STATES: usize = 10;
@@ -24,6 +24,8 @@ pub(super) struct Typing<'a> {
     entries: Vec<Entry<'a>>,
     ambiguous: Option<usize>,
     pub(super) notes: Vec<String>,
+    /// The numbers, if they were cut into bins of equal size.
+    pub(super) unbinned: Option<Unbinned>,
 }
 
 impl<'a> Typing<'a> {
@@ -40,7 +42,7 @@ impl<'a> Typing<'a> {
                 entries.push(Entry { text, label: unescape(cell), rows, number });
             }
         }
-        Self { sheet, column, study, entries, ambiguous, notes: Vec::new() }
+        Self { sheet, column, study, entries, ambiguous, notes: Vec::new(), unbinned: None }
     }
 
     /// The column as the study declares it or else as it looks; `None` if it is no variable.
@@ -61,12 +63,18 @@ impl<'a> Typing<'a> {
                 self.conform(&self.variable(states.iter().map(String::as_str).chain(skipped))?)?
             }
             Declared::Categorical => self.categorical()?,
+            Declared::OrderedNumbers => self.ordered_numbers()?,
             Declared::Continuous => self.numeric()?,
             Declared::Cuts(cuts) => self.binned(&self.numbers()?, cuts.clone())?,
             Declared::Bins(bins) => {
                 let numbers = self.numbers()?;
                 let cuts = quantile_cuts(&numbers, *bins);
-                if cuts.is_empty() { self.categorical()? } else { self.binned(&numbers, cuts)? }
+                if cuts.is_empty() {
+                    self.categorical()?
+                } else {
+                    self.unbinned = Some(Unbinned { numbers: self.numeric()?, bins: *bins });
+                    self.binned(&numbers, cuts)?
+                }
             }
             Declared::Nothing if !needed && self.is_identifier() => {
                 self.notes.push(format!(
@@ -85,11 +93,38 @@ impl<'a> Typing<'a> {
                 self.entries[0].label
             ));
         }
-        Ok(Some(column))
+        Ok(Some(self.with_order(column, true)))
+    }
+
+    /// The column in the states of a model's `variable`, which keep the model's order.
+    pub(super) fn conform_to_model(&mut self, variable: &Variable) -> Result<Column, ReadError> {
+        let is_in_order = self.study.ordered(variable).as_ref() == Some(variable);
+        Ok(self.with_order(self.conform(variable)?, is_in_order))
+    }
+
+    /// Marks `column` as ordinal if the study says so, or notes why that cannot be.
+    fn with_order(&mut self, column: Column, is_in_order: bool) -> Column {
+        let name = &self.column.name;
+        if !self.study.is_ordinal(name) || column.is_ordinal() {
+            return column;
+        }
+        let obstacle = match (self.study.not_applicable(name), column.categories()) {
+            (Some(label), _) => {
+                format!("its state `{label}` (not applicable) is no part of the order")
+            }
+            (None, Ok((variable, codes))) if is_in_order => {
+                return Column::ordinal(variable.clone(), codes.to_vec())
+                    .expect("the codes are the variable's");
+            }
+            _ => "the model's states do not follow the study's order".to_owned(),
+        };
+        self.notes
+            .push(format!("`{name}` was read as categorical and not as ordinal, as {obstacle}"));
+        column
     }
 
     /// The column in the states of `variable`.
-    pub(super) fn conform(&self, variable: &Variable) -> Result<Column, ReadError> {
+    fn conform(&self, variable: &Variable) -> Result<Column, ReadError> {
         if !variable.cuts().is_empty() {
             self.refuse_ambiguity()?;
         }
@@ -209,6 +244,33 @@ impl<'a> Typing<'a> {
     fn binned(&self, numbers: &[f64], cuts: Vec<f64>) -> Result<Column, ReadError> {
         Column::binned(&self.column.name, numbers, cuts)
             .map_err(|cause| self.sheet.error(None, cause))
+    }
+
+    /// One state for each number, ascending. Words have no order until the study lists them.
+    fn ordered_numbers(&mut self) -> Result<Column, ReadError> {
+        self.refuse_ambiguity()?;
+        let name = &self.column.name;
+        let skipped = self.study.not_applicable(name).map(folded);
+        let is_word = |entry: &&Entry<'_>| {
+            entry.number.is_none() && skipped.as_ref() != Some(&folded(entry.label))
+        };
+        if let Some(word) = self.entries.iter().find(is_word) {
+            let message = format!(
+                "`{}` is no number, and the alphabet is no order for an ordinal column; in the study file, list the column's \
+                 `states` from lowest to highest or, if this is a gap, list it under `missing`",
+                word.label
+            );
+            return Err(self.sheet.cell_error(self.column, word.text, message));
+        }
+        let count = self.distinct_numbers().len();
+        if count > MAX_STATES {
+            let message = format!(
+                "`{name}` has {count} different numbers, and an ordinal column takes at most {MAX_STATES}; give it \
+                 `type = \"continuous\"` or `bins`"
+            );
+            return Err(self.sheet.error(None, message));
+        }
+        self.categorical()
     }
 
     fn guessed_categorical(&mut self) -> Result<Column, ReadError> {

@@ -1,5 +1,7 @@
 //! `synod learn`: the structure of a table.
 
+mod fold;
+mod input;
 mod metrics;
 mod network;
 mod options;
@@ -14,6 +16,7 @@ mod threshold;
 use synod_data::Monitor;
 use synod_io::{Sheet, Study};
 
+use self::input::Input;
 pub use self::metrics::Quality;
 pub(crate) use self::network::{discretise, fittable_dag};
 pub use self::options::{LearnOptions, Threshold};
@@ -30,8 +33,7 @@ pub fn learn(
     options: &LearnOptions,
     monitor: Monitor<'_>,
 ) -> Result<LearnResult, Error> {
-    let (table, notes) = run::read(sheet, study, options)?;
-    let run = Run::new(table, study, options, notes, monitor)?;
+    let run = Run::new(Input::read(sheet, study, options)?, study, options, monitor)?;
     let votes = options.bootstrap.map(|replicates| run.vote(0..replicates, monitor)).transpose()?;
     run.conclude(votes, monitor)
 }

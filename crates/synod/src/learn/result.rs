@@ -10,7 +10,7 @@ use synod_graph::Dag;
 use synod_infer::Model;
 use synod_io::Files;
 
-use crate::fit::fit_model;
+use crate::fit::{convergence_notes, fit_model};
 use crate::output::{Grid, counted, optional, row, two_places};
 use crate::saving::{SavedTable, analysis_files};
 use crate::structure::arrow;
@@ -130,9 +130,11 @@ impl LearnResult {
         fit_model(&self.table, &self.dag, &FitOptions::default(), monitor)
     }
 
-    /// The files that `-o` writes into `folder`.
+    /// The files that `-o` writes into `folder`. They also hold any [notes](Files::notes) on the model's fit.
     pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
-        analysis_files(folder, self, &self.report(), &self.model(monitor)?, &self.tables())
+        let (model, mut saved) = (self.model(monitor)?, self.clone());
+        saved.notes.extend(convergence_notes(&model));
+        analysis_files(folder, &saved, &saved.report(), &model, &self.tables())
     }
 
     /// The tables that are saved as CSV.

@@ -3,18 +3,19 @@
 use synod_constraint::Votes;
 use synod_data::{Index, Monitor, Table};
 use synod_graph::{Edge, Pdag};
-use synod_io::{Sheet, Study};
+use synod_io::{Study, Unbinned};
 use synod_score::Scorer;
 
+use super::fold::Validation;
+use super::input::Input;
 use super::network::{discretise, fittable_dag};
 use super::plan::Plan;
 use super::report::LOWEST_THRESHOLD;
 use super::result::Pair;
-use super::target::{Validation, blanket};
+use super::target::{blanket, cross_validate};
 use super::threshold;
-use crate::diagnose::diagnose;
+use crate::diagnose::{dependent_roots_note, diagnose, gaussian_note};
 use crate::output::counted;
-use crate::prepare::with_bins;
 use crate::{
     Error, LatentVariable, LearnOptions, LearnResult, LearnedEdge, NamedEdge, TargetReport,
     Threshold, VERSION,
@@ -23,26 +24,12 @@ use crate::{
 /// The threshold of Aussem et al. (2010).
 const USUAL_THRESHOLD: f64 = 0.25;
 
-/// The table, in an order that depends on its content wherever the order could matter, and notes.
-pub(super) fn read(
-    sheet: &Sheet,
-    study: &Study,
-    options: &LearnOptions,
-) -> Result<(Table, Vec<String>), Error> {
-    let reading = sheet.table_with(study, options.target.as_deref().as_slice(), &[])?;
-    let table = with_bins(reading.table, options.bins)?;
-    let only_counted = !table.has_numbers()
-        && options.bootstrap.is_none()
-        && options.target.is_none()
-        && !options.needs_numbers();
-    Ok((if only_counted { table } else { table.select(&table.sorted_rows()) }, reading.notes))
-}
-
 pub(super) struct Run {
     pub(super) plan: Plan,
     table: Table,
     /// The same rows, with the column types that the plan needs.
     working: Table,
+    unbinned: Vec<Unbinned>,
     orientations: Vec<(usize, usize)>,
     latents: Vec<(String, Vec<usize>)>,
     notes: Vec<String>,
@@ -52,16 +39,21 @@ pub(super) struct Run {
 impl Run {
     /// Checks everything that can be checked before the long work.
     pub(super) fn new(
-        table: Table,
+        Input { table, unbinned, mut notes }: Input,
         study: &Study,
         options: &LearnOptions,
-        mut notes: Vec<String>,
         monitor: Monitor<'_>,
     ) -> Result<Self, Error> {
         options.check_resampling()?;
         monitor.report("checking the columns", 0, None)?;
         let (plan, working) = Plan::new(table.clone(), study, options, &mut notes, monitor)?;
         notes.extend(diagnose(&working));
+        notes.extend(gaussian_note(
+            &working,
+            plan.settings.scoring.score,
+            plan.settings.testing.test,
+        ));
+        notes.extend(dependent_roots_note(&table, study)?);
         Ok(Self {
             orientations: study.orientations(&table, &plan.constraints)?,
             study: study.text().to_owned(),
@@ -69,6 +61,7 @@ impl Run {
             plan,
             table,
             working,
+            unbinned,
             notes,
         })
     }
@@ -90,7 +83,8 @@ impl Run {
         monitor: Monitor<'_>,
     ) -> Result<LearnResult, Error> {
         let (names, mut notes, votes) = (self.table.names(), self.notes.clone(), votes.as_ref());
-        let threshold = votes.map(|votes| self.threshold(votes, monitor)).transpose()?;
+        let threshold =
+            votes.map(|votes| self.threshold(votes, &mut notes, monitor)).transpose()?;
         monitor.report("indexing", 0, None)?;
         let index = Index::new(&self.working);
         let (mut edges, averaged) = match votes.zip(threshold) {
@@ -115,7 +109,7 @@ impl Run {
         let target = self
             .plan
             .target
-            .map(|target| self.report_target(target, &edges, votes, threshold, monitor))
+            .map(|target| self.report_target(target, &edges, votes, threshold, &mut notes, monitor))
             .transpose()?;
         if let Some(target) = target.as_ref().filter(|target| target.prediction.is_none()) {
             notes.push(format!(
@@ -182,12 +176,27 @@ impl Run {
         })
     }
 
-    fn threshold(&self, votes: &Votes, monitor: Monitor<'_>) -> Result<f64, Error> {
+    fn threshold(
+        &self,
+        votes: &Votes,
+        notes: &mut Vec<String>,
+        monitor: Monitor<'_>,
+    ) -> Result<f64, Error> {
         match self.plan.settings.threshold {
             None => Ok(USUAL_THRESHOLD),
             Some(Threshold::Share(share)) => Ok(share),
             Some(Threshold::Auto) => {
-                threshold::by_simulation(&self.plan, &self.working, votes.graphs, monitor)
+                let chosen = threshold::by_simulation(
+                    &self.plan,
+                    &self.working,
+                    threshold::TABLES,
+                    votes.graphs,
+                    monitor,
+                )?;
+                if !chosen.converged {
+                    notes.push(threshold::UNCONVERGED.to_owned());
+                }
+                Ok(chosen.threshold)
             }
         }
     }
@@ -308,20 +317,21 @@ impl Run {
         edges: &[Edge],
         votes: Option<&Votes>,
         threshold: Option<f64>,
+        notes: &mut Vec<String>,
         monitor: Monitor<'_>,
     ) -> Result<TargetReport, Error> {
         let names = self.table.names();
+        let validation = Validation {
+            plan: &self.plan,
+            table: &self.table,
+            unbinned: &self.unbinned,
+            target,
+            threshold,
+        };
         Ok(TargetReport {
             variable: names[target].to_owned(),
             blanket: blanket(&Pdag::from_edges(names.len(), edges), target, votes, &names),
-            prediction: Validation {
-                plan: &self.plan,
-                table: &self.table,
-                working: &self.working,
-                target,
-                threshold,
-            }
-            .run(monitor)?,
+            prediction: cross_validate(&validation, notes, monitor)?,
         })
     }
 }

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use serde::Serialize;
 use synod_constraint::Votes;
-use synod_data::Monitor;
+use synod_data::{Column, Monitor};
 use synod_io::{Files, Shard, Sheet, Source, Study};
 
-use super::run::{self, Run};
+use super::input::Input;
+use super::run::Run;
 use crate::output::counted;
 use crate::{Error, LearnOptions, LearnResult, Threshold, VERSION};
 
@@ -79,8 +80,8 @@ pub fn learn_shard(
             "there is no shard {shard} of {shards}; shards are counted from 1"
         )));
     }
-    let (table, notes) = run::read(sheet, study, options)?;
-    let run = Run::new(table.clone(), study, options, notes.clone(), monitor)?;
+    let input = Input::read(sheet, study, options)?;
+    let run = Run::new(input.clone(), study, options, monitor)?;
     let votes = run.vote(replicates_of((shard, shards), all), monitor)?;
     let (replicates, settings) =
         (votes.graphs, serde_json::to_value(&run.plan.settings).expect("options are plain data"));
@@ -90,8 +91,9 @@ pub fn learn_shard(
         settings,
         study: study.clone(),
         prior: options.beliefs.prior.clone(),
-        table,
-        notes,
+        table: input.table,
+        unbinned: input.unbinned,
+        notes: input.notes,
         votes,
     }
     .encode();
@@ -112,7 +114,12 @@ pub fn merge(
         })?;
     options.beliefs.prior.clone_from(&first.prior);
     options.threshold = threshold.or(options.threshold);
-    let run = Run::new(first.table.clone(), &first.study, &options, first.notes.clone(), monitor)?;
+    let input = Input {
+        table: first.table.clone(),
+        unbinned: first.unbinned.clone(),
+        notes: first.notes.clone(),
+    };
+    let run = Run::new(input, &first.study, &options, monitor)?;
     let (mut votes, mut seen) = (Votes::default(), BTreeMap::new());
     for source in shards {
         let shard = Shard::parse(source)?;
@@ -163,19 +170,40 @@ fn difference(first: &Shard, other: &Shard, run: &Run) -> Option<String> {
         .filter_map(|shard| shard.settings.as_object())
         .flat_map(|settings| settings.keys());
     let setting = keys.into_iter().find(|&key| first.settings.get(key) != other.settings.get(key));
-    let same_study = || {
-        let [own, others] = [first, other]
-            .map(|shard| shard.study.constraints(&shard.table, run.plan.settings.max_parents).ok());
-        own == others
-    };
+    if let Some(key) = setting {
+        return Some(format!("--{}", key.replace('_', "-")));
+    }
+    // What a study says about reading shows in the table. The rest is compared by its meaning, not its text.
+    let shards = [first, other];
+    let constraints =
+        |shard: &Shard| shard.study.constraints(&shard.table, run.plan.settings.max_parents).ok();
+    let orientations =
+        |shard: &Shard| shard.study.orientations(&shard.table, &constraints(shard)?).ok();
     let facts = [
         (first.written_by == other.written_by, "the version of Synod"),
         (first.part.1 == other.part.1, "the number of shards"),
+        (agree(shards, ordinal_columns), "the study's ordinal columns"),
         (first.has_table_of(other), "the table"),
         (first.has_prior_of(other), "the belief file"),
-        (same_study(), "the study"),
+        (agree(shards, |shard| shard.study.roots(&shard.table)), "the study's `roots`"),
+        (agree(shards, constraints), "the study's `max_parents`, `tiers`, `require` or `forbid`"),
+        (agree(shards, orientations), "the study's `orient`"),
+        (
+            agree(shards, |shard| shard.study.latents(&shard.table).ok()),
+            "the study's `latent` variables",
+        ),
     ];
-    setting
-        .map(|key| format!("--{}", key.replace('_', "-")))
-        .or_else(|| facts.into_iter().find(|&(same, _)| !same).map(|(_, what)| what.to_owned()))
+    facts.into_iter().find(|&(same, _)| !same).map(|(_, what)| what.to_owned())
+}
+
+fn agree<'a, T: PartialEq>([first, other]: [&'a Shard; 2], part: impl Fn(&'a Shard) -> T) -> bool {
+    part(first) == part(other)
+}
+
+/// The names of the columns that are ordinal by the study's word, and not as bins.
+fn ordinal_columns(shard: &Shard) -> Vec<&str> {
+    let is_unbinned =
+        |column: &Column| column.categories().is_ok_and(|(variable, _)| variable.cuts().is_empty());
+    let columns = shard.table.columns().iter();
+    columns.filter(|column| column.is_ordinal() && is_unbinned(column)).map(Column::name).collect()
 }

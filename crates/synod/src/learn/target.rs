@@ -1,26 +1,21 @@
 //! One variable's Markov blanket, and how well it predicts that variable.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 use synod_constraint::Votes;
-use synod_data::{Index, Monitor, Table, random_stream};
-use synod_graph::{Edge, Pdag};
-use synod_infer::Regressor;
+use synod_data::{Monitor, random_stream};
+use synod_graph::Pdag;
 
+use super::fold::{Fold, Validation};
 use super::metrics::{Guess, Quality};
-use super::network::{discretise, fittable_dag};
-use super::plan::Plan;
-use crate::fit::fit_model;
+use crate::Error;
 use crate::output::{Grid, counted, row, two_places};
-use crate::predict::evidence_in;
-use crate::{Error, FitOptions};
 
 const FOLDS: usize = 10;
-/// Each fold repeats the bootstrap with at most this many replicates.
-const FOLD_REPLICATES: usize = 20;
 
 /// What bears on the target.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -48,7 +43,8 @@ pub struct BlanketMember {
     pub confidence: Option<f64>,
 }
 
-/// Cross-validated prediction. Each fold learns its own graph without the rows that it is judged on.
+/// Cross-validated prediction. Each fold learns its own bins, threshold and graph without the rows
+/// that it is judged on.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Prediction {
@@ -93,121 +89,77 @@ pub(super) fn blanket(
     members
 }
 
-/// Cross-validation of one plan. `table` is as it was read, and `working` as the plan needs it.
-pub(super) struct Validation<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) table: &'a Table,
-    pub(super) working: &'a Table,
-    pub(super) target: usize,
-    pub(super) threshold: Option<f64>,
-}
+/// `None` if the target has too few rows, or only one value.
+pub(super) fn cross_validate(
+    validation: &Validation<'_>,
+    notes: &mut Vec<String>,
+    monitor: Monitor<'_>,
+) -> Result<Option<Prediction>, Error> {
+    let column = &validation.table.columns()[validation.target];
+    let mut rows: Vec<_> =
+        (0..column.row_count()).filter(|&row| column.get(row).is_some()).collect();
+    if rows.len() < FOLDS || rows.iter().all(|&row| column.get(row) == column.get(rows[0])) {
+        return Ok(None);
+    }
+    // Dealing out the rows in the order of their values gives every fold the same mix.
+    rows.shuffle(&mut random_stream(validation.plan.settings.seed, "folds", 0));
+    rows.sort_by(|&a, &b| {
+        column.get(a).partial_cmp(&column.get(b)).expect("the values are finite")
+    });
+    let tick = monitor.ticker("cross-validating", FOLDS);
+    let fold = |number: usize| {
+        let held_out: Vec<_> = rows[number..].iter().copied().step_by(FOLDS).collect();
+        let fold = validation.fold(&held_out)?;
+        tick()?;
+        Ok(fold)
+    };
+    let folds = (0..FOLDS).into_par_iter().map(fold).collect::<Result<Vec<_>, Error>>()?;
+    notes.extend(fold_notes(&folds));
 
-struct Fold {
-    blanket_size: usize,
-    /// The blanket, all columns, the baseline and the network.
-    guesses: [Vec<Guess>; 4],
-}
-
-impl Validation<'_> {
-    /// `None` if the target has too few rows, or only one value.
-    pub(super) fn run(&self, monitor: Monitor<'_>) -> Result<Option<Prediction>, Error> {
-        let column = &self.table.columns()[self.target];
-        let mut rows: Vec<_> =
-            (0..self.table.row_count()).filter(|&row| column.get(row).is_some()).collect();
-        if rows.len() < FOLDS || rows.iter().all(|&row| column.get(row) == column.get(rows[0])) {
-            return Ok(None);
+    let quality = |guesses: Vec<&[Guess]>| match column.categories() {
+        Ok((variable, _)) => {
+            let mut quality = Quality::of_categories(&guesses);
+            // Ties can leave a single fold with two bins, whose AUC is not the target's.
+            quality.auc = quality.auc.filter(|_| variable.state_count() == 2);
+            quality
         }
-        // Dealing out the rows in the order of their values gives every fold the same mix.
-        rows.shuffle(&mut random_stream(self.plan.settings.seed, "folds", 0));
-        rows.sort_by(|&a, &b| {
-            column.get(a).partial_cmp(&column.get(b)).expect("the values are finite")
-        });
-        let tick = monitor.ticker("cross-validating", FOLDS);
-        let fold = |number: usize| {
-            let fold =
-                self.fold(&rows[number..].iter().copied().step_by(FOLDS).collect::<Vec<_>>())?;
-            tick()?;
-            Ok(fold)
-        };
-        let folds = (0..FOLDS).into_par_iter().map(fold).collect::<Result<Vec<_>, Error>>()?;
-        let is_categorical = column.categories().is_ok();
-        let quality = |way: usize| {
-            let guesses: Vec<_> = folds.iter().map(|fold| &fold.guesses[way][..]).collect();
-            if is_categorical {
-                Quality::of_categories(&guesses)
-            } else {
-                Quality::of_numbers(&guesses)
-            }
-        };
-        Ok(Some(Prediction {
-            folds: FOLDS,
-            rows: rows.len(),
-            blanket_size: folds.iter().map(|fold| fold.blanket_size).sum::<usize>() as f64
-                / FOLDS as f64,
-            blanket: quality(0),
-            regression: quality(1),
-            baseline: quality(2),
-            network: folds.iter().all(|fold| !fold.guesses[3].is_empty()).then(|| quality(3)),
-        }))
-    }
+        Err(_) => Quality::of_numbers(&guesses),
+    };
+    let by_network: Option<Vec<_>> =
+        folds.iter().map(|fold| fold.network.as_ref()?.as_deref().ok()).collect();
+    Ok(Some(Prediction {
+        folds: FOLDS,
+        rows: rows.len(),
+        blanket_size: folds.iter().map(|fold| fold.blanket_size).sum::<usize>() as f64
+            / FOLDS as f64,
+        blanket: quality(folds.iter().map(|fold| &fold.blanket[..]).collect()),
+        regression: quality(folds.iter().map(|fold| &fold.regression[..]).collect()),
+        baseline: quality(folds.iter().map(|fold| &fold.baseline[..]).collect()),
+        network: by_network.map(quality),
+    }))
+}
 
-    fn fold(&self, held_out: &[usize]) -> Result<Fold, Error> {
-        let mut is_training = vec![true; self.table.row_count()];
-        held_out.iter().for_each(|&row| is_training[row] = false);
-        let training: Vec<_> = (0..is_training.len()).filter(|&row| is_training[row]).collect();
-        let edges = match self.threshold.zip(self.plan.settings.bootstrap) {
-            Some((threshold, replicates)) => self
-                .plan
-                .vote(&self.working.select(&training), 0..replicates.min(FOLD_REPLICATES), || {
-                    Ok(())
-                })?
-                .consensus(threshold),
-            None => {
-                self.plan.run(&Index::of_rows(self.working, &training), Monitor::default())?.edges
-            }
-        };
-        let columns = self.table.columns();
-        let blanket = Pdag::from_edges(columns.len(), &edges).markov_blanket(self.target);
-        let truth =
-            |row: usize| columns[self.target].get(row).expect("held-out rows have the target");
-        let regress = |nodes: &[usize]| {
-            let predictors: Vec<_> = nodes.iter().map(|&node| &columns[node]).collect();
-            let regressor = Regressor::fit(&columns[self.target], &predictors, &training);
-            held_out.iter().map(|&row| (truth(row), regressor.predict(&predictors, row))).collect()
-        };
-        let others: Vec<_> = (0..columns.len()).filter(|&node| node != self.target).collect();
-        let by_network = columns[self.target]
-            .categories()
-            .ok()
-            .and_then(|_| self.by_network(&edges, &training, held_out));
-        let by_network =
-            held_out.iter().map(|&row| truth(row)).zip(by_network.unwrap_or_default()).collect();
-        Ok(Fold {
-            blanket_size: blanket.len(),
-            guesses: [regress(&blanket), regress(&others), regress(&[]), by_network],
-        })
+/// The fits that failed or did not converge.
+fn fold_notes(folds: &[Fold]) -> Vec<String> {
+    let mut notes = Vec::new();
+    let failures: Vec<_> =
+        folds.iter().filter_map(|fold| fold.network.as_ref()?.as_ref().err()).collect();
+    if let Some(cause) = failures.first() {
+        notes.push(format!(
+            "the network is left out of the cross-validation, as it failed in {} of the {FOLDS} folds: {cause}",
+            failures.len()
+        ));
     }
-
-    /// `None` if the network is past the limits of exact inference.
-    fn by_network(
-        &self,
-        edges: &[Edge],
-        training: &[usize],
-        held_out: &[usize],
-    ) -> Option<Vec<Vec<f64>>> {
-        let table = discretise(self.table);
-        let dag = fittable_dag(edges, &self.plan.constraints, &table, &mut Vec::new());
-        let model =
-            fit_model(&table.select(training), &dag, &FitOptions::default(), Monitor::default())
-                .ok()?;
-        let nodes: Vec<_> = (0..dag.node_count()).collect();
-        let predict = |&row: &usize| {
-            let mut evidence = evidence_in(&table, &nodes, row);
-            evidence.retain(|&(node, _)| node != self.target);
-            Some(model.joint(&[self.target], &evidence).ok()?.value)
-        };
-        held_out.iter().map(predict).collect()
+    let mut unconverged = BTreeMap::<_, usize>::new();
+    for iteration in folds.iter().flat_map(|fold| &fold.unconverged) {
+        *unconverged.entry(iteration).or_default() += 1;
     }
+    for (iteration, count) in unconverged {
+        notes.push(format!(
+            "in {count} of the {FOLDS} folds, {iteration} did not converge, so the cross-validated figures may be off"
+        ));
+    }
+    notes
 }
 
 impl fmt::Display for TargetReport {

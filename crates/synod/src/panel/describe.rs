@@ -101,7 +101,7 @@ impl Describer<'_> {
                 .into_iter()
                 .map(|edge| self.edge(edge))
                 .collect(),
-            pca: self.pca()?,
+            pca: self.pca(&mut notes)?,
             target: target.map(|target| self.target(target)).transpose()?,
             covariates: facts.iter().map(|fact| self.covariate(fact, options.seed)).collect(),
             notes,
@@ -249,7 +249,7 @@ impl Describer<'_> {
         counts.iter().map(frequency).collect()
     }
 
-    fn pca(&self) -> Result<Pca, Error> {
+    fn pca(&self, notes: &mut Vec<String>) -> Result<Pca, Error> {
         let joints = &self.consensus.joints;
         // Among sampled outcomes, a few that one expert favours would take up the components.
         let roots = |joint: &synod_experts::Distribution| {
@@ -261,6 +261,9 @@ impl Describer<'_> {
             }
             None => principal_components(joints, COMPONENTS),
         };
+        if components.iter().any(|component| !component.converged) {
+            notes.push("the principal components did not converge, so the map of the experts is approximate; the schools do not depend on it".to_owned());
+        }
         let codes = self.consensus.outcomes.codes()?;
         let heaviest = |component: &Component| {
             let mut outcomes: Vec<_> = component.loadings.iter().copied().enumerate().collect();

@@ -2,7 +2,7 @@
 
 use synod_experts::{MOST_PAIRED_EXPERTS, overlap_between_schools};
 
-use super::describe::Describer;
+use super::describe::{Describer, cluster_id};
 use crate::output::{listed, percent};
 use crate::structure::gap_note;
 
@@ -25,6 +25,7 @@ impl Describer<'_> {
             )
         }));
         notes.extend((self.experts.len() > MOST_PAIRED_EXPERTS).then(|| format!("with more than {MOST_PAIRED_EXPERTS} experts, nothing is listed for each pair of them")));
+        notes.extend(self.convergence_warnings());
         let Some(ratings) = self.ratings else { return notes };
 
         notes.extend(gap_note(
@@ -48,6 +49,28 @@ impl Describer<'_> {
             _ => None,
         };
         notes.extend(design);
+        notes
+    }
+
+    fn convergence_warnings(&self) -> Vec<String> {
+        let (consensus, mut notes) = (self.consensus, Vec::new());
+        if !consensus.clustering_converged {
+            notes.push("K-means did not converge within its limit of sweeps, so experts between two schools may be misplaced; see whether another --seed agrees".to_owned());
+        }
+        let unconverged = self
+            .experts
+            .iter()
+            .zip(&consensus.networks)
+            .filter(|(_, network)| !network.unconverged().is_empty());
+        let experts: Vec<_> = unconverged.map(|(expert, _)| expert.as_str()).collect();
+        if !experts.is_empty() {
+            notes.push(format!("expectation maximisation (EM) did not converge within its limit of rounds for {}, whose probabilities may be off; --method refined needs no EM", listed(experts)));
+        }
+        for (school, network) in consensus.model.networks().iter().enumerate() {
+            for iteration in network.unconverged() {
+                notes.push(format!("in school {}, {iteration}", cluster_id(school)));
+            }
+        }
         notes
     }
 }

@@ -90,7 +90,7 @@ fn tests_equal_bnlearn() {
 }
 
 /// The clinic with a gap in every seventh cell.
-fn with_gaps() -> String {
+pub(crate) fn with_gaps() -> String {
     let blank = |(row, line): (usize, &str)| {
         let cells = line
             .split(',')
@@ -136,6 +136,48 @@ fn shards_must_be_all_of_one_run() {
     desk.fails("merge a c", &["different runs", "the table"]);
     desk.write("cut.json", &desk.bytes("a/shard-1-of-2.json")[..500]);
     desk.fails("merge cut.json", &["cut.json", "run its job again"]);
+}
+
+#[test]
+fn shards_must_agree_on_what_the_study_means() {
+    let desk = Desk::new();
+    let shard = |study: &str, part: usize| {
+        desk.write("s.toml", study);
+        desk.run(&format!(
+            "learn clinic.csv --study s.toml --method hc --bootstrap 2 --shard {part}/2 -o shards"
+        ));
+    };
+    let latent = |child: &str| format!("[[latent]]\nname = 'diet'\nchildren = ['{child}']");
+    let stage = "[variables.stage]\nstates = ['i', 'ii', 'iii', 'iv']";
+    for (first, second, difference) in [
+        ("structure.orient = ['age -> bmi']", "structure.orient = ['bmi -> age']", "`orient`"),
+        ("", "structure.orient = ['bmi -> age']", "`orient`"),
+        (&latent("bmi"), &latent("age"), "`latent`"),
+        ("", "structure.roots = ['age']", "`roots`"),
+        ("", "structure.forbid = ['age -> bmi']", "`forbid`"),
+        (stage, &format!("{stage}\ntype = 'ordinal'"), "ordinal"),
+    ] {
+        shard(first, 1);
+        shard(second, 2);
+        desk.fails("merge shards", &["different runs", difference]);
+    }
+    shard("structure.orient = ['age -> bmi']", 1);
+    shard("# The same in other words.\n[structure]\norient = ['bmi <- age']", 2);
+    desk.run("merge shards");
+}
+
+#[test]
+fn folds_get_the_same_bins_in_any_order_and_from_shards() {
+    let desk = Desk::new();
+    desk.write("a.csv", with_gaps());
+    desk.write("b.csv", reversed(&with_gaps()));
+    desk.write("s.toml", "variables.age.bins = 4");
+    let flags = "--study s.toml --bins 2 --ignore marker --ignore site --method hc --bootstrap 4 --target pressure";
+    let whole = desk.json(&format!("learn a.csv {flags}"));
+    assert_eq!(desk.json(&format!("learn b.csv {flags}")), whole);
+    desk.run(&format!("learn a.csv {flags} --shard 1/2 -o shards"));
+    desk.run(&format!("learn b.csv {flags} --shard 2/2 -o shards"));
+    assert_eq!(desk.json("merge shards"), whole);
 }
 
 #[test]
@@ -267,17 +309,6 @@ fn awkward_tables_get_notes_and_finite_results() {
     );
     desk.fails("learn clinic.csv --method rhpc --score bic", &["uses no score"]);
     desk.fails("learn clinic.csv --method hc --score bge", &["`site`", "--ignore"]);
-}
-
-#[test]
-fn graphs_are_compared_as_essential_graphs() {
-    let desk = Desk::new();
-    assert_eq!(desk.json("compare [a][b|a][c|b] [c][b|c][a|b]")["shd"], 0);
-    let result = desk.json("compare [a][c][b|a:c][d|a] [a][b|a][c|b][d]");
-    assert_eq!(
-        (number(&result["shd"]), number(&result["precision"]), number(&result["recall"])),
-        (3.0, 2.0 / 3.0, 1.0)
-    );
 }
 
 #[test]

@@ -1,13 +1,16 @@
 //! The program as users run it.
 
+mod compare;
 mod files;
 mod learn;
 mod manual;
 mod models;
+mod ordinal;
 mod panel;
 mod prior;
 mod reference;
 mod report;
+mod warnings;
 
 use std::process::{Command, Output};
 
@@ -57,6 +60,13 @@ impl Desk {
     #[track_caller]
     fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
+    }
+
+    /// The notes in the JSON of a result, one a line.
+    #[track_caller]
+    fn notes(&self, line: &str) -> String {
+        let result = self.json(line);
+        list(&result["notes"]).iter().map(|note| note.as_str().unwrap().to_owned() + "\n").collect()
     }
 
     /// Asserts exit status 1, no result, and an error with all of `parts`.

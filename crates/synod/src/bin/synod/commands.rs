@@ -68,7 +68,7 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let mut options = args.options(seed);
             options.beliefs = console.prior(&args.prior)?;
             let Some(part) = args.shard else {
-                return console.learned(&synod::learn(&sheet, &study, &options, monitor)?, monitor);
+                return console.learned(synod::learn(&sheet, &study, &options, monitor)?, monitor);
             };
             let folder = out.context("a shard has to be saved; add -o and a folder")?;
             let result = synod::learn_shard(&sheet, &study, &options, part, monitor)?;
@@ -76,18 +76,19 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             console.print(&result, &[])
         }
         Command::Merge { shards, threshold } => console.learned(
-            &synod::merge(&console.sources(synod::shard_files(&shards)?)?, threshold, monitor)?,
+            synod::merge(&console.sources(synod::shard_files(&shards)?)?, threshold, monitor)?,
             monitor,
         ),
         Command::Prior(command) => crate::prior::run(command, console, monitor),
         Command::Posterior(args) => {
             let ((sheet, study), mut options) = (console.table(&args.table)?, args.options(seed));
             options.beliefs = console.prior(&args.prior)?;
-            let result = synod::posterior(&sheet, &study, &options, monitor)?;
+            let mut result = synod::posterior(&sheet, &study, &options, monitor)?;
             if let Some(folder) = out {
                 let files = result.files(folder, monitor)?;
                 console.model_changes(&result.model_changes);
                 console.save(&files, folder)?;
+                result.notes.extend_from_slice(files.notes());
             }
             console.print(&result, &result.notes)
         }
@@ -172,13 +173,14 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
 }
 
 impl Console {
-    fn learned(&self, result: &LearnResult, monitor: Monitor<'_>) -> Result<()> {
+    fn learned(&self, mut result: LearnResult, monitor: Monitor<'_>) -> Result<()> {
         if let Some(folder) = &self.common.out {
             let files = result.files(folder, monitor)?;
             self.model_changes(&result.model_changes);
             self.save(&files, folder)?;
+            result.notes.extend_from_slice(files.notes());
         }
-        self.print(result, &result.notes)
+        self.print(&result, &result.notes)
     }
 
     fn model_changes(&self, changes: &[String]) {
