@@ -43,6 +43,12 @@ impl Model {
         synod::to_json(&synod::show(&self.0, with_tables))
     }
 
+    /// A note for each iteration that stopped at its limit while it was fitted.
+    fn convergence_notes(&self) -> Vec<String> {
+        let unconverged = self.0.networks().iter().flat_map(|network| network.unconverged());
+        unconverged.map(ToString::to_string).collect()
+    }
+
     fn summary(&self) -> String {
         synod::show(&self.0, false).to_string()
     }

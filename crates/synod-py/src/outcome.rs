@@ -113,7 +113,8 @@ impl Outcome {
         })
     }
 
-    fn save(&self, runner: Runner<'_>, folder: PathBuf) -> PyResult<()> {
+    /// Returns the notes on fitting the saved model.
+    fn save(&self, runner: Runner<'_>, folder: PathBuf) -> PyResult<Vec<String>> {
         let kind = self.kind.clone();
         runner.run(move |monitor| {
             let files = match &kind {
@@ -131,7 +132,8 @@ impl Outcome {
                 }
             };
             monitor.report("writing", 0, None)?;
-            Ok(files.write()?)
+            files.write()?;
+            Ok(files.notes().to_vec())
         })
     }
 }

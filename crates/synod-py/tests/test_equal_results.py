@@ -44,6 +44,15 @@ def test_gaps_and_column_types_read_as_their_csv(clinic, command, tmp_path):
     assert synod.learn(frame).to_dict() == command("learn", tmp_path / "frame.csv")
 
 
+def test_an_ordinal_column_of_a_frame_is_read_as_its_ranks(clinic):
+    frame = pandas.read_csv(clinic)[["age", "pressure", "stage"]]
+    words = frame.assign(stage=frame["stage"].map({"i": "low", "ii": "mid", "iii": "high", "iv": "high"}))
+    ranks = frame.assign(stage=frame["stage"].map({"i": 0, "ii": 1, "iii": 2, "iv": 2}))
+    study = {"variables": {"stage": {"type": "ordinal", "states": ["low", "mid", "high"]}}}
+    by_words = synod.learn(words, study=study, method="hc", score="bge")
+    assert by_words["score"] == synod.learn(ranks, method="hc", score="bge")["score"]
+
+
 def test_panel_and_all_its_files(demo, tmp_path):
     frame = pandas.read_csv(demo / "simulated_ratings.csv", keep_default_na=False).set_index("expert")
     result = synod.panel(frame, expert="expert", item="sherd", target="ware", study=demo / "simulated_study.toml")

@@ -120,3 +120,16 @@ def test_dask_gives_the_local_result_even_when_a_worker_dies(clinic, tmp_path):
         client.register_plugin(KillOnce(tmp_path / "killed"))
         assert synod.learn(frame, executor=client.get_executor(), **BOOTSTRAP).to_dict() == local
     assert (tmp_path / "killed").exists()
+
+
+@pytest.mark.parametrize("saves_first", [False, True])
+def test_a_fit_that_did_not_converge_is_noted_once(saves_first, tmp_path, capsys):
+    frame = pandas.DataFrame({"a": [None, None, *"xxyy", *"x" * 4000], "b": [*"pppqqq", *[None] * 4000]})
+    result = synod.learn(frame, study={"structure": {"require": ["a -> b"]}})
+    if saves_first:
+        result.save(tmp_path)
+    else:
+        assert result.model is not None
+    assert "did not converge" in result.notes[-1]
+    result.save(tmp_path)
+    assert capsys.readouterr().err.count("did not converge") == 1

@@ -19,6 +19,7 @@ class Result:
     def __init__(self, outcome: _native.Outcome, runner: Runner) -> None:
         self._outcome = outcome
         self._running = (runner.threads or None, runner.quiet)
+        self._fitting_notes: list[str] = []
         runner.notes(self.notes)
 
     @cached_property
@@ -33,12 +34,19 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """What you should know before trusting the result."""
-        return [*self._outcome.reading_notes, *self._json.get("notes", [])]
+        return [*self._outcome.reading_notes, *self._json.get("notes", []), *self._fitting_notes]
+
+    def _add_fitting_notes(self, notes: list[str], runner: Runner) -> None:
+        """A model is fitted only when it is asked for or saved, so its notes come late. Each is shown once."""
+        new = [note for note in notes if not any(known.endswith(note) for known in self.notes)]
+        self._fitting_notes += new
+        runner.notes(new)
 
     def save(self, folder: Path) -> None:
         """Writes the files that the command writes with `-o`."""
         with Runner(*self._running) as runner:
-            self._outcome.save(runner, folder)
+            notes = self._outcome.save(runner, folder)
+        self._add_fitting_notes(notes, runner)
 
     def to_svg(self) -> str | None:
         """The main figure, if the result has one."""

@@ -54,7 +54,9 @@ class Analysis(_Reported):
     def model(self) -> Model:
         """The network or multinet, to query, predict or sample from."""
         with Runner(*self._running) as runner:
-            return Model(self._outcome.model(runner))
+            fitted = self._outcome.model(runner)
+        self._add_fitting_notes(fitted.convergence_notes(), runner)
+        return Model(fitted)
 
     @cached_property
     def tables(self) -> dict[str, pandas.DataFrame]:
