@@ -28,7 +28,7 @@ enum Task {
     Reproduce(reproduce::Options),
     /// Check that bnlearn and pyAgrum load the model files that Synod writes
     Exports(peers::Peers),
-    /// Measure speed and accuracy beside bnlearn and pyAgrum
+    /// Measure speed and accuracy beside bnlearn, pyAgrum and FLOP
     Compare(compare::Options),
 }
 

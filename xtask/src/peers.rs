@@ -1,4 +1,4 @@
-//! Running bnlearn and pyAgrum.
+//! Running bnlearn, pyAgrum and FLOP.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ pub(crate) struct Peers {
     /// An Rscript that has bnlearn
     #[arg(long, value_name = "PATH", default_value = "Rscript")]
     rscript: PathBuf,
-    /// A Python that has pyAgrum
+    /// A Python that has pyAgrum and, for the tables of `compare`, flopsearch, pandas and SciPy
     #[arg(long, value_name = "PATH", default_value = "python3")]
     python: PathBuf,
 }
@@ -24,7 +24,8 @@ impl Peers {
         command
             .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script))
             .args(arguments);
-        command.envs(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"].map(|name| (name, "1")));
+        let thread_limits = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"];
+        command.envs(thread_limits.map(|name| (name, "1")));
         command
     }
 }

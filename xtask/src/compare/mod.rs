@@ -1,6 +1,7 @@
-//! Synod beside bnlearn and pyAgrum, on the same files in one run.
+//! Synod beside bnlearn, pyAgrum and FLOP, on the same files in one run.
 
 mod runs;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -12,7 +13,7 @@ use synod_testkit::Planted;
 use self::runs::Run;
 use crate::peers::{Peers, output_of};
 
-const PARTS: [&str; 4] = ["accuracy", "learning", "inference", "scaling"];
+const PARTS: [&str; 5] = ["accuracy", "tables", "learning", "inference", "scaling"];
 const SMALL: [&str; 6] = ["child", "insurance", "alarm", "hailfinder", "hepar2", "win95pts"];
 
 #[derive(clap::Args)]
@@ -29,6 +30,9 @@ pub(crate) struct Options {
     /// Stop a run after so many seconds; its ratio is then a lower bound
     #[arg(long, value_name = "SECONDS", default_value_t = 600.0)]
     patience: f64,
+    /// The samples for each row of `tables`; the widest table has at most 2
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
+    samples: u64,
     /// Run only these parts
     #[arg(long, value_name = "PART", value_parser = PARTS, default_values = PARTS)]
     only: Vec<String>,
@@ -43,6 +47,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     for part in &options.only {
         let rows = match part.as_str() {
             "accuracy" => options.accuracy(),
+            "tables" => options.tables(),
             "learning" => options.learning(),
             "inference" => options.inference(),
             _ => options.scaling(),

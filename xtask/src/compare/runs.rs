@@ -1,6 +1,6 @@
 //! One run of Synod or of a peer on a file, in a process of its own.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
@@ -38,37 +38,31 @@ impl Options {
     }
 
     pub(super) fn synod(&self, flags: &str, table: &Path, truth: &NamedGraph) -> Result<Run> {
-        let Run { learning, whole, megabytes, quality: graph } =
-            self.timed(&format!("learn {flags}"), table)?;
-        Ok(Run { learning, whole, megabytes, quality: quality(graph, truth)? })
+        self.timed(&format!("learn {flags}"), table)?.against(truth)
     }
 
     /// A command of Synod, with its output in place of a quality.
     pub(super) fn timed(&self, words: &str, table: &Path) -> Result<Run<String>> {
+        median(|| self.timed_once(words, table).map(Some))?.context("there was a run")
+    }
+
+    pub(super) fn timed_once(&self, words: &str, table: &Path) -> Result<Run<String>> {
         let mut command = Command::new(&self.synod);
         command.args(words.split(' ')).args(["--json", "--timings", "--quiet"]).arg(table);
-        median(|| {
-            let (megabytes, graph, timings) =
-                self.measured(&command)?.context("Synod passed the time limit")?;
-            let stages = timings.lines().filter_map(|line| {
-                line.strip_prefix("time: ")?.strip_suffix(" s")?.rsplit_once(' ')
-            });
-            let stages = stages
-                .map(|(stage, seconds)| Ok((stage, seconds.parse::<f64>()?)))
-                .collect::<Result<Vec<_>>>()?;
-            let learning = stages
-                .iter()
-                .filter(|stage| !AROUND_LEARNING.contains(&stage.0))
-                .map(|stage| stage.1)
-                .sum();
-            Ok(Some(Run {
-                learning,
-                whole: stages.iter().map(|stage| stage.1).sum(),
-                megabytes,
-                quality: graph,
-            }))
-        })?
-        .context("there was a run")
+        let (megabytes, graph, timings) =
+            self.measured(&command)?.context("Synod passed the time limit")?;
+        let stages = timings
+            .lines()
+            .filter_map(|line| line.strip_prefix("time: ")?.strip_suffix(" s")?.rsplit_once(' '));
+        let (mut learning, mut whole) = (0.0, 0.0);
+        for (stage, seconds) in stages {
+            let seconds: f64 = seconds.parse()?;
+            whole += seconds;
+            if !AROUND_LEARNING.contains(&stage) {
+                learning += seconds;
+            }
+        }
+        Ok(Run { learning, whole, megabytes, quality: graph })
     }
 
     pub(super) fn peer(
@@ -78,27 +72,34 @@ impl Options {
         table: &Path,
         truth: &NamedGraph,
     ) -> Result<Option<Run>> {
-        median(|| {
-            let Some((megabytes, text, _)) =
-                self.measured(&self.peers.command(script, &[method.as_ref(), table.as_os_str()]))?
-            else {
-                return Ok(None);
-            };
-            let (times, graph) = text.split_once('\n').context("the peer printed nothing")?;
-            let times =
-                times.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-            Ok(Some(Run {
-                learning: times[1],
-                whole: times[0] + times[1],
-                megabytes,
-                quality: quality(graph.to_owned(), truth)?,
-            }))
-        })
+        median(|| self.peer_once(script, &[method.as_ref(), table.as_os_str()], truth))
+    }
+
+    /// `None` past the time limit.
+    pub(super) fn peer_once(
+        &self,
+        script: &str,
+        arguments: &[&OsStr],
+        truth: &NamedGraph,
+    ) -> Result<Option<Run>> {
+        let Some((megabytes, text, _)) = self.measured(&self.peers.command(script, arguments))?
+        else {
+            return Ok(None);
+        };
+        let (times, graph) = text.split_once('\n').context("the peer printed nothing")?;
+        let times = times.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+        let (learning, whole) = (times[1], times[0] + times[1]);
+        Run { learning, whole, megabytes, quality: graph.to_owned() }.against(truth).map(Some)
     }
 }
 
-fn quality(graph: String, truth: &NamedGraph) -> Result<CompareResult> {
-    Ok(synod::compare(&NamedGraph::parse(&Source::new("the result", graph)?)?, truth)?)
+impl Run<String> {
+    /// The same run, with the graph that it printed compared with `truth`.
+    pub(super) fn against(self, truth: &NamedGraph) -> Result<Run> {
+        let Self { learning, whole, megabytes, quality: text } = self;
+        let graph = NamedGraph::parse(&Source::new("the result", text)?)?;
+        Ok(Run { learning, whole, megabytes, quality: synod::compare(&graph, truth)? })
+    }
 }
 
 /// Of five runs, or of as many as begin within five seconds.
