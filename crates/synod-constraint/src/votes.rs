@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use synod_graph::{Dag, Edge, Pdag};
 
+/// An arrow needs this share of the graphs that join its pair.
+const SUPPORTED_DIRECTION: f64 = 0.75;
+
 /// In how many graphs a pair of variables `a < b` is joined in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PairVotes {
@@ -94,6 +97,26 @@ impl Votes {
     /// Each pair that more than `threshold` of the graphs join, in the way that most of those join it. The
     /// most confident come first, and an arc that would close a cycle with them is left undirected.
     pub fn most_probable(&self, nodes: usize, threshold: f64) -> Vec<Edge> {
+        self.joined_pairs(nodes, threshold, |votes| {
+            votes.forward.max(votes.backward)
+                > votes.undirected.max(votes.forward.min(votes.backward))
+        })
+    }
+
+    /// The same pairs, with an arrow only where three quarters of the graphs that join the pair have it.
+    pub fn well_supported(&self, nodes: usize, threshold: f64) -> Vec<Edge> {
+        self.joined_pairs(nodes, threshold, |votes| {
+            let joined = votes.forward + votes.backward + votes.undirected;
+            votes.forward.max(votes.backward) as f64 >= SUPPORTED_DIRECTION * joined as f64
+        })
+    }
+
+    fn joined_pairs(
+        &self,
+        nodes: usize,
+        threshold: f64,
+        is_directed: impl Fn(&PairVotes) -> bool,
+    ) -> Vec<Edge> {
         let mut pairs: Vec<_> =
             self.pairs.iter().filter(|&(&(a, b), _)| self.adjacency(a, b) > threshold).collect();
         pairs.sort_by_key(|(_, votes)| {
@@ -105,9 +128,7 @@ impl Votes {
         let mut arcs = Dag::new(nodes);
         let edge = |(&(a, b), votes): (&(usize, usize), &PairVotes)| {
             let (from, to) = if votes.forward >= votes.backward { (a, b) } else { (b, a) };
-            let is_clear = votes.forward.max(votes.backward)
-                > votes.undirected.max(votes.forward.min(votes.backward));
-            Edge { from, to, directed: is_clear && arcs.add_arc(from, to).is_ok() }
+            Edge { from, to, directed: is_directed(votes) && arcs.add_arc(from, to).is_ok() }
         };
         pairs.into_iter().map(edge).collect()
     }

@@ -13,6 +13,7 @@
 //! # Ok::<(), synod_data::DataError>(())
 //! ```
 
+mod additive;
 mod binning;
 mod column;
 mod count;
@@ -42,6 +43,7 @@ pub use variable::{MAX_STATES, Variable};
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
+    additive::{Cholesky, Evidence, Hints, Terms},
     count::dot,
     crew::Crew,
     entropy::entropy_of_mean,

@@ -2,7 +2,8 @@
 //!
 //! Each row of a table has a Dirichlet prior centred on the child's overall frequencies, so a rare state
 //! stays rare unless the parents say otherwise. The prior's weight is one of a few, each equally likely: a
-//! light one suits nearly deterministic tables, and a heavy one weak effects.
+//! light one suits nearly deterministic tables, and a heavy one weak effects. A sparse table gets the fit of
+//! that centre for nothing, so the child without parents must too: its score is the likelihood at the centre.
 
 use synod_data::{Tally, ln_sum_exp};
 
@@ -49,16 +50,31 @@ pub(crate) struct Adaptive {
     /// For each variable and state.
     states: Vec<Vec<Rising>>,
     rows: Rising,
+    /// The logarithm of each variable's centre.
+    ln_shares: Vec<Vec<f64>>,
 }
 
 impl Adaptive {
     /// From the count of each state of each variable.
     pub(crate) fn new(counts: &[Vec<u32>]) -> Self {
-        let states = |counts: &Vec<u32>| {
+        let shares = |counts: &Vec<u32>| {
             let total = f64::from(counts.iter().sum::<u32>()) + counts.len() as f64;
-            counts.iter().map(|&count| Rising::new(f64::from(count + 1) / total)).collect()
+            counts.iter().map(|&count| f64::from(count + 1) / total).collect::<Vec<_>>().into_iter()
         };
-        Self { states: counts.iter().map(states).collect(), rows: Rising::new(1.0) }
+        Self {
+            states: counts.iter().map(|own| shares(own).map(Rising::new).collect()).collect(),
+            rows: Rising::new(1.0),
+            ln_shares: counts.iter().map(|own| shares(own).map(libm::log).collect()).collect(),
+        }
+    }
+
+    /// The score without parents, from each state and its count.
+    pub(crate) fn of_parentless(
+        &self,
+        child: usize,
+        cells: impl Iterator<Item = (usize, u32)>,
+    ) -> f64 {
+        cells.map(|(state, count)| f64::from(count) * self.ln_shares[child][state]).sum()
     }
 
     /// The score from each cell's state and count, and the count of each configuration of the parents.

@@ -75,11 +75,11 @@ impl Discrete {
         let shape = Shape::of(counter, child, parents.iter().copied());
         let tally = counter.tally(parents, child);
         if let Some(adaptive) = &mut self.adaptive {
-            return adaptive.of(
-                child,
-                tally.cells().flat_map(|counts| counts.iter().copied().enumerate()),
-                tally.cells().map(|counts| counts.iter().sum()),
-            );
+            let cells = tally.cells().flat_map(|counts| counts.iter().copied().enumerate());
+            return match parents.is_empty() {
+                true => adaptive.of_parentless(child, cells),
+                false => adaptive.of(child, cells, tally.cells().map(|counts| counts.iter().sum())),
+            };
         }
         self.evaluate(
             shape,
@@ -161,6 +161,9 @@ impl Discrete {
         let cells = tally.cells().map(|counts| counts.iter().sum());
         let configurations = tally.strata().map(|stratum| stratum.cells().flatten().sum());
         match &mut self.adaptive {
+            Some(adaptive) if parents.is_empty() => {
+                adaptive.of_parentless(child, tally.states().zip(cells))
+            }
             Some(adaptive) => adaptive.of(child, tally.states().zip(cells), configurations),
             None => self.evaluate(shape, cells, configurations),
         }

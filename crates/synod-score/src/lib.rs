@@ -15,8 +15,11 @@
 //! ```
 
 mod adaptive;
+mod additive;
+mod counted;
 mod discrete;
 mod gaussian;
+mod mixture;
 mod prior;
 mod regret;
 mod score;

@@ -17,11 +17,14 @@ pub enum Score {
     Aic,
     /// Quotient normalised maximum likelihood (Silander et al., 2018).
     Qnml,
-    /// For categories, a marginal likelihood centred on each child's own frequencies, with a weight that
-    /// suits each family. Equivalent graphs score differently.
+    /// For categories, a mixture of a full table and of additive terms. The table's prior is centred on the
+    /// child's own frequencies, with a weight that suits each family. Equivalent graphs score differently.
     Adaptive,
     /// The marginal likelihood of a linear Gaussian network. It depends on the units of the columns.
     Bge,
+    /// For any columns, a regression on normal scores, curves and contrasts, with a charge for each
+    /// coefficient and each arc. The graph without arcs scores 0.
+    Additive,
 }
 
 /// A score that cannot be used as asked.

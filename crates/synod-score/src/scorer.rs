@@ -1,11 +1,13 @@
-//! Family scores with their cache, and the treatment of gaps.
+//! Family scores by any formula, with their cache.
 
 use foldhash::HashMap;
-use synod_data::{Counter, Index};
+use synod_data::Index;
 use synod_graph::Dag;
 
-use crate::discrete::Discrete;
-use crate::{Score, ScoreError, gaussian};
+use crate::additive::Additive;
+use crate::counted::Counted;
+use crate::mixture::Mixture;
+use crate::{Score, ScoreError, sparse_arc_charge};
 
 /// The cache starts again at this many families, which bounds it near 100 MB.
 const MOST_CACHED: usize = 1 << 20;
@@ -17,18 +19,27 @@ const MOST_CACHED: usize = 1 << 20;
 /// Scores on different rows cannot be compared, so a family is built up in steps. It starts as the
 /// child with its complete parents, on the rows where the child is present. Each parent with gaps,
 /// the fewest gaps first, then adds what it gains on the rows where it and the family so far are
-/// present. Without gaps this is the ordinary score.
+/// present. Without gaps this is the ordinary score. Additive terms instead have their correlations
+/// estimated by expectation maximisation, and a pair with fewer rows is charged more.
 #[derive(Clone, Debug)]
 pub struct Scorer<'a> {
-    counter: Counter<'a>,
-    /// For each child, the counter of its own rows, if it has any.
-    own_rows: Vec<Option<Counter<'a>>>,
+    index: &'a Index,
     score: Score,
-    discrete: Discrete,
-    gap_counts: Vec<usize>,
+    formula: Formula<'a>,
+    /// What the score itself charges for each arc.
+    arc_charge: f64,
     /// For each child, by its parents.
     cache: Vec<HashMap<Box<[usize]>, f64>>,
     cached: usize,
+}
+
+#[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a thread has one")]
+enum Formula<'a> {
+    Counted(Counted<'a>),
+    /// With, for each child that has rows of its own, the score on those.
+    Additive(Additive<'a>, HashMap<usize, Additive<'a>>),
+    Mixture(Mixture<'a>),
 }
 
 impl<'a> Scorer<'a> {
@@ -49,47 +60,60 @@ impl<'a> Scorer<'a> {
             }
             _ => {}
         }
-        let mut counter = Counter::new(index);
-        let counts: Vec<Vec<_>> = (0..index.variable_count())
-            .map(|variable| {
-                counter.contingency_table(&[variable]).expect("one variable fits a table")
-            })
-            .collect();
-        let gap_counts = counts
-            .iter()
-            .map(|counts| index.row_count() - counts.iter().sum::<u32>() as usize)
-            .collect();
-        let cache = vec![HashMap::default(); index.variable_count()];
-        Ok(Self {
-            counter,
-            own_rows: vec![None; index.variable_count()],
-            score,
-            discrete: Discrete::new(score, index.row_count(), &counts),
-            gap_counts,
-            cache,
-            cached: 0,
-        })
+        let variables = index.variable_count();
+        let formula = match score {
+            Score::Additive => Formula::Additive(Additive::new(index), HashMap::default()),
+            Score::Adaptive => Formula::Mixture(Mixture::new(index)),
+            _ => Formula::Counted(Counted::new(index, score)),
+        };
+        let arc_charge = if score == Score::Additive { sparse_arc_charge(variables) } else { 0.0 };
+        let cache = vec![HashMap::default(); variables];
+        Ok(Self { index, score, formula, arc_charge, cache, cached: 0 })
     }
 
     /// Scores the families of `child` on `index`, which has the same variables but other rows. This
     /// suits a question that is not always asked.
     #[must_use]
     pub fn with_own_rows(mut self, child: usize, index: &'a Index) -> Self {
-        self.own_rows[child] = Some(Counter::new(index));
+        match &mut self.formula {
+            Formula::Counted(counted) => counted.set_own_rows(child, index),
+            Formula::Additive(_, own_rows) => _ = own_rows.insert(child, Additive::new(index)),
+            Formula::Mixture(mixture) => mixture.set_own_rows(child, index),
+        }
         self
     }
 
-    fn on_rows_of<T>(&mut self, child: usize, work: impl FnOnce(&mut Self) -> T) -> T {
-        let Some(own) = self.own_rows[child].take() else { return work(self) };
-        let shared = std::mem::replace(&mut self.counter, own);
-        let result = work(self);
-        self.own_rows[child] = Some(std::mem::replace(&mut self.counter, shared));
-        result
+    /// The same score for use with the sparse prior. The additive score has that prior's charge for each
+    /// arc built in, and an arc must not pay it twice.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn under_sparse_prior(mut self) -> Self {
+        self.arc_charge = 0.0;
+        self.forget();
+        self
     }
 
     /// The rows being scored.
     pub fn index(&self) -> &'a Index {
-        self.counter.index()
+        self.index
+    }
+
+    /// Whether a family's categories are cross-tabulated, so that its table must not grow too large.
+    #[doc(hidden)]
+    pub fn uses_tables(&self) -> bool {
+        self.score != Score::Additive
+    }
+
+    /// Whether even a family with many parents is counted in a table, which is slow.
+    #[doc(hidden)]
+    pub fn counts_every_family(&self) -> bool {
+        match &self.formula {
+            Formula::Counted(_) => {
+                (0..self.index.variable_count()).any(|own| !self.index.is_numeric(own))
+            }
+            Formula::Additive(..) => false,
+            Formula::Mixture(mixture) => !mixture.uses_terms(),
+        }
     }
 
     /// The score of a whole graph: the sum over its families.
@@ -102,73 +126,54 @@ impl<'a> Scorer<'a> {
         if let Some(&score) = self.cache[child].get(parents) {
             return score;
         }
-        let score = self.on_rows_of(child, |scorer| scorer.in_steps(child, parents.to_vec()));
+        let score = self.family_uncached(child, parents);
         if self.cached == MOST_CACHED {
-            self.cache.fill_with(HashMap::default);
-            self.cached = 0;
+            self.forget();
         }
         self.cache[child].insert(parents.into(), score);
         self.cached += 1;
         score
     }
 
+    fn forget(&mut self) {
+        self.cache.fill_with(HashMap::default);
+        self.cached = 0;
+    }
+
+    /// The same, for a caller that has a cache of its own.
+    #[doc(hidden)]
+    pub fn family_uncached(&mut self, child: usize, parents: &[usize]) -> f64 {
+        let score = match &mut self.formula {
+            Formula::Counted(counted) => counted.family(child, parents),
+            Formula::Additive(shared, own_rows) => {
+                own_rows.get_mut(&child).unwrap_or(shared).family(child, parents)
+            }
+            Formula::Mixture(mixture) => mixture.family(child, parents),
+        };
+        score - self.arc_charge * parents.len() as f64
+    }
+
     /// The score of `child` given `parents` and each one of `extras` in turn.
     ///
     /// This is much faster than [`Scorer::family`] for each, as the rows are split only once.
     pub fn extensions(&mut self, child: usize, parents: &[usize], extras: &[usize]) -> Vec<f64> {
-        self.on_rows_of(child, |scorer| scorer.extend(child, parents, extras))
-    }
-
-    fn extend(&mut self, child: usize, parents: &[usize], extras: &[usize]) -> Vec<f64> {
-        let base = self.family(child, parents);
-        let last_step =
-            parents.iter().map(|&parent| self.step_of(parent)).max().unwrap_or_default();
-        let (index, has_numbers) = (self.index(), self.has_numbers(child, parents));
-        if !has_numbers {
-            self.discrete.foresee(&mut self.counter, child, parents, extras.len());
-        }
-        let extend = |&extra: &usize| match self.step_of(extra) {
-            step if step < last_step => self.in_steps(child, [parents, &[extra]].concat()),
-            None if has_numbers || index.is_numeric(extra) => {
-                self.mixed(child, &[parents, &[extra]].concat(), None)
+        let mut scores = match &mut self.formula {
+            Formula::Counted(counted) => counted.extensions(child, parents, extras),
+            Formula::Additive(shared, own_rows) => {
+                own_rows.get_mut(&child).unwrap_or(shared).extensions(child, parents, extras)
             }
-            None => self.discrete.extended(&mut self.counter, child, parents, extra),
-            Some(_) => base + self.gain_where_present(child, parents, extra),
+            Formula::Mixture(mixture) => mixture.extensions(child, parents, extras),
         };
-        extras.iter().map(extend).collect()
+        scores.iter_mut().for_each(|score| *score -= self.arc_charge * (parents.len() + 1) as f64);
+        scores
     }
 
-    /// When a parent joins its family: `None`, first, for a complete one.
-    fn step_of(&self, variable: usize) -> Option<(usize, usize)> {
-        (self.gap_counts[variable] > 0).then(|| (self.gap_counts[variable], variable))
-    }
-
-    fn in_steps(&mut self, child: usize, mut parents: Vec<usize>) -> f64 {
-        parents.sort_by_key(|&parent| self.step_of(parent));
-        let complete = parents.partition_point(|&parent| self.step_of(parent).is_none());
-        let start = match self.has_numbers(child, &parents[..complete]) {
-            true => self.mixed(child, &parents[..complete], None),
-            false => self.discrete.family(&mut self.counter, child, &parents[..complete]),
-        };
-        (complete..parents.len()).fold(start, |sum, step| {
-            sum + self.gain_where_present(child, &parents[..step], parents[step])
-        })
-    }
-
-    fn has_numbers(&self, child: usize, parents: &[usize]) -> bool {
-        parents.iter().chain([&child]).any(|&member| self.index().is_numeric(member))
-    }
-
-    fn mixed(&mut self, child: usize, parents: &[usize], present: Option<usize>) -> f64 {
-        gaussian::family(self.score, &mut self.discrete, &mut self.counter, child, parents, present)
-    }
-
-    fn gain_where_present(&mut self, child: usize, parents: &[usize], extra: usize) -> f64 {
-        if self.has_numbers(child, parents) || self.index().is_numeric(extra) {
-            return self.mixed(child, &[parents, &[extra]].concat(), None)
-                - self.mixed(child, parents, self.index().presence(extra));
-        }
-        self.discrete.extended(&mut self.counter, child, parents, extra)
-            - self.discrete.restricted(&mut self.counter, child, parents, extra)
+    /// What dropping each one of `parents` gains, where that is faster than scoring each smaller family.
+    #[doc(hidden)]
+    pub fn drop_gains(&mut self, child: usize, parents: &[usize]) -> Option<Vec<f64>> {
+        let Formula::Additive(shared, own_rows) = &mut self.formula else { return None };
+        let mut gains = own_rows.get_mut(&child).unwrap_or(shared).drop_gains(child, parents)?;
+        gains.iter_mut().for_each(|gain| *gain += self.arc_charge);
+        Some(gains)
     }
 }

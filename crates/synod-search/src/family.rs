@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use synod_data::{Crew, Index, MAX_TABLE_CELLS};
+use synod_data::{Crew, MAX_TABLE_CELLS};
 use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior};
 
@@ -131,7 +131,7 @@ fn work_out(
 ) -> Family {
     let score = scorer.family(child, parents);
     let mut gains = vec![f64::NEG_INFINITY; scorer.index().variable_count()];
-    let extras = possible_extras(scorer.index(), constraints, child, parents);
+    let extras = possible_extras(scorer, constraints, child, parents);
     for (&extra, extended) in extras.iter().zip(scorer.extensions(child, parents, &extras)) {
         gains[extra] = extended - score + prior.ln_arc(extra, child);
     }
@@ -161,7 +161,7 @@ fn work_out(
 
 /// The allowed new parents that keep the family's table small enough to be fitted.
 pub(crate) fn possible_extras(
-    index: &Index,
+    scorer: &Scorer<'_>,
     constraints: &Constraints,
     child: usize,
     parents: &[usize],
@@ -169,10 +169,11 @@ pub(crate) fn possible_extras(
     if parents.len() >= constraints.max_parents_of(child) {
         return Vec::new();
     }
-    let room = parents
-        .iter()
-        .chain([&child])
-        .fold(MAX_TABLE_CELLS, |room, &member| room / index.state_count(member));
+    let (index, members) = (scorer.index(), parents.iter().chain([&child]));
+    let room = match scorer.uses_tables() {
+        true => members.fold(MAX_TABLE_CELLS, |room, &member| room / index.state_count(member)),
+        false => usize::MAX,
+    };
     let possible = |&extra: &usize| {
         constraints.allows(extra, child)
             && index.state_count(extra) <= room

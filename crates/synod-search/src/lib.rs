@@ -1,8 +1,8 @@
 //! Finding a structure that scores well.
 //!
 //! Each learner takes a [`Scorer`](synod_score::Scorer) and [`Constraints`](synod_graph::Constraints)
-//! and returns a [`Found`]. [`Search`] chooses among them. A [`Posterior`] averages over all graphs
-//! instead.
+//! and returns a [`Found`]. [`Search`] chooses among them. [`Averaging`] draws graphs from the
+//! posterior instead, and a [`Posterior`] gives each arc's probability.
 //!
 //! ```
 //! use synod_data::{Column, Index, Monitor, Table, Variable};
@@ -23,11 +23,13 @@ mod family;
 mod moves;
 mod position;
 mod posterior;
+mod sampler;
 mod search;
+mod sparse;
 mod tabu;
 mod whole;
 
-pub use average::plausible_graphs;
+pub use average::{Averaged, Averaging, plausible_graphs};
 pub use posterior::{Posterior, SamplerOptions};
 pub use search::{Found, Search};
 pub use tabu::TabuOptions;

@@ -23,6 +23,15 @@ pub(crate) struct Move {
 }
 
 impl Move {
+    /// The move that takes this one back.
+    pub(crate) fn inverse(self) -> Self {
+        match self.change {
+            Change::Add => Self { change: Change::Delete, ..self },
+            Change::Delete => Self { change: Change::Add, ..self },
+            Change::Reverse => Self { from: self.to, to: self.from, ..self },
+        }
+    }
+
     /// Its two nodes, the lower first.
     pub(crate) fn pair(self) -> (usize, usize) {
         (self.from.min(self.to), self.from.max(self.to))

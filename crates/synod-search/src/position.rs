@@ -86,15 +86,26 @@ impl<'s, 'a> Position<'s, 'a> {
     }
 
     /// Makes the best of the given kinds of move while one gains anything.
+    ///
+    /// A move is chosen by its expected gain, and kept only if the score of the graph really rises. No graph
+    /// can then come twice, so the climb ends however a score rounds.
     pub(crate) fn climb(&mut self, changes: &[Change]) -> Result<(), Cancelled> {
-        while let Some(best) = self.best_move(changes, 0.0, |_, _| true) {
+        let mut failed = Vec::new();
+        while let Some(best) = self.best_move(changes, 0.0, |step, _| !failed.contains(&step)) {
             if self.families.threads() > 1
                 && best.change == Change::Add
                 && !self.families.knows(&toggled(best.to, self.dag.parents(best.to), best.from))
             {
                 self.foresee_additions();
             }
+            let before = self.score();
             self.apply(best)?;
+            if self.score() > before {
+                failed.clear();
+            } else {
+                self.apply(best.inverse())?;
+                failed.push(best);
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Simulated graphs, networks and tables for tests and benchmarks. Nodes are named `x0`, `x1`, …
 
+mod mixed;
 mod numeric;
 mod panel;
 
@@ -11,6 +12,7 @@ use synod_data::{Column, GAP, Table, Values, Variable, random_stream};
 use synod_graph::Dag;
 use synod_infer::{Cpt, Model, Network};
 
+pub use self::mixed::{Kind, Simulation};
 pub use self::numeric::linear_table;
 pub use self::panel::Planted;
 

@@ -70,8 +70,9 @@ choice! {
         #[default] Bic = "bic": "Bayesian information criterion",
         Aic = "aic": "Akaike's information criterion",
         Qnml = "qnml": "Quotient normalised maximum likelihood",
-        Adaptive = "adaptive": "Marginal likelihood centred on the overall frequencies, with a weight that suits each table",
+        Adaptive = "adaptive": "For categories: tables centred on the overall frequencies, and additive terms where they suit",
         Bge = "bge": "Marginal likelihood of a linear Gaussian network",
+        Additive = "additive": "For any columns: regressions on normal scores, curves and contrasts",
     }
 }
 
@@ -105,6 +106,7 @@ choice! {
         X2Adf = "x2-adf": "χ² with adjusted degrees of freedom",
         FisherZ = "fisher-z": "Fisher's z of the partial correlation",
         Cg = "cg": "The conditional-Gaussian likelihood ratio, for any columns",
+        Additive = "additive": "For any columns: a regression on normal scores, curves and contrasts",
     }
 }
 

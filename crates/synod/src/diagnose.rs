@@ -21,7 +21,7 @@ pub(crate) fn diagnose(table: &Table) -> Vec<String> {
     let (rows, columns) = (table.row_count(), table.columns().len());
     let mut notes = Vec::new();
     if columns > rows {
-        notes.push(format!("there are more columns ({columns}) than rows ({rows}); only the strongest edges can be found, and `gtt`, `hc` and `tabu` add many by chance"));
+        notes.push(format!("there are more columns ({columns}) than rows ({rows}); only the strongest edges can be found, and some may be chance; the default method is the most careful"));
     }
     notes.extend(suspects(table).iter().flat_map(copies));
     notes

@@ -8,6 +8,7 @@ use synod_data::{Counter, Index};
 use synod_io::{Sheet, Study};
 
 use crate::diagnose::gaussian_note;
+use crate::gaps::convergence_note;
 use crate::output::{counted, listed};
 use crate::prepare::in_canonical_order;
 use crate::{Choice, Error, TestName};
@@ -73,6 +74,7 @@ pub fn test(sheet: &Sheet, study: &Study, options: &TestOptions) -> Result<TestR
     let (x, y, given) = (nodes[0], nodes[1], &nodes[2..]);
 
     let index = Index::new(&table);
+    notes.extend(convergence_note(&index, None, Some(name)));
     let outcome = TableTest::new(&index, name.test())?.test(x, y, given);
     let mut counter = Counter::new(&index);
     let rows = counter.tally(&nodes[1..], x).cells().flatten().sum::<u32>() as usize;

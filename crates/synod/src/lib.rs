@@ -22,6 +22,7 @@ mod demo;
 mod diagnose;
 mod error;
 mod fit;
+mod gaps;
 mod gather;
 mod independence;
 mod inspect;

@@ -9,11 +9,11 @@ use synod_data::{Index, Monitor};
 use synod_io::{Sheet, Study};
 use synod_report::{Graph, Link, Node, Role};
 
-use crate::diagnose::{diagnose, gaussian_note};
+use crate::diagnose::{dependent_roots_note, diagnose, gaussian_note};
+use crate::gaps::{convergence_note, treatment_note};
 use crate::output::{Grid, counted, row};
 use crate::prepare::{in_canonical_order, with_bins};
-use crate::structure::{NamedEdge, gap_note};
-use crate::testing::GAPS_IN_TESTS;
+use crate::structure::NamedEdge;
 use crate::{Choice, Error, NeighborMethod, TestingOptions, VERSION};
 
 /// Whose neighbours to find, and how.
@@ -84,9 +84,11 @@ pub fn neighbors(
     let table = in_canonical_order(testing.name.adapt(table, &mut notes)?);
     notes.extend(diagnose(&table));
     notes.extend(gaussian_note(&table, None, Some(testing.name)));
-    notes.extend(gap_note(&table, GAPS_IN_TESTS));
+    notes.extend(treatment_note(&table, None, Some(testing.name)));
+    notes.extend(dependent_roots_note(&table, study)?);
     let (index, constraints, names) =
         (Index::new(&table), study.constraints(&table, None)?, table.names());
+    notes.extend(convergence_note(&index, None, Some(testing.name)));
     let orientations = study.orientations(&table, &constraints)?;
     let mut learner = testing.learner(&index, &constraints)?;
 

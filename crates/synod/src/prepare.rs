@@ -86,7 +86,7 @@ fn as_numbers(column: &Column, user: &str) -> Result<Column, Error> {
         None => {
             return Err(Error::request(format!(
                 "{user} needs numbers, and `{}` has {} that are not; if they have an order, give it `type = \"ordinal\"` and \
-                 its `states` in a study file, or else leave it out with --ignore, or use the cg test or the bic score",
+                 its `states` in a study file, or else leave it out with --ignore, or use the additive test or score",
                 column.name(),
                 counted(variable.state_count(), "state")
             )));
@@ -103,5 +103,10 @@ fn as_numbers(column: &Column, user: &str) -> Result<Column, Error> {
 
 /// The same rows in an order that depends on their content alone. Sums of numbers round by their order.
 pub(crate) fn in_canonical_order(table: Table) -> Table {
-    if table.has_numbers() { table.select(&table.sorted_rows()) } else { table }
+    if has_rounded_sums(&table) { table.select(&table.sorted_rows()) } else { table }
+}
+
+/// Whether scores and tests add up numbers of the table, or estimates of its gaps, and not counts alone.
+pub(crate) fn has_rounded_sums(table: &Table) -> bool {
+    table.has_numbers() || table.columns().iter().any(|column| column.gap_count() > 0)
 }

@@ -9,13 +9,11 @@ use synod_io::{NamedGraph, Sheet, Study};
 use synod_score::{Score, Scorer};
 
 use crate::diagnose::gaussian_note;
+use crate::gaps::{convergence_note, treatment_note};
 use crate::output::{Grid, counted, row};
 use crate::prepare::{Needs, adapt, in_canonical_order};
-use crate::structure::{Matched, gap_note, match_graph};
+use crate::structure::{Matched, match_graph};
 use crate::{Choice, Error, ScoreName};
-
-pub(crate) const GAPS_IN_SCORES: &str =
-    "each parent is judged on the rows where it and its family are present";
 
 /// Which score to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +40,7 @@ impl ScoreOptions {
             (ScoreName::Qnml, None) => Score::Qnml,
             (ScoreName::Bge, None) => Score::Bge,
             (ScoreName::Adaptive, None) => Score::Adaptive,
+            (ScoreName::Additive, None) => Score::Additive,
             _ => {
                 return Err(Error::request(format!(
                     "the {} score has no equivalent sample size; drop --ess or use --score bdeu",
@@ -56,7 +55,7 @@ impl ScoreOptions {
 impl ScoreName {
     pub(crate) fn needs(self) -> Needs {
         match self {
-            Self::Bic | Self::Aic => Needs::Anything,
+            Self::Bic | Self::Aic | Self::Additive => Needs::Anything,
             Self::Bge => Needs::Numbers,
             Self::K2 | Self::Bdeu | Self::Qnml | Self::Adaptive => Needs::Categories,
         }
@@ -94,8 +93,9 @@ pub fn score(
     let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
     let table = in_canonical_order(settings.score.unwrap_or_default().adapt(table, &mut notes)?);
     notes.extend(gaussian_note(&table, settings.score, None));
-    notes.extend(gap_note(&table, GAPS_IN_SCORES));
+    notes.extend(treatment_note(&table, settings.score, None));
     let index = Index::new(&table);
+    notes.extend(convergence_note(&index, settings.score, None));
     let mut scorer = Scorer::new(&index, score)?;
     let family =
         |(node, name): (usize, &str)| (name.to_owned(), scorer.family(node, dag.parents(node)));

@@ -8,14 +8,11 @@ use synod_graph::Constraints;
 use crate::prepare::{Needs, adapt};
 use crate::{Choice, Error, NeighborMethod, TestName};
 
-pub(crate) const GAPS_IN_TESTS: &str =
-    "each test uses the rows that are complete on its own variables";
-
 /// How independence is tested while learning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TestingOptions {
-    /// The test. By default `g2-adf` for categories, `fisher-z` for numbers and `cg` for both.
+    /// The test. By default `additive`, or `g2-adf` if all columns are categories.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test: Option<TestName>,
     /// The level of each test; 0.05 by default.
@@ -100,13 +97,7 @@ impl Testing {
 
 impl TestName {
     pub(crate) fn usual_for(table: &Table) -> Self {
-        match table.has_numbers() {
-            false => Self::G2Adf,
-            true if table.columns().iter().all(|column| column.categories().is_err()) => {
-                Self::FisherZ
-            }
-            true => Self::Cg,
-        }
+        if table.has_numbers() { Self::Additive } else { Self::G2Adf }
     }
 
     pub(crate) fn test(self) -> Test {
@@ -117,12 +108,13 @@ impl TestName {
             Self::X2Adf => Test::X2Adjusted,
             Self::FisherZ => Test::FisherZ,
             Self::Cg => Test::ConditionalGaussian,
+            Self::Additive => Test::Additive,
         }
     }
 
     pub(crate) fn needs(self) -> Needs {
         match self {
-            Self::Cg => Needs::Anything,
+            Self::Cg | Self::Additive => Needs::Anything,
             Self::FisherZ => Needs::Numbers,
             _ => Needs::Categories,
         }

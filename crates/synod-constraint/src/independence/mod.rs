@@ -1,5 +1,6 @@
 //! Tests of conditional independence.
 
+mod additive;
 mod categorical;
 mod gaussian;
 mod oracle;

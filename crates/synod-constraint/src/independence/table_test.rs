@@ -1,11 +1,11 @@
 //! Tests on the rows of a table.
 
-use synod_data::{Counter, Index};
+use synod_data::{Cholesky, Counter, Index};
 
 use super::categorical::{Categorical, pearson};
 use super::gaussian::{fisher_z, likelihood_ratio};
 use super::tabulate::Tabulator;
-use super::{Independence, Outcome};
+use super::{Independence, Outcome, additive};
 
 /// A test of conditional independence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,9 @@ pub enum Test {
     FisherZ,
     /// The likelihood ratio for any columns, with numbers Gaussian within each configuration.
     ConditionalGaussian,
+    /// For any columns, the likelihood ratio of a regression on normal scores, curves and contrasts. Its
+    /// correlations come from all rows, by expectation maximisation where there are gaps.
+    Additive,
 }
 
 /// A test that does not suit the columns.
@@ -48,12 +51,17 @@ pub struct TableTest<'a> {
     counter: Counter<'a>,
     categorical: Categorical,
     tabulator: Tabulator,
+    factor: Cholesky,
 }
 
 impl<'a> TableTest<'a> {
     /// A test on the rows of `index`.
     pub fn new(index: &'a Index, test: Test) -> Result<Self, TestError> {
         let mut numeric = (0..index.variable_count()).map(|variable| index.is_numeric(variable));
+        if test == Test::Additive {
+            // Made now, or each thread of a learner would make them.
+            index.terms();
+        }
         match test {
             Test::FisherZ if !numeric.all(|numeric| numeric) => Err(TestError::NeedsNumbers),
             Test::G2 | Test::G2Adjusted | Test::X2 | Test::X2Adjusted
@@ -68,6 +76,7 @@ impl<'a> TableTest<'a> {
                 counter: Counter::new(index),
                 categorical: Categorical::new(index.row_count()),
                 tabulator: Tabulator::default(),
+                factor: Cholesky::default(),
             }),
         }
     }
@@ -204,6 +213,9 @@ impl TableTest<'_> {
         given.sort_unstable();
         match self.test {
             Test::X2 | Test::X2Adjusted => self.of_categories(x, y, &given),
+            Test::Additive => {
+                additive::test(self.counter.index().terms(), &mut self.factor, [x, y], &given)
+            }
             _ => self.of_mixed(x, y, &given),
         }
     }

@@ -9,7 +9,7 @@ use super::across::{Indicators, chunks_of};
 use super::collapse::distinct_rows;
 use super::kernel::{Plane, pack_matches};
 use super::numbers::{Standardised, dot};
-use crate::{Table, Values};
+use crate::{Column, Table, Terms, Values};
 
 /// Past this many values a column's bit sets would outweigh its codes, and never be the faster way.
 const WIDEST_WITH_BIT_SETS: usize = 24;
@@ -36,6 +36,28 @@ pub struct Index {
     pub(super) chunks: Option<usize>,
     pub(super) mean_indicators: usize,
     pub(super) indicators: OnceLock<Indicators>,
+    orders: Vec<Option<StateOrder>>,
+    terms: OnceLock<Terms>,
+}
+
+/// An order that a category's states have, or may have.
+#[derive(Clone, Debug)]
+struct StateOrder {
+    ranks: Vec<f64>,
+    /// States that are merely spelt as numbers may be codes without any order.
+    is_declared: bool,
+}
+
+impl StateOrder {
+    fn of(column: &Column) -> Option<Self> {
+        let (states, is_declared) = (column.categories().ok()?.0.states(), column.is_ordinal());
+        let number = |state: &String| state.parse().ok().filter(|number: &f64| number.is_finite());
+        let ranks = match is_declared {
+            true => (0..states.len()).map(|place| place as f64).collect(),
+            false => states.iter().map(number).collect::<Option<_>>()?,
+        };
+        Some(Self { ranks, is_declared })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +110,51 @@ impl Index {
         self.presence[variable]
     }
 
+    /// The terms of the additive score and test, made when first needed.
+    #[doc(hidden)]
+    pub fn terms(&self) -> &Terms {
+        // Making them uses threads, which must not wait on this cell, so two callers may both do it.
+        if self.terms.get().is_none() {
+            _ = self.terms.set(Terms::new(self));
+        }
+        self.terms.get().expect("it was just set")
+    }
+
+    pub(crate) fn is_ordinal(&self, variable: usize) -> bool {
+        self.orders[variable].as_ref().is_some_and(|order| order.is_declared)
+    }
+
+    /// Numbers that rise with the states, if those are ordinal or are spelt as numbers.
+    pub(crate) fn state_ranks(&self, variable: usize) -> Option<&[f64]> {
+        self.orders[variable].as_ref().map(|order| order.ranks.as_slice())
+    }
+
+    /// The numbers of a numeric variable, with mean 0 and variance 1; NaN at a gap.
+    pub(crate) fn standardised(&self, variable: usize) -> Option<&[f64]> {
+        self.numbers[variable].as_ref().map(|numbers| numbers.values.as_slice())
+    }
+
+    /// The code of `variable` in each row, with repeats spelt out. A gap's is its number of states.
+    pub(crate) fn codes(&self, variable: usize) -> impl Iterator<Item = u8> {
+        let slots = self.columns[variable].codes.iter().enumerate();
+        slots.flat_map(|(slot, &code)| {
+            let is_occupied = self.occupied[slot / 64] >> (slot % 64) & 1 == 1;
+            std::iter::repeat_n(
+                code,
+                if is_occupied { self.weights[slot / 64] as usize } else { 0 },
+            )
+        })
+    }
+
+    /// The places of the gaps among [`Index::codes`].
+    pub(crate) fn gaps(&self, variable: usize) -> Vec<usize> {
+        if self.presence(variable).is_none() {
+            return Vec::new();
+        }
+        let is_gap = |&(_, code): &(usize, u8)| usize::from(code) == self.state_count(variable);
+        self.codes(variable).enumerate().filter(is_gap).map(|(row, _)| row).collect()
+    }
+
     pub(super) fn numbers(&self, variable: usize) -> &Standardised {
         self.numbers[variable].as_ref().expect("moments are of numeric variables")
     }
@@ -114,7 +181,7 @@ impl Index {
             .map(|column| IndexedColumn::new(column.values(), selection))
             .collect();
 
-        let standardise = |column: &crate::Column| match (column.values(), selection) {
+        let standardise = |column: &Column| match (column.values(), selection) {
             (Values::Numeric(values), Some(rows)) => {
                 Some(Standardised::new(rows.iter().map(|&row| values[row]).collect()))
             }
@@ -165,6 +232,8 @@ impl Index {
             level: Level::new(),
             chunks,
             indicators: OnceLock::new(),
+            orders: table.columns().iter().map(StateOrder::of).collect(),
+            terms: OnceLock::new(),
         }
     }
 }

@@ -243,7 +243,7 @@ def posterior(
     """Gives the probability of each arc, and of each feature of the `prior`, over all graphs.
 
     `prior` is a belief file or a dict. `reference` is the prior wherever that is silent: by default the file's own, or
-    else uniform. `sampler` is auto, exact or mcmc.
+    else uniform, and sparse past 50 variables. `sampler` is auto, exact or mcmc.
     """
     options = keywords(
         temper=temper,

@@ -1,8 +1,6 @@
 //! The probability of each arc and feature, averaged over all graphs.
 
-mod chain;
 mod exact;
-mod lists;
 mod sampled;
 
 use synod_graph::{Dag, SmallGraph};

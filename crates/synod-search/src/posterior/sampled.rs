@@ -1,21 +1,31 @@
 //! The posterior by several Markov chains, run until they agree.
 
-use rayon::prelude::*;
-use synod_data::{Cancelled, Monitor, random_stream};
-use synod_graph::{Constraints, SmallGraph};
+use synod_data::{Cancelled, Monitor};
+use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior};
 
 use super::Posterior;
-use super::chain::{Chain, Target};
-use super::lists::List;
-use crate::{Search, TabuOptions};
+use crate::sampler::{Draw, Sampler};
 
 const CHAINS: usize = 4;
-/// Rounds double in length from this many moves of each chain, up to that many.
+/// Rounds double in length from the first of these, in moves of each chain.
 const FIRST_ROUND: usize = 1 << 15;
-const LAST_ROUND: usize = 1 << 21;
+const USUAL_LAST_ROUND: usize = 1 << 21;
+const VERY_LAST_ROUND: usize = 1 << 23;
 /// Sampling ends early once no probability has a larger standard error.
 const PRECISE: f64 = 0.004;
+/// It goes past the usual last round only with errors that longer rounds can bring below 0.02.
+const WORTH_MORE: std::ops::Range<f64> = 0.018..0.07;
+/// Past this standard error, some chain is likely to be stuck.
+const STUCK: f64 = 0.1;
+/// Past this one, the chains seldom pass between some modes.
+const SLOW: f64 = 0.03;
+/// About so many moves are made for each node in a sweep.
+const MOVES_PER_NODE: usize = 4;
+/// Chains on so many nodes are tempered once they prove slow, and from the start under beliefs. Where those or
+/// the constraints oppose the data, only a graph that cares less for the data gets from one compromise to
+/// another. On more nodes the companions would span too little heat to be worth their time.
+const MOST_TEMPERED: usize = 20;
 
 /// How long to sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +47,7 @@ impl SamplerOptions {
 impl Posterior {
     /// Samples graphs. Only the last round counts; its half chains give the standard errors.
     ///
-    /// Half of the chains start from the best graph of a search, and half far from it.
+    /// Each chain starts from a peak that it has found by a path of its own.
     pub fn sampled(
         scorer: &mut Scorer<'_>,
         prior: &dyn StructurePrior,
@@ -45,55 +55,45 @@ impl Posterior {
         options: SamplerOptions,
         monitor: Monitor<'_>,
     ) -> Result<Self, Cancelled> {
-        let best = Search::Tabu(TabuOptions::default())
-            .run_with_prior(scorer, prior, constraints, monitor)?
-            .dag;
-        let far =
-            prior.joint().map_or_else(|| constraints.required().clone(), |joint| joint.start());
-        let tick = monitor.ticker("listing parents", best.node_count());
-        let scorer = &*scorer;
-        let list = |scorer: &mut Scorer<'_>, node| {
-            tick().map(|()| List::new(node, scorer, prior, constraints))
-        };
-        let lists = (0..best.node_count())
-            .into_par_iter()
-            .map_init(|| scorer.clone(), list)
-            .collect::<Result<Vec<_>, _>>()?;
-
-        let target = Target { prior, constraints, lists: &lists };
-        let chain = |number: usize| {
-            Chain::new(
-                target,
-                scorer.clone(),
-                SmallGraph::from([&best, &far][number % 2]),
-                random_stream(options.seed, "posterior", number),
-            )
-        };
-        let mut chains: Vec<_> = (0..CHAINS).map(chain).collect();
-        let doubling = std::iter::successors(Some(FIRST_ROUND), |moves| Some(2 * moves))
-            .take_while(|&moves| moves <= LAST_ROUND);
-        let lengths: Vec<_> =
-            options.steps.map_or_else(|| doubling.collect(), |steps| vec![steps; 2]);
-
-        let (mut mean, mut rounds) = (Self::zero(0, None), Vec::new());
-        for (round, &moves) in lengths.iter().enumerate() {
-            let halves = |chain: &mut Chain<'_, '_>| {
-                [0, 1].map(|_| {
-                    monitor
-                        .report("sampling graphs", round, None)
-                        .map(|()| chain.run(moves.div_ceil(2)))
-                })
-            };
-            let batches =
-                chains.par_iter_mut().flat_map_iter(halves).collect::<Result<Vec<_>, _>>()?;
-            let error;
-            (mean, error) = mean_and_error(&batches);
-            rounds.push((moves, error));
-            if round > 0 && error < PRECISE {
-                break;
-            }
+        let nodes = constraints.required().node_count();
+        let mut sampler = Sampler::new(scorer, prior, constraints, CHAINS, options.seed, monitor);
+        sampler.find_peaks(true)?;
+        if prior.joint().is_some() && nodes <= MOST_TEMPERED {
+            sampler.temper();
         }
-        Ok(Self { rounds, ..mean })
+        let (mut moves, mut rounds) = (options.steps.unwrap_or(FIRST_ROUND), Vec::new());
+        loop {
+            let sweeps = moves.div_ceil(2 * MOVES_PER_NODE * nodes.max(1)).max(1);
+            let zero = || Self::zero(nodes, prior.joint().as_deref());
+            let mut halves = sampler.run(sweeps, 1, zero, Self::add_draw)?;
+            halves.extend(sampler.run(sweeps, 1, zero, Self::add_draw)?);
+            halves.iter_mut().flat_map(Self::values_mut).for_each(|sum| *sum /= sweeps as f64);
+            let (mean, error) = mean_and_error(&halves);
+            rounds.push((moves, error));
+            let is_done = match options.steps {
+                Some(_) => rounds.len() == 2,
+                None if moves < USUAL_LAST_ROUND => rounds.len() > 1 && error < PRECISE,
+                None => moves == VERY_LAST_ROUND || !WORTH_MORE.contains(&error),
+            };
+            if is_done {
+                return Ok(Self { rounds, ..mean });
+            }
+            if error > STUCK {
+                sampler.rescue()?;
+            }
+            if error > SLOW && nodes <= MOST_TEMPERED {
+                sampler.temper();
+            }
+            sampler.explore()?;
+            moves = options.steps.unwrap_or(2 * moves);
+        }
+    }
+
+    fn add_draw(&mut self, mut draw: Draw<'_, '_>) {
+        match draw.judged() {
+            Some((graph, joint)) => self.add(graph, Some(joint), 1.0),
+            None => draw.arcs().for_each(|(from, to)| self.arcs[from][to] += 1.0),
+        }
     }
 }
 

@@ -98,7 +98,7 @@ impl Validation<'_> {
             training = test.adapt(training, &mut Vec::new())?;
         }
         let Some((mut threshold, replicates)) = self.threshold.zip(settings.bootstrap) else {
-            return Ok(plan.run(&Index::new(&training), Monitor::default())?.edges);
+            return Ok(plan.brief().run(&Index::new(&training), Monitor::default())?.edges);
         };
         let replicates = replicates.min(REPLICATES);
         if settings.threshold == Some(Threshold::Auto) {
@@ -115,7 +115,7 @@ impl Validation<'_> {
             }
             threshold = chosen.threshold;
         }
-        Ok(plan.vote(&training, 0..replicates, || Ok(()))?.consensus(threshold))
+        Ok(plan.consensus(&plan.vote(&training, 0..replicates, || Ok(()))?, threshold))
     }
 
     fn by_network(

@@ -3,7 +3,7 @@
 use synod_data::{Column, Table, Values};
 use synod_io::{Sheet, Study, Unbinned};
 
-use crate::prepare::with_bins;
+use crate::prepare::{has_rounded_sums, with_bins};
 use crate::{Error, LearnOptions};
 
 /// What `learn` reads, and what a shard carries to `merge`.
@@ -23,7 +23,7 @@ impl Input {
         options: &LearnOptions,
     ) -> Result<Self, Error> {
         let input = Self::in_file_order(sheet, study, options)?;
-        let only_counted = !input.table.has_numbers()
+        let only_counted = !has_rounded_sums(&input.table)
             && options.bootstrap.is_none()
             && options.target.is_none()
             && !options.needs_numbers();

@@ -33,6 +33,7 @@ pub fn learn(
     options: &LearnOptions,
     monitor: Monitor<'_>,
 ) -> Result<LearnResult, Error> {
+    let options = &options.with_usual_resamples();
     let run = Run::new(Input::read(sheet, study, options)?, study, options, monitor)?;
     let votes = options.bootstrap.map(|replicates| run.vote(0..replicates, monitor)).transpose()?;
     run.conclude(votes, monitor)

@@ -9,6 +9,8 @@ use crate::{
     SearchName, TestName, TestingOptions,
 };
 
+/// The share of the rows that are distinct in a resample with replacement.
+const USUAL_SUBSAMPLE: f64 = 0.632;
 const MOST_REPLICATES: usize = 1_000_000;
 
 /// How to learn.
@@ -17,7 +19,8 @@ const MOST_REPLICATES: usize = 1_000_000;
 pub struct LearnOptions {
     /// The learner.
     pub method: LearnMethod,
-    /// The score. By default BIC or, on categories, the adaptive one for `auto` and K2 for `gtt`.
+    /// The score. By default the additive one. If all columns are categories it is the adaptive one for
+    /// `auto`, K2 for `gtt` and otherwise BIC.
     #[serde(flatten)]
     pub scoring: ScoreOptions,
     /// The tests.
@@ -41,10 +44,12 @@ pub struct LearnOptions {
     /// Learns on this many resamples, and returns their consensus.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap: Option<usize>,
-    /// Makes each resample this share of the rows, drawn without replacement.
+    /// Makes each resample this share of the rows, drawn without replacement. A method with a score always
+    /// does so, as repeated rows would inflate it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subsample: Option<f64>,
-    /// The share of resamples that a direction must pass; 0.25 by default.
+    /// The share of graphs that a pair must pass, 0.4 by default; for `rhpc` and `pc`, that a direction
+    /// must pass, 0.25 by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<Threshold>,
     /// The variable whose Markov blanket and predictability are to be reported.
@@ -102,6 +107,13 @@ impl LearnOptions {
     /// Whether categories are to be read as numbers.
     pub(super) fn needs_numbers(&self) -> bool {
         self.scoring.score == Some(ScoreName::Bge) || self.testing.test == Some(TestName::FisherZ)
+    }
+
+    /// These options, with subsamples if they ask for a bootstrap of a method with a score.
+    pub(super) fn with_usual_resamples(&self) -> Self {
+        let has_score = !matches!(self.method, LearnMethod::Rhpc | LearnMethod::Pc);
+        let usual = (has_score && self.bootstrap.is_some()).then_some(USUAL_SUBSAMPLE);
+        Self { subsample: self.subsample.or(usual), ..self.clone() }
     }
 
     pub(super) fn check_resampling(&self) -> Result<(), Error> {

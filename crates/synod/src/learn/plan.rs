@@ -6,15 +6,14 @@ use synod_constraint::{Bootstrap, Votes};
 use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Edge, Pdag};
 use synod_io::Study;
-use synod_score::{Score, Scorer, StructurePrior, Uniform, sparse_arc_charge};
-use synod_search::{Search, TabuOptions, plausible_graphs};
+use synod_score::{Score, Scorer, Uniform};
+use synod_search::{Averaging, Search, TabuOptions};
 
 use super::Threshold;
+use crate::gaps::treatment_note;
 use crate::prepare::Needs;
-use crate::prior::Prior;
-use crate::score::GAPS_IN_SCORES;
-use crate::structure::gap_note;
-use crate::testing::{GAPS_IN_TESTS, Testing};
+use crate::prior::{Prior, scorer_under};
+use crate::testing::Testing;
 use crate::{
     Choice, Error, LearnMethod, LearnOptions, NeighborMethod, ReferenceName, ScoreName,
     ScoreOptions, SearchName, TestingOptions,
@@ -35,6 +34,9 @@ pub(super) struct Plan {
     pub(super) prior: Option<Arc<Prior>>,
     pub(super) constraints: Constraints,
     pub(super) target: Option<usize>,
+    /// Whether a threshold applies to each direction, as in Aussem et al. (2010), and not to the pair.
+    pub(super) votes_by_direction: bool,
+    is_brief: bool,
 }
 
 /// What one run found.
@@ -44,22 +46,11 @@ pub(super) struct Learned {
     pub(super) edges: Vec<Edge>,
     /// The votes of the graphs that were averaged, if any were.
     pub(super) votes: Option<Votes>,
+    /// The pairs on which their chains did not agree.
+    pub(super) disputed: Vec<(usize, usize)>,
     pub(super) met_bound: bool,
     pub(super) conflicts: Vec<[usize; 3]>,
     pub(super) dropped: Vec<Edge>,
-}
-
-/// A prior without the charge of its reference, as [`plausible_graphs`] adds a charge of its own.
-#[derive(Debug)]
-struct Refunded<'p> {
-    prior: &'p dyn StructurePrior,
-    charge: f64,
-}
-
-impl StructurePrior for Refunded<'_> {
-    fn ln_arc(&self, from: usize, to: usize) -> f64 {
-        self.prior.ln_arc(from, to) + self.charge
-    }
 }
 
 impl Plan {
@@ -73,7 +64,7 @@ impl Plan {
     ) -> Result<(Self, Table), Error> {
         let (local, search) = phases(options)?;
         let usual = match search {
-            _ if table.has_numbers() => ScoreName::Bic,
+            _ if table.has_numbers() => ScoreName::Additive,
             Some(SearchName::Gtt) => ScoreName::K2,
             _ if options.method == LearnMethod::Auto => ScoreName::Adaptive,
             _ => ScoreName::Bic,
@@ -98,7 +89,7 @@ impl Plan {
             }
             table = name.adapt(table, notes)?;
         }
-        notes.extend(gap_note(&table, if has_tests { GAPS_IN_TESTS } else { GAPS_IN_SCORES }));
+        notes.extend(treatment_note(&table, score_name, testing.map(|testing| testing.name)));
 
         let search = search.map(|name| match name {
             SearchName::Gtt => Search::ThickThinning,
@@ -133,14 +124,34 @@ impl Plan {
             prior: prior.map(Arc::new),
             constraints,
             target: options.target.as_ref().map(|name| table.position(name)).transpose()?,
+            votes_by_direction: search.is_none(),
+            is_brief: false,
         };
         Ok((plan, table))
     }
 
-    /// Beliefs about features do not decompose by node, so with them `auto` seeks the one best graph.
-    pub(super) fn averages(&self) -> bool {
+    fn averages(&self) -> bool {
         self.settings.method == LearnMethod::Auto
-            && !matches!(self.prior.as_deref(), Some(Prior::Features(_)))
+    }
+
+    /// The same plan for one of many resamples or folds, whose errors average out.
+    pub(super) fn brief(&self) -> Self {
+        Self { is_brief: true, ..self.clone() }
+    }
+
+    /// The edges that pass `threshold`, the most confident first.
+    pub(super) fn consensus(&self, votes: &Votes, threshold: f64) -> Vec<Edge> {
+        if self.votes_by_direction {
+            return votes.consensus(threshold);
+        }
+        let mut edges = votes.well_supported(self.constraints.required().node_count(), threshold);
+        // An edge that closed a cycle has lost its direction, which the constraints may not allow.
+        edges.retain(|edge| {
+            edge.directed
+                || self.constraints.allows(edge.from, edge.to)
+                    && self.constraints.allows(edge.to, edge.from)
+        });
+        edges
     }
 
     /// The share of the averaged graphs that a pair must pass.
@@ -151,36 +162,24 @@ impl Plan {
         }
     }
 
-    fn average(&self, scorer: &mut Scorer<'_>, monitor: Monitor<'_>) -> Result<Learned, Error> {
-        let is_sparse = self.prior.as_deref().is_some_and(Prior::is_sparse);
-        let beliefs = Refunded {
-            prior: self.prior.as_deref().map_or(&Uniform, Prior::structure),
-            charge: if is_sparse {
-                sparse_arc_charge(scorer.index().variable_count())
-            } else {
-                0.0
-            },
-        };
-        let dags =
-            plausible_graphs(scorer, &beliefs, &self.constraints, self.settings.seed, monitor)?;
-        let votes = dags
-            .iter()
-            .map(|dag| Votes::of(&dag.essential_graph_under(&self.constraints), self.target))
+    fn average(&self, scorer: &Scorer<'_>, monitor: Monitor<'_>) -> Result<Learned, Error> {
+        let prior = self.prior.as_deref().map_or(&Uniform as _, Prior::structure);
+        let mut averaging = Averaging::new(self.settings.seed);
+        averaging.prior_is_sparse = self.prior.as_deref().is_some_and(Prior::is_sparse);
+        averaging.brief = self.is_brief;
+        let averaged = averaging.run(scorer, prior, &self.constraints, monitor)?;
+        let votes = averaged
+            .essential_graphs(prior, &self.constraints)
+            .map(|graph| Votes::of(&graph, self.target))
             .fold(Votes::default(), Votes::joined);
-        let mut edges = votes.most_probable(scorer.index().variable_count(), self.likely());
-        // An edge that closed a cycle has lost its direction, which the constraints may not allow.
-        edges.retain(|edge| {
-            edge.directed
-                || self.constraints.allows(edge.from, edge.to)
-                    && self.constraints.allows(edge.to, edge.from)
-        });
-        let dropped = self.constraints.trim_parents(&mut edges);
-        Ok(Learned { edges, votes: Some(votes), dropped, ..Learned::default() })
+        let mut edges = self.consensus(&votes, self.likely());
+        let (dropped, disputed) = (self.constraints.trim_parents(&mut edges), averaged.disputed);
+        Ok(Learned { edges, votes: Some(votes), dropped, disputed, ..Learned::default() })
     }
 
     pub(super) fn run(&self, index: &Index, monitor: Monitor<'_>) -> Result<Learned, Error> {
         if let Some((_, score)) = self.searching.filter(|_| self.averages()) {
-            return self.average(&mut Scorer::new(index, score)?, monitor);
+            return self.average(&Scorer::new(index, score)?, monitor);
         }
         let mut learned = Learned::default();
         let mut narrowed = None;
@@ -206,7 +205,7 @@ impl Plan {
         if let Some((search, score)) = self.searching {
             let dag = search
                 .run_with_prior(
-                    &mut Scorer::new(index, score)?,
+                    &mut scorer_under(self.prior.as_deref(), index, score)?,
                     self.prior.as_deref().map_or(&Uniform, Prior::structure),
                     narrowed.as_ref().unwrap_or(&self.constraints),
                     monitor,
@@ -231,7 +230,7 @@ impl Plan {
     ) -> Result<Votes, Error> {
         let mut bootstrap = Bootstrap::new(self.settings.seed);
         bootstrap.subsample = self.settings.subsample;
-        let mut plan = self.clone();
+        let mut plan = self.brief();
         plan.testing
             .iter_mut()
             .for_each(|testing| testing.resampled = bootstrap.subsample.is_none());

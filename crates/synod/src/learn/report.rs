@@ -5,7 +5,7 @@ use synod_report::{Candidate, Link, Mark, Node, Page, Report, Role, RowChart};
 use super::{LearnResult, LearnedEdge, TargetReport};
 use crate::output::{Grid, counted, joined, percent, row, two_places};
 use crate::report::{
-    self, AUSSEM, COLOMBO, FRIEDMAN, HECKERMAN, MOST_EDGES, STEFANINI, TSAMARDINOS,
+    self, ANDREWS, AUSSEM, COLOMBO, HECKERMAN, MOST_EDGES, STEFANINI, TSAMARDINOS,
 };
 use crate::{Choice, LearnMethod};
 
@@ -86,7 +86,7 @@ impl LearnResult {
     /// The thresholds below which an edge is present, and below which it is undirected.
     fn thresholds_of(&self, edge: &LearnedEdge) -> (f64, f64) {
         let fixed = if edge.directed { 0.0 } else { ALWAYS };
-        match edge.forward.zip(edge.backward).filter(|_| self.settings.bootstrap.is_some()) {
+        match edge.forward.zip(edge.backward).filter(|_| self.votes_by_direction) {
             Some((forward, backward)) => (
                 forward.max(backward),
                 if edge.oriented_by_user { 0.0 } else { forward.min(backward) },
@@ -185,8 +185,8 @@ impl LearnResult {
         let table =
             Grid::new(["from", "", "to", "confidence", "this way", "other way", "from you"], rows)
                 .without_empty_columns();
-        let of_table = match (self.settings.bootstrap, &self.pairs) {
-            (Some(_), _) => {
+        let of_table = match (self.votes_by_direction, &self.pairs) {
+            (true, Some(_)) => {
                 "The edges. An undirected edge counts for both ways, and the threshold applies to each way."
             }
             (_, Some(_)) => {
@@ -218,13 +218,11 @@ impl LearnResult {
     fn methods(&self) -> (Vec<String>, Vec<&'static str>) {
         let settings = &self.settings;
         let (how, source) = match settings.method {
-            LearnMethod::Auto if self.features.is_empty() => (
-                "averaging over graphs drawn by a walk over the orders of the variables (Friedman and Koller 2003)",
-                FRIEDMAN,
+            LearnMethod::Auto => (
+                "averaging over graphs drawn by four Markov chains, each started from a search over orders of the variables (Andrews et al. 2023)",
+                ANDREWS,
             ),
-            LearnMethod::Auto | LearnMethod::Tabu => {
-                ("tabu search over graphs (Heckerman et al. 1995)", HECKERMAN)
-            }
+            LearnMethod::Tabu => ("tabu search over graphs (Heckerman et al. 1995)", HECKERMAN),
             LearnMethod::Hc => ("hill climbing over graphs (Heckerman et al. 1995)", HECKERMAN),
             LearnMethod::Gtt => {
                 ("greedy thick thinning, a local search (Heckerman et al. 1995)", HECKERMAN)
@@ -253,13 +251,28 @@ impl LearnResult {
             sentences.push(format!("Graphs were weighed by {prior}."));
             references.extend((!self.features.is_empty()).then_some(STEFANINI));
         }
+        let by_pair = |threshold: f64| {
+            format!(
+                "An edge's confidence is the share of the graphs that join the pair. Edges above {threshold} were kept, with an arrow where three quarters of those graphs settle its direction."
+            )
+        };
         match (settings.bootstrap, self.threshold) {
             (Some(count), Some(threshold)) => {
-                let drawn = settings.subsample.map_or("with replacement".to_owned(), |share| format!("as {} of the rows without replacement", percent(share)));
-                sentences.push(format!("This was repeated on {}, drawn {drawn}. An edge's confidence is the share of them that join the pair, and a direction was kept if its share was above {threshold} (Aussem et al. 2010).", counted(count, "resample")));
-                references.push(AUSSEM);
+                let drawn = settings.subsample.map_or("with replacement".to_owned(), |share| {
+                    format!("as {} of the rows without replacement", percent(share))
+                });
+                sentences.push(format!(
+                    "This was repeated on {}, drawn {drawn}.",
+                    counted(count, "resample")
+                ));
+                if self.votes_by_direction {
+                    sentences.push(format!("An edge's confidence is the share of them that join the pair, and a direction was kept if its share was above {threshold} (Aussem et al. 2010)."));
+                    references.push(AUSSEM);
+                } else {
+                    sentences.push(by_pair(threshold));
+                }
             }
-            (None, Some(threshold)) => sentences.push(format!("An edge's confidence is the share of the graphs that join the pair, and edges above {threshold} were kept.")),
+            (None, Some(threshold)) => sentences.push(by_pair(threshold)),
             _ => {}
         }
         let prediction = self.target.as_ref().and_then(|target| target.prediction.as_ref());

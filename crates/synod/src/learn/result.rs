@@ -33,13 +33,13 @@ pub struct LearnResult {
     /// Variables that the user added to the graph. They are no part of the model.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub latent: Vec<LatentVariable>,
-    /// The score of the graph, where one search found it.
+    /// The score of the graph of the model, unless it is a consensus of resamples.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     /// The level of each feature of the prior in the graph of the model.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub features: IndexMap<String, String>,
-    /// The share of resamples that a direction had to pass, or of plausible graphs that a pair had to.
+    /// The share of graphs that a pair had to pass; for `rhpc` and `pc`, that a direction had to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
     /// What bears on the target, if one was named.
@@ -54,6 +54,9 @@ pub struct LearnResult {
     /// The edges at the lowest threshold that a report offers.
     #[serde(skip)]
     pub(super) weaker: Vec<LearnedEdge>,
+    /// Whether the threshold applies to each direction, and not to the pair.
+    #[serde(skip)]
+    pub(super) votes_by_direction: bool,
     #[serde(skip)]
     pub(super) study: String,
     #[serde(skip)]
@@ -188,9 +191,10 @@ impl fmt::Display for LearnResult {
             means.into_iter().flatten().collect::<Vec<_>>().join(" and ")
         )?;
         if let Some((replicates, threshold)) = settings.bootstrap.zip(self.threshold) {
+            let kept = if self.votes_by_direction { "A direction" } else { "An edge" };
             writeln!(
                 f,
-                "Confidence is the share of {} with the edge. A direction is kept above {threshold}.",
+                "Confidence is the share of {} with the edge. {kept} is kept above {threshold}.",
                 counted(replicates, "resample")
             )?;
         }

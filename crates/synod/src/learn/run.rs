@@ -15,7 +15,8 @@ use super::result::Pair;
 use super::target::{blanket, cross_validate};
 use super::threshold;
 use crate::diagnose::{dependent_roots_note, diagnose, gaussian_note};
-use crate::output::counted;
+use crate::gaps::convergence_note;
+use crate::output::{counted, joined};
 use crate::{
     Error, LatentVariable, LearnOptions, LearnResult, LearnedEdge, NamedEdge, TargetReport,
     Threshold, VERSION,
@@ -23,6 +24,8 @@ use crate::{
 
 /// The threshold of Aussem et al. (2010).
 const USUAL_THRESHOLD: f64 = 0.25;
+/// The share of resamples that a pair must pass in a bootstrap of a score-based method.
+const USUAL_PAIR_THRESHOLD: f64 = 0.4;
 
 pub(super) struct Run {
     pub(super) plan: Plan,
@@ -87,11 +90,13 @@ impl Run {
             votes.map(|votes| self.threshold(votes, &mut notes, monitor)).transpose()?;
         monitor.report("indexing", 0, None)?;
         let index = Index::new(&self.working);
+        let settings = &self.plan.settings;
         let (mut edges, averaged) = match votes.zip(threshold) {
             Some((votes, threshold)) => (self.consensus(votes, threshold, &mut notes), None),
             None => self.learn_once(&index, &mut notes, monitor)?,
         };
         monitor.report("concluding", 0, None)?;
+        notes.extend(convergence_note(&index, settings.scoring.score, settings.testing.test));
         let votes = votes.or(averaged.as_ref());
         let oriented = self.orient(&mut edges, &mut notes);
         let (discrete, mut model_changes) = (discretise(&self.table), Vec::new());
@@ -101,7 +106,7 @@ impl Run {
         {
             (edge.from, edge.to) = (edge.to, edge.from);
         }
-        let scored = self.plan.searching.filter(|_| votes.is_none());
+        let scored = self.plan.searching.filter(|_| settings.bootstrap.is_none());
         let score = scored
             .map(|(_, score)| Scorer::new(&index, score))
             .transpose()?
@@ -143,13 +148,7 @@ impl Run {
             name: own.clone(),
             children: children.iter().copied().map(name).collect(),
         };
-        let weaker = votes.map(|votes| {
-            if averaged.is_some() {
-                votes.most_probable(names.len(), LOWEST_THRESHOLD)
-            } else {
-                votes.consensus(LOWEST_THRESHOLD)
-            }
-        });
+        let weaker = votes.map(|votes| self.plan.consensus(votes, LOWEST_THRESHOLD));
         Ok(LearnResult {
             weaker: weaker.iter().flatten().map(describe).collect(),
             version: VERSION.to_owned(),
@@ -168,6 +167,7 @@ impl Run {
             threshold: threshold.or(averaged.as_ref().map(|_| self.plan.likely())),
             target,
             pairs: votes.map(pairs),
+            votes_by_direction: self.plan.votes_by_direction,
             model_changes,
             notes,
             study: self.study.clone(),
@@ -183,7 +183,8 @@ impl Run {
         monitor: Monitor<'_>,
     ) -> Result<f64, Error> {
         match self.plan.settings.threshold {
-            None => Ok(USUAL_THRESHOLD),
+            None if self.plan.votes_by_direction => Ok(USUAL_THRESHOLD),
+            None => Ok(USUAL_PAIR_THRESHOLD),
             Some(Threshold::Share(share)) => Ok(share),
             Some(Threshold::Auto) => {
                 let chosen = threshold::by_simulation(
@@ -202,10 +203,11 @@ impl Run {
     }
 
     fn consensus(&self, votes: &Votes, threshold: f64, notes: &mut Vec<String>) -> Vec<Edge> {
-        let mut edges = votes.consensus(threshold);
+        let mut edges = self.plan.consensus(votes, threshold);
         let names = self.table.names();
         let is_split = |&&(a, b): &&(usize, usize)| {
-            votes.adjacency(a, b) > threshold.max(0.5)
+            self.plan.votes_by_direction
+                && votes.adjacency(a, b) > threshold.max(0.5)
                 && votes.direction(a, b).max(votes.direction(b, a)) <= threshold
         };
         let split: Vec<_> = votes
@@ -261,7 +263,23 @@ impl Run {
             ));
         }
         notes.extend(self.dropped_note(&learned.dropped));
+        notes.extend(self.dispute_note(&learned.disputed));
         Ok((learned.edges, learned.votes))
+    }
+
+    fn dispute_note(&self, disputed: &[(usize, usize)]) -> Option<String> {
+        const MOST_LISTED: usize = 8;
+        let names = self.table.names();
+        let spell = |&(a, b): &(usize, usize)| format!("{} -- {}", names[a], names[b]);
+        let mut pairs: Vec<_> = disputed.iter().take(MOST_LISTED).map(spell).collect();
+        pairs.extend(
+            (disputed.len() > MOST_LISTED)
+                .then(|| counted(disputed.len() - MOST_LISTED, "further pair")),
+        );
+        (!pairs.is_empty()).then(|| format!(
+            "warning: the chains did not converge on {}, so another seed may give those a very different confidence; --bootstrap averages over many runs",
+            joined(pairs)
+        ))
     }
 
     fn dropped_note(&self, dropped: &[Edge]) -> Option<String> {

@@ -12,7 +12,7 @@ use synod_io::{Files, Shard, Sheet, Source, Study};
 use super::input::Input;
 use super::run::Run;
 use crate::output::counted;
-use crate::{Error, LearnOptions, LearnResult, Threshold, VERSION};
+use crate::{Error, LearnOptions, LearnResult, ReferenceName, Threshold, VERSION};
 
 /// One job's part of a bootstrap.
 #[derive(Clone, Debug, Serialize)]
@@ -80,6 +80,7 @@ pub fn learn_shard(
             "there is no shard {shard} of {shards}; shards are counted from 1"
         )));
     }
+    let options = &options.with_usual_resamples();
     let input = Input::read(sheet, study, options)?;
     let run = Run::new(input.clone(), study, options, monitor)?;
     let votes = run.vote(replicates_of((shard, shards), all), monitor)?;
@@ -119,7 +120,14 @@ pub fn merge(
         unbinned: first.unbinned.clone(),
         notes: first.notes.clone(),
     };
-    let run = Run::new(input, &first.study, &options, monitor)?;
+    // A shard that records a score and no reference keeps the prior and the consensus that it was run for.
+    let is_before_references =
+        options.scoring.score.is_some() && options.beliefs.reference.is_none();
+    if is_before_references && first.prior.is_some() {
+        options.beliefs.reference = Some(ReferenceName::Uniform);
+    }
+    let mut run = Run::new(input, &first.study, &options, monitor)?;
+    run.plan.votes_by_direction |= is_before_references;
     let (mut votes, mut seen) = (Votes::default(), BTreeMap::new());
     for source in shards {
         let shard = Shard::parse(source)?;

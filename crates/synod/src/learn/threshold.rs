@@ -45,7 +45,7 @@ pub(super) fn by_simulation(
         let votes = plan.vote(&simulated, 0..replicates, &tick)?;
         for (threshold, sum) in &mut distances {
             let comparison = Comparison::new(
-                &Pdag::from_edges(truth.node_count(), &votes.consensus(*threshold)),
+                &Pdag::from_edges(truth.node_count(), &plan.consensus(&votes, *threshold)),
                 &reference,
             );
             *sum += libm::hypot(1.0 - comparison.precision(), 1.0 - comparison.recall());

@@ -9,18 +9,17 @@ use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Dag, Edge, SmallGraph};
 use synod_io::{Files, Sheet, Study};
 use synod_prior::{Beliefs, FeaturePrior};
-use synod_score::{Scorer, StructurePrior, Uniform};
+use synod_score::{StructurePrior, Uniform};
 use synod_search::{Posterior, SamplerOptions};
 
-use crate::diagnose::diagnose;
-use crate::fit::fit_model;
+use crate::diagnose::{dependent_roots_note, diagnose, gaussian_note};
+use crate::fit::{convergence_notes, fit_model};
+use crate::gaps::{convergence_note, treatment_note};
 use crate::learn::{discretise, fittable_dag};
 use crate::output::{Grid, Marginals, row};
 use crate::prepare::{in_canonical_order, with_bins};
-use crate::prior::{FeatureGraph, Prior, name_margins};
+use crate::prior::{FeatureGraph, Prior, name_margins, scorer_under};
 use crate::saving::{SavedTable, analysis_files};
-use crate::score::GAPS_IN_SCORES;
-use crate::structure::gap_note;
 use crate::{
     DEFAULT_SEED, Error, FitOptions, Model, NamedEdge, PriorOptions, ReferenceName, SamplerName,
     ScoreName, ScoreOptions, VERSION,
@@ -29,6 +28,8 @@ use crate::{
 /// Chains that leave a larger standard error have not converged.
 const CONVERGED: f64 = 0.02;
 const STEPS: std::ops::RangeInclusive<usize> = 100..=1_000_000_000;
+/// Past so many variables the uniform prior has nearly all its mass on graphs too dense to sample.
+const MOST_UNIFORM: usize = 50;
 /// The prior of each arc is estimated from so many graphs.
 const PRIOR_DRAWS: usize = 2000;
 
@@ -36,15 +37,15 @@ const PRIOR_DRAWS: usize = 2000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PosteriorOptions {
-    /// The score: BDeu for categories and otherwise BIC, unless given.
+    /// The score: BDeu for categories and otherwise the additive one, unless given.
     #[serde(flatten)]
     pub scoring: ScoreOptions,
-    /// The prior. Its reference is uniform by default.
+    /// The prior. Its reference is by default uniform, and sparse past 50 variables.
     #[serde(flatten)]
     pub beliefs: PriorOptions,
     /// The method.
     pub sampler: SamplerName,
-    /// The moves of each chain. By default the chains run until they agree, for at most about two million.
+    /// The moves of each chain. By default the chains run until they agree, for at most about eight million.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<usize>,
     /// The most parents of a variable, in place of the study's limit.
@@ -148,25 +149,31 @@ pub fn posterior(
     let (table, mut notes) = (with_bins(reading.table, options.bins)?, reading.notes);
     let sampler = options.sampler_for(table.columns().len())?;
     let (score, scoring) = options.scoring.resolve(if table.has_numbers() {
-        ScoreName::Bic
+        ScoreName::Additive
     } else {
         ScoreName::Bdeu
     })?;
     let working =
         in_canonical_order(scoring.score.unwrap_or_default().adapt(table.clone(), &mut notes)?);
-    notes.extend(diagnose(&working).into_iter().chain(gap_note(&working, GAPS_IN_SCORES)));
+    notes.extend(diagnose(&working));
+    notes.extend(gaussian_note(&working, scoring.score, None));
+    notes.extend(treatment_note(&working, scoring.score, None));
+    notes.extend(dependent_roots_note(&table, study)?);
     let (names, index, mut constraints) =
         (table.names(), Index::new(&working), study.constraints(&table, options.max_parents)?);
     let prior = options.beliefs.load(
-        ReferenceName::Uniform,
+        if names.len() > MOST_UNIFORM { ReferenceName::Sparse } else { ReferenceName::Uniform },
         &names,
         &mut constraints,
         options.seed,
         &mut notes,
         monitor,
     )?;
-    let (structure, mut scorer): (&dyn StructurePrior, _) =
-        (prior.as_ref().map_or(&Uniform, Prior::structure), Scorer::new(&index, score)?);
+    let (structure, mut scorer): (&dyn StructurePrior, _) = (
+        prior.as_ref().map_or(&Uniform, Prior::structure),
+        scorer_under(prior.as_ref(), &index, score)?,
+    );
+    notes.extend(convergence_note(&index, scoring.score, None));
 
     monitor.report("averaging over graphs", 0, None)?;
     let found = if sampler == SamplerName::Exact {
@@ -316,7 +323,9 @@ impl PosteriorResult {
 
     /// The files that `-o` writes into `folder`.
     pub fn files(&self, folder: &Path, monitor: Monitor<'_>) -> Result<Files, Error> {
-        analysis_files(folder, self, &self.report(), &self.model(monitor)?, &self.tables())
+        let (model, mut saved) = (self.model(monitor)?, self.clone());
+        saved.notes.extend(convergence_notes(&model));
+        analysis_files(folder, &saved, &saved.report(), &model, &self.tables())
     }
 
     /// The tables that are saved as CSV.

@@ -8,7 +8,7 @@ use super::{ArcProbability, CONVERGED, PosteriorResult};
 use crate::Choice;
 use crate::output::{Grid, counted, row};
 use crate::prior::shown_levels;
-use crate::report::{self, GRZEGORCZYK, HECKERMAN, MOST_EDGES, STEFANINI};
+use crate::report::{self, ANDREWS, HECKERMAN, MOST_EDGES, STEFANINI};
 
 /// Less probable pairs are left out of the summary.
 const WORTH_SHOWING: f64 = 0.2;
@@ -97,10 +97,10 @@ impl PosteriorResult {
             }
             Some(last) => (
                 format!(
-                    "sampled by Markov chains of {} moves each, which change arcs, redraw parents, reverse arcs (Grzegorczyk and Husmeier 2008) and reorder nodes",
+                    "sampled by Markov chains of {} moves each, which change arcs and slide variables past their neighbours (after Andrews et al. 2023)",
                     last.steps
                 ),
-                GRZEGORCZYK,
+                ANDREWS,
             ),
         };
         let prior =

@@ -10,11 +10,11 @@ mod words;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize, Serializer};
-use synod_data::{Column, Monitor, Table, natural_order};
+use synod_data::{Column, Index, Monitor, Table, natural_order};
 use synod_graph::{Constraints, Dag, Pdag};
 use synod_io::{BeliefFile, Sheet, Source, Stated, Study};
 use synod_prior::{ArcPrior, BeliefError, Beliefs, Feature, FeaturePrior, Reference};
-use synod_score::StructurePrior;
+use synod_score::{Score, Scorer, StructurePrior};
 
 pub(crate) use self::feature_graph::FeatureGraph;
 pub use self::interview::{Interview, Question};
@@ -38,7 +38,8 @@ pub struct PriorOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub temper: Option<f64>,
     /// The prior wherever beliefs are silent, in place of the file's own `reference`. If neither names one,
-    /// it is sparse for [`LearnMethod::Auto`](crate::LearnMethod::Auto), and uniform elsewhere.
+    /// it is sparse for [`LearnMethod::Auto`](crate::LearnMethod::Auto) and for a posterior on more than 50
+    /// variables, and uniform elsewhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<ReferenceName>,
 }
@@ -296,6 +297,16 @@ impl Prior {
             .collect();
         preferred.into_iter().for_each(|&(from, to)| class.set_arc(from, to));
     }
+}
+
+/// A scorer to use with `prior`, so that no arc is charged by both.
+pub(crate) fn scorer_under<'a>(
+    prior: Option<&Prior>,
+    index: &'a Index,
+    score: Score,
+) -> Result<Scorer<'a>, Error> {
+    let scorer = Scorer::new(index, score)?;
+    Ok(if prior.is_some_and(Prior::is_sparse) { scorer.under_sparse_prior() } else { scorer })
 }
 
 fn name_levels(features: &[(String, Feature)], levels: &[u8]) -> IndexMap<String, String> {

@@ -10,7 +10,7 @@ use super::{PriorArgs, TableArgs, choice};
 
 #[derive(Args)]
 pub(crate) struct ScoreArgs {
-    /// The score [default: bic; on categories, adaptive for auto, k2 for gtt and bdeu for posterior]
+    /// The score [default: additive with numbers; on categories, adaptive for auto, k2 for gtt, bdeu for posterior and otherwise bic; for `score`, bic]
     #[arg(long, value_parser = choice::<ScoreName>())]
     score: Option<ScoreName>,
     /// The equivalent sample size of bdeu [default: 1]
@@ -28,7 +28,7 @@ impl ScoreArgs {
 
 #[derive(Args)]
 struct TestingArgs {
-    /// The test [default: g2-adf for categories, fisher-z for numbers, cg for both]
+    /// The test [default: additive with numbers, and g2-adf on categories]
     #[arg(long, value_parser = choice::<TestName>(), help_heading = Self::HEADING)]
     test: Option<TestName>,
     /// The level of each test [default: 0.05]
@@ -85,7 +85,7 @@ pub(crate) struct LearnArgs {
     /// Learn on this many resamples, for a confidence on each edge
     #[arg(long, value_name = "R", help_heading = Self::BOOTSTRAP)]
     bootstrap: Option<usize>,
-    /// Keep what more than this share of the resamples, or of the graphs of auto, have [default: 0.25; 0.4 without resamples]
+    /// Keep what more than this share of the resamples, or of the graphs of auto, have [default: 0.4; for rhpc and pc, 0.25 for each direction]
     #[arg(long, value_name = "T|auto", help_heading = Self::BOOTSTRAP)]
     threshold: Option<Threshold>,
     /// Resample this share of the rows without replacement
@@ -160,7 +160,7 @@ pub(crate) struct TestArgs {
     /// Hold this variable fixed; may be repeated
     #[arg(long, value_name = "Z")]
     given: Vec<String>,
-    /// The test [default: g2-adf for categories, fisher-z for numbers, cg for both]
+    /// The test [default: additive with numbers, and g2-adf on categories]
     #[arg(long, value_parser = choice::<TestName>())]
     test: Option<TestName>,
 }

@@ -15,7 +15,7 @@ pub(crate) struct PriorArgs {
     /// Raise the prior's odds to this power; below 1 softens them
     #[arg(long, value_name = "POWER")]
     pub(crate) temper: Option<f64>,
-    /// The prior wherever beliefs are silent [default: the belief file's; else sparse for learn --method auto, and uniform elsewhere]
+    /// The prior wherever beliefs are silent [default: the belief file's; else sparse for learn --method auto and a posterior past 50 variables, and uniform elsewhere]
     #[arg(long, value_parser = choice::<ReferenceName>())]
     pub(crate) reference: Option<ReferenceName>,
 }

@@ -1,0 +1,175 @@
+//! Dense matrices, and the sums of products of long columns.
+
+use std::ops::{Index, IndexMut, Range};
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+const LANES: usize = 4;
+/// So many columns of each side are multiplied together, which keeps their sums in registers.
+const TILE: usize = 3;
+/// So many rows of the columns stay in the cache.
+const STRETCH: usize = 1024;
+/// Fewer multiplications are not worth handing to another thread.
+const FEWEST_PRODUCTS_FOR_A_JOB: usize = 1 << 22;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Matrix {
+    width: usize,
+    cells: Vec<f64>,
+}
+
+impl Matrix {
+    pub(super) fn zero(height: usize, width: usize) -> Self {
+        Self { width, cells: vec![0.0; height * width] }
+    }
+
+    #[inline]
+    pub(super) fn row(&self, row: usize) -> &[f64] {
+        &self.cells[row * self.width..][..self.width]
+    }
+
+    pub(super) fn set_both(&mut self, a: usize, b: usize, value: f64) {
+        self[(a, b)] = value;
+        self[(b, a)] = value;
+    }
+
+    pub(super) fn sum_of_squares(&self, rows: Range<usize>, columns: Range<usize>) -> f64 {
+        rows.flat_map(|row| &self.row(row)[columns.clone()]).map(|cell| cell * cell).sum()
+    }
+
+    /// The sum of products of each of `left` with each of `right`.
+    pub(super) fn of_products(left: &[&[f64]], right: &[&[f64]]) -> Self {
+        Self::products_up_to(left, right, |_| right.len())
+    }
+
+    /// The same of `columns` with themselves, in half the time.
+    pub(super) fn gram(columns: &[&[f64]]) -> Self {
+        let mut gram = Self::products_up_to(columns, columns, |last_row| last_row + 1);
+        for row in 0..columns.len() {
+            for column in 0..row {
+                gram[(column, row)] = gram[(row, column)];
+            }
+        }
+        gram
+    }
+
+    fn products_up_to(
+        left: &[&[f64]],
+        right: &[&[f64]],
+        end_of_row: impl Fn(usize) -> usize + Sync,
+    ) -> Self {
+        let mut products = Self::zero(left.len(), right.len());
+        if products.cells.is_empty() {
+            return products;
+        }
+        let products_in_band = TILE * right.len() * left[0].len().max(1);
+        let bands = products.cells.par_chunks_mut(TILE * right.len()).zip(left.par_chunks(TILE));
+        bands.enumerate().with_min_len(FEWEST_PRODUCTS_FOR_A_JOB / products_in_band + 1).for_each(
+            |(number, (sums, band))| {
+                let needed = &right[..end_of_row(number * TILE + band.len() - 1)];
+                dispatch!(Level::new(), _simd => add_band(band, needed, sums));
+            },
+        );
+        products
+    }
+
+    /// Inverts a positive definite matrix in place, by Gauss and Jordan's elimination.
+    pub(super) fn invert(&mut self) {
+        let mut pivot_row = vec![0.0; self.width];
+        for pivot in 0..self.width {
+            let scale = 1.0 / self[(pivot, pivot)];
+            self[(pivot, pivot)] = 1.0;
+            for (scaled, cell) in pivot_row.iter_mut().zip(self.row(pivot)) {
+                *scaled = cell * scale;
+            }
+            for (number, row) in self.cells.chunks_exact_mut(self.width).enumerate() {
+                if number == pivot {
+                    row.copy_from_slice(&pivot_row);
+                    continue;
+                }
+                let factor = std::mem::take(&mut row[pivot]);
+                for (cell, scaled) in row.iter_mut().zip(&pivot_row) {
+                    *cell -= factor * scaled;
+                }
+            }
+        }
+    }
+
+    /// Becomes the part of `whole` in the rows and columns `kept`.
+    pub(super) fn copy_part(&mut self, whole: &Self, kept: &[usize]) {
+        self.width = kept.len();
+        self.cells.clear();
+        for &row in kept {
+            self.cells.extend(kept.iter().map(|&column| whole[(row, column)]));
+        }
+    }
+}
+
+impl Index<(usize, usize)> for Matrix {
+    type Output = f64;
+
+    #[inline]
+    fn index(&self, (row, column): (usize, usize)) -> &f64 {
+        &self.cells[row * self.width + column]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Matrix {
+    #[inline]
+    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f64 {
+        &mut self.cells[row * self.width + column]
+    }
+}
+
+/// Adds to `sums`, which has a row for each column of `band`, its products with each of `right`.
+#[inline(always)]
+fn add_band(band: &[&[f64]], right: &[&[f64]], sums: &mut [f64]) {
+    let (length, width) = (band[0].len(), sums.len() / band.len());
+    for start in (0..length).step_by(STRETCH) {
+        let stretch = start..length.min(start + STRETCH);
+        let ours = tile_of(band, stretch.clone());
+        for (number, others) in right.chunks(TILE).enumerate() {
+            let tile = multiply(ours, tile_of(others, stretch.clone()));
+            for row in 0..band.len() {
+                for column in 0..others.len() {
+                    sums[row * width + number * TILE + column] += tile[row][column];
+                }
+            }
+        }
+    }
+}
+
+/// A tile that is short of columns repeats its last.
+#[inline(always)]
+fn tile_of<'c>(columns: &[&'c [f64]], stretch: Range<usize>) -> [&'c [f64]; TILE] {
+    std::array::from_fn(|place| &columns[place.min(columns.len() - 1)][stretch.clone()])
+}
+
+/// Sums run in fixed lanes without fused multiplication, so every CPU gives the same bits.
+#[inline(always)]
+fn multiply(left: [&[f64]; TILE], right: [&[f64]; TILE]) -> [[f64; TILE]; TILE] {
+    let steps = left[0].len() / LANES;
+    let ours = left.map(|column| &column.as_chunks::<LANES>().0[..steps]);
+    let theirs = right.map(|column| &column.as_chunks::<LANES>().0[..steps]);
+    let mut lanes = [[[0.0; LANES]; TILE]; TILE];
+    for step in 0..steps {
+        for row in 0..TILE {
+            for column in 0..TILE {
+                let (a, b) = (ours[row][step], theirs[column][step]);
+                for (lane, sum) in lanes[row][column].iter_mut().enumerate() {
+                    *sum += a[lane] * b[lane];
+                }
+            }
+        }
+    }
+    let mut sums = lanes.map(|row| row.map(|lanes| lanes.iter().sum::<f64>()));
+    for place in steps * LANES..left[0].len() {
+        for row in 0..TILE {
+            for column in 0..TILE {
+                sums[row][column] += left[row][place] * right[column][place];
+            }
+        }
+    }
+    sums
+}

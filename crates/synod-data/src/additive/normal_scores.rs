@@ -1,0 +1,61 @@
+//! A column of numbers on the scale of a normal one, whatever its skew and its outliers.
+
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+
+/// A column is taken as normal while rows × (1 − Shapiro and Francia's W′) is below this. About 98 in
+/// 100 normal samples are.
+const MOST_DEPARTURE: f64 = 4.0;
+
+/// The value below which a standard normal variable falls with probability `share`.
+pub(super) fn normal_quantile(share: f64) -> f64 {
+    let tail = share.min(1.0 - share);
+    // Hastings's approximation, then one step of Halley's method.
+    let t = (-2.0 * libm::log(tail)).sqrt();
+    let rough = t
+        - (2.515_517 + t * (0.802_853 + t * 0.010_328))
+            / (1.0 + t * (1.432_788 + t * (0.189_269 + t * 0.001_308)));
+    let excess = 0.5 * libm::erfc(rough * FRAC_1_SQRT_2) - tail;
+    let step = excess * TAU.sqrt() * libm::exp(0.5 * rough * rough);
+    let size = rough + step / (1.0 - 0.5 * rough * step);
+    if share < 0.5 { -size } else { size }
+}
+
+/// Blom's score for each rank among so many values.
+pub(super) fn scores_by_rank(count: usize) -> Vec<f64> {
+    (0..count).map(|rank| normal_quantile((rank as f64 + 0.625) / (count as f64 + 0.25))).collect()
+}
+
+/// The normal score of each of the standardised `values`, or the values themselves if they are normal
+/// already. Ties share their mean score, and NaN stays. `complete` has the scores of a column without gaps.
+pub(super) fn normal_scores(values: &[f64], complete: &[f64]) -> Vec<f64> {
+    let mut ranked: Vec<(f64, u32)> =
+        values.iter().copied().zip(0..).filter(|(value, _)| !value.is_nan()).collect();
+    ranked.sort_unstable_by_key(|&(value, _)| sortable(value));
+    let own_scores;
+    let by_rank = if ranked.len() == complete.len() {
+        complete
+    } else {
+        own_scores = scores_by_rank(ranked.len());
+        &own_scores
+    };
+
+    let mut scores = vec![f64::NAN; values.len()];
+    let (mut rank, mut products) = (0, 0.0);
+    for ties in ranked.chunk_by(|a, b| a.0 == b.0) {
+        let total: f64 = by_rank[rank..][..ties.len()].iter().sum();
+        for &(_, row) in ties {
+            scores[row as usize] = total / ties.len() as f64;
+        }
+        products += total * ties[0].0;
+        rank += ties.len();
+    }
+    let count = ranked.len() as f64;
+    let straightness = products * products / (count * crate::dot(by_rank, by_rank));
+    if count * (1.0 - straightness) < MOST_DEPARTURE { values.to_vec() } else { scores }
+}
+
+/// An integer that sorts as `value` does.
+fn sortable(value: f64) -> u64 {
+    let bits = value.to_bits();
+    if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
+}
