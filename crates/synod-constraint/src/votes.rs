@@ -111,6 +111,28 @@ impl Votes {
         })
     }
 
+    /// Each variable without any of `edges` that nearly every graph joins to one of a few others, with
+    /// those and their shares. Columns that can stand in for each other split the votes in this way.
+    #[doc(hidden)]
+    pub fn split_votes(&self, edges: &[Edge]) -> BTreeMap<usize, Vec<(usize, f64)>> {
+        const MOST_RIVALS: usize = 5;
+        const NEARLY_ALL: f64 = 0.9;
+        let mut rivals = BTreeMap::<usize, Vec<(usize, f64)>>::new();
+        for &(a, b) in self.pairs.keys().filter(|&&(a, b)| self.adjacency(a, b) > 0.1) {
+            rivals.entry(a).or_default().push((b, self.adjacency(a, b)));
+            rivals.entry(b).or_default().push((a, self.adjacency(a, b)));
+        }
+        for end in edges.iter().flat_map(|edge| [edge.from, edge.to]) {
+            rivals.remove(&end);
+        }
+        rivals.retain(|_, own| {
+            own.sort_by(|a, b| b.1.total_cmp(&a.1));
+            own.truncate(MOST_RIVALS);
+            own.len() > 1 && own.iter().map(|&(_, share)| share).sum::<f64>() >= NEARLY_ALL
+        });
+        rivals
+    }
+
     fn joined_pairs(
         &self,
         nodes: usize,

@@ -16,10 +16,14 @@ const TRUSTED_ROWS: f64 = 3000.0;
 const USUAL_BAR: f64 = 8.0;
 /// Evidence past this is beyond doubt, however skewed the terms.
 const BEYOND_DOUBT: f64 = 12.0;
-/// The charge for using a block of extra terms at all.
-const EXTRA_CHARGE: f64 = 1.0;
+/// The data cannot speak against an arc at a constant column, and the prior alone would often keep it.
+pub(crate) const CONSTANT_CHARGE: f64 = 20.0;
+/// How fast the charge for a coefficient rises as a regression uses up the rows.
+const SCARCITY_CHARGE: f64 = 11.0;
+/// A block's coefficients share one effect, up to one coefficient for each so many rows.
+const ROWS_PER_SHARER: f64 = 25.0;
 /// The charge for each parameter of a level score that was fitted to the pair itself.
-const FITTING_CHARGE: f64 = 1.3;
+const FITTING_CHARGE: f64 = 1.1;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Additive<'a> {
@@ -57,7 +61,7 @@ impl<'a> Additive<'a> {
         let coefficient_charges = (0..=term_count).map(|earlier| {
             // As a regression uses up the rows, chance correlations grow, and the bar must with them.
             let (used, free) = (earlier as f64 + 2.0, (rows - earlier as f64 - 3.0).max(0.25));
-            let own = 0.5 * libm::log(weight) + USUAL_BAR * used / free;
+            let own = 0.5 * libm::log(weight) + SCARCITY_CHARGE * used / free;
             let before = total;
             total += own;
             before
@@ -90,11 +94,17 @@ impl<'a> Additive<'a> {
         additive
     }
 
-    /// The charge for a relation between terms that are skewed, or that gaps leave few rows.
+    /// What a relation between two sets of terms is charged beyond its coefficients, for their skew and gaps.
     fn doubt(&self, parent: usize, child: usize, ours: Range<usize>, theirs: Range<usize>) -> f64 {
-        let mut charge = 0.0;
+        if ours.is_empty() || theirs.is_empty() {
+            return CONSTANT_CHARGE;
+        }
+        // An effect that is spread over many coefficients leaves each small, and so cheaper than BIC has it.
+        let coefficients = (ours.len() * theirs.len()) as f64;
+        let sharers = coefficients.min(self.weight / ROWS_PER_SHARER).max(1.0);
+        let mut charge = -0.5 * coefficients * libm::log(sharers);
         if self.terms.has_gaps() {
-            let rows = (self.terms.pair_rows(parent, child) - 3.0).max(0.25);
+            let rows = (self.terms.direct_rows(parent, child) - 3.0).max(0.25);
             let shortfall = ((self.terms.rows() - 3.0) / rows - 1.0).max(0.0);
             let bar = USUAL_BAR
                 + 0.5
@@ -176,8 +186,7 @@ impl<'a> Additive<'a> {
                 self.factor.truncate(listed);
                 let gain = 0.5 * self.weight * (ln_unexplained - ln_left)
                     - self.coefficients(listed, terms.len(), response.len())
-                    - self.doubt(*parent, child, terms.clone(), response.clone())
-                    - EXTRA_CHARGE;
+                    - self.doubt(*parent, child, terms.clone(), response.clone());
                 if gain > best.map_or(0.0, |(_, gain, _)| gain) {
                     best = Some((place, gain, ln_left));
                 }

@@ -8,7 +8,7 @@
 use synod_data::{Counter, Index, Tally, XLnX};
 
 use crate::Score;
-use crate::additive::Additive;
+use crate::additive::{Additive, CONSTANT_CHARGE};
 use crate::counted::Counted;
 
 /// A table with more parents than it needs loses little by them, so each is charged this.
@@ -38,6 +38,7 @@ pub(crate) struct Mixture<'a> {
     parentless: Vec<f64>,
     /// Whether each variable's families have terms beside their tables.
     has_terms: Vec<bool>,
+    is_constant: Vec<bool>,
 }
 
 impl<'a> Mixture<'a> {
@@ -51,6 +52,7 @@ impl<'a> Mixture<'a> {
             additive: Additive::new(index),
             parentless,
             has_terms: Vec::new(),
+            is_constant: (0..variables).map(|own| index.terms().main(own).is_empty()).collect(),
         };
         let leads: Vec<f64> =
             (0..variables).filter_map(|child| mixture.lead_of_terms(child)).collect();
@@ -99,12 +101,12 @@ impl<'a> Mixture<'a> {
 
     pub(crate) fn family(&mut self, child: usize, parents: &[usize]) -> f64 {
         if !self.has_terms[child] || parents.is_empty() {
-            return self.tables.family(child, parents) - TABLE_ARC_CHARGE * parents.len() as f64;
+            return self.tables.family(child, parents) - self.arc_charges(child, parents);
         }
         let is_filled = self.is_filled(parents.iter().chain([&child]));
         let table = is_filled.then(|| self.tables.family(child, parents));
         let gain = self.additive.family(child, parents);
-        self.better_of(child, parents.len(), gain, table)
+        self.better_of(child, self.arc_charges(child, parents), gain, table)
     }
 
     pub(crate) fn extensions(
@@ -113,13 +115,13 @@ impl<'a> Mixture<'a> {
         parents: &[usize],
         extras: &[usize],
     ) -> Vec<f64> {
-        let arcs = parents.len() + 1;
+        let charges = self.arc_charges(child, parents);
         if !self.has_terms[child] {
             let tables = self.tables.extensions(child, parents, extras);
-            return tables
-                .into_iter()
-                .map(|table| table - TABLE_ARC_CHARGE * arcs as f64)
-                .collect();
+            let charged = |(&extra, table): (&usize, f64)| {
+                table - charges - self.arc_charges(child, &[extra])
+            };
+            return extras.iter().zip(tables).map(charged).collect();
         }
         let is_filled = |extra: &usize| self.is_filled(parents.iter().chain([&child, extra]));
         let filled: Vec<usize> = extras.iter().copied().filter(is_filled).collect();
@@ -131,14 +133,29 @@ impl<'a> Mixture<'a> {
         let gains = self.additive.extensions(child, parents, extras);
         let better = |(extra, gain): (&usize, f64)| {
             let table = tables.next_if(|&(own, _)| own == extra).map(|(_, table)| table);
-            self.better_of(child, arcs, gain, table)
+            self.better_of(child, charges + self.arc_charges(child, &[*extra]), gain, table)
         };
         extras.iter().zip(gains).map(better).collect()
     }
 
-    fn better_of(&self, child: usize, arcs: usize, gain_of_terms: f64, table: Option<f64>) -> f64 {
+    /// What a table pays for the arcs from `parents`.
+    fn arc_charges(&self, child: usize, parents: &[usize]) -> f64 {
+        let charge = |&parent: &usize| match self.is_constant[child] || self.is_constant[parent] {
+            true => CONSTANT_CHARGE,
+            false => TABLE_ARC_CHARGE,
+        };
+        parents.iter().map(charge).sum()
+    }
+
+    fn better_of(
+        &self,
+        child: usize,
+        arc_charges: f64,
+        gain_of_terms: f64,
+        table: Option<f64>,
+    ) -> f64 {
         let gain_of_table = table.map_or(f64::NEG_INFINITY, |table| {
-            let gain = table - self.parentless[child] - TABLE_ARC_CHARGE * arcs as f64;
+            let gain = table - self.parentless[child] - arc_charges;
             gain.min(TABLE_SHARE * gain) - TABLE_CHARGE
         });
         self.parentless[child] + gain_of_terms.max(gain_of_table)

@@ -37,7 +37,8 @@ pub struct Uniform;
 impl StructurePrior for Uniform {}
 
 /// What the sparse reference prior charges for each arc among so many variables, in logarithms:
-/// p(G) ∝ exp(−charge × arcs). The charge grows so that a variable expects a few neighbours in any table.
+/// p(G) ∝ exp(−charge × arcs). The charge grows so that a variable expects a few neighbours in any table,
+/// and no pair is joined with a probability above a third.
 pub fn sparse_arc_charge(variables: usize) -> f64 {
-    libm::log(variables as f64 / 2.0).max(0.0)
+    libm::log(variables.max(8) as f64 / 2.0)
 }

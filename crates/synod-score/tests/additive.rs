@@ -16,7 +16,7 @@ fn one_parent_gains_by_its_correlation_less_the_charges() {
     // The simulated columns have mean 0 and variance 1.
     let correlation = synod_data::dot(numbers(&table, 0), numbers(&table, 1)) / 200.0;
     let weight = 200.0 / libm::pow(1.0 + (200.0_f64 / 3000.0).powi(2), 0.25);
-    let charges = 0.5 * libm::log(weight) + 8.0 * 2.0 / 197.0 + libm::log(8.0 / 2.0);
+    let charges = 0.5 * libm::log(weight) + 11.0 * 2.0 / 197.0 + libm::log(8.0 / 2.0);
     let index = Index::new(&table);
     let mut scorer = Scorer::new(&index, Score::Additive).unwrap();
     assert_eq!(scorer.family(0, &[]), 0.0);

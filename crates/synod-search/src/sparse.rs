@@ -7,7 +7,7 @@ use synod_score::{JointPrior, Scorer, StructurePrior, sparse_arc_charge};
 const CLEAR_GAIN: f64 = 2.0;
 /// The usual charge stands while at least this share of the variables are connected.
 const USUAL_SHARE: f64 = 0.5;
-const GREATEST_SURCHARGE: f64 = 2.0;
+const GREATEST_SURCHARGE: f64 = 2.5;
 
 /// A prior with a further charge for each arc.
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl<'p> Charged<'p> {
         let share = ((0..nodes).filter(is_connected).count() + 1) as f64 / nodes as f64;
         Self {
             inner: sparse,
-            charge: libm::log(USUAL_SHARE / share).clamp(0.0, GREATEST_SURCHARGE.min(usual)),
+            charge: libm::log(USUAL_SHARE / share).clamp(0.0, GREATEST_SURCHARGE),
             spared_above: 1e-9 - usual,
             believed: sparse.joint().map(|joint| joint.start()),
         }

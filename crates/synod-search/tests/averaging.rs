@@ -1,10 +1,10 @@
 //! Model averaging on simulated tables whose graph is known, and against enumeration.
 
-use synod_data::{Index, Monitor, Table};
+use synod_data::{Column, Index, Monitor, Table};
 use synod_graph::{Constraints, Dag, Knowledge};
 use synod_score::{Score, Scorer, StructurePrior, Uniform};
 use synod_search::{Averaging, Posterior, SamplerOptions, Search, TabuOptions, plausible_graphs};
-use synod_testkit::{Kind, Simulation, assert_all_close};
+use synod_testkit::{Kind, Simulation, assert_all_close, with_gaps};
 
 const CLINICAL: Simulation =
     Simulation { curved: 0.3, ..Simulation::new(Simulation::CLINICAL, 20, 300, 3.0) };
@@ -75,6 +75,28 @@ fn true_edges_are_found_and_sure_ones_are_true() {
         assert!(f1 >= least_f1, "F1 {f1} on {simulation:?}");
     }
     assert!(sure > 700 && 100 * sure_and_false < sure, "{sure_and_false} of {sure}");
+}
+
+#[test]
+fn children_of_one_parent_stay_apart_however_many_gaps_it_has() {
+    for gaps in [0.0, 0.5, 0.8] {
+        let mut joined = 0;
+        for seed in 0..8 {
+            let noise = Simulation::new(&[Kind::Normal], 3, 1000, 0.0).draw(seed).1;
+            let at = |column: usize, row: usize| noise.columns()[column].get(row).unwrap();
+            let child = |column: usize| {
+                let values = (0..1000).map(|row| libm::exp(at(2, row) + 0.6 * at(column, row)));
+                Column::numeric(format!("x{column}"), values.collect()).unwrap()
+            };
+            let table = Table::new(vec![child(0), child(1), noise.columns()[2].clone()]).unwrap();
+            let ((1, 0), confidence) = confidences(&with_gaps(&table, &[2], gaps, seed), 1)[0]
+            else {
+                panic!("the children come first")
+            };
+            joined += usize::from(confidence > 0.4);
+        }
+        assert!(joined <= 1, "{joined} of 8 with {gaps} gaps");
+    }
 }
 
 #[test]

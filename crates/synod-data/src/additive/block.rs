@@ -1,14 +1,45 @@
 //! One variable's terms. They have mean 0 and variance 1 and are uncorrelated, over the rows that have it.
 
+use super::Tail;
 use super::normal_scores::normal_quantile;
 use crate::dot;
 
 /// Squares and cubes are of a score kept within this, so that a few rows cannot decide a curve.
 const CLIP: f64 = 2.3;
-/// The rarest levels of a category with more share one.
-const MOST_LEVELS: usize = 40;
+/// A category has a term for each so many rows, within these bounds. Its rarest levels share one.
+const ROWS_PER_LEVEL: f64 = 8.0;
+const LEVELS: std::ops::RangeInclusive<usize> = 40..=128;
 /// What is left of a term is rounding if it is below this share of its variance.
 const EXPLAINED: f64 = 1e-9;
+
+/// One variable's terms: for a number their values in each row, and for a category at each level.
+pub(super) struct Block {
+    pub(super) terms: Vec<Vec<f64>>,
+    /// The rows at each level; empty for a number.
+    pub(super) counts: Vec<f64>,
+    /// Whether the first term stands for the variable by itself.
+    pub(super) has_score: bool,
+}
+
+impl Block {
+    pub(super) fn is_numeric(&self) -> bool {
+        self.counts.is_empty()
+    }
+
+    /// The tail of each term. So many rows have the variable.
+    pub(super) fn tails(&self, present: usize) -> impl Iterator<Item = Tail> {
+        self.terms.iter().enumerate().map(move |(place, term)| {
+            let squares: Vec<f64> = term.iter().map(|value| value * value).collect();
+            let is_two_sided = self.is_numeric() && place > 0;
+            let skewness = match self.is_numeric() {
+                true if is_two_sided => (dot(&squares, &squares) / present as f64).sqrt(),
+                true => dot(&squares, term) / present as f64,
+                false => mean_product(&self.counts, &squares, term),
+            };
+            Tail { skewness, is_two_sided }
+        })
+    }
+}
 
 /// The terms of a number, with a value for each row; 0 at a gap.
 pub(super) fn of_number(scores: &[f64]) -> Vec<Vec<f64>> {
@@ -29,7 +60,9 @@ pub(super) fn of_category(counts: &[f64], leading: Option<Vec<f64>>) -> Vec<Vec<
     let mut levels: Vec<usize> = (0..counts.len()).filter(|&level| counts[level] > 0.0).collect();
     // The rarest come first, so that each keeps a term nearly to itself and its skew can be allowed for.
     levels.sort_by(|&a, &b| counts[a].total_cmp(&counts[b]));
-    let apart = &levels[levels.len().saturating_sub(MOST_LEVELS)..];
+    let affordable = (counts.iter().sum::<f64>() / ROWS_PER_LEVEL) as usize;
+    let apart =
+        &levels[levels.len().saturating_sub(affordable.clamp(*LEVELS.start(), *LEVELS.end()))..];
     let indicator = |&own: &usize| (0..counts.len()).map(|level| f64::from(level == own)).collect();
     orthonormal(counts, leading.into_iter().chain(apart.iter().map(indicator)))
 }

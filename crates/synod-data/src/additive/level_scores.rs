@@ -4,23 +4,80 @@
 //! how they go with the other variables, as in correspondence analysis. Only variables that clearly depend
 //! on the category have a say, so that noise is not fitted.
 
-use super::Layout;
+use std::ops::Range;
+
+use super::block::{self, Block};
 use super::matrix::Matrix;
 use super::overlap::Overlap;
+use super::{Layout, Terms};
 use crate::dot;
 
 /// A relation counts if chance would give one as strong in about this share of tables.
-const LEVEL: f64 = 0.1;
+const LEVEL: f64 = 0.3;
 /// The leading eigenvector is taken from the 2^SQUARINGS-th power of its matrix.
 const SQUARINGS: usize = 10;
 
+impl Terms {
+    /// Makes a fitted score the main term of a category, if there is one that beats its stated order.
+    pub(super) fn fit_level_scores(&mut self, variable: usize, block: &mut Block) {
+        if block.is_numeric() || block.terms.len() < 2 {
+            return;
+        }
+        let Some(fitted) = fit(variable, &self.layout, &self.correlations, &self.overlap) else {
+            return;
+        };
+        let keeps_stated_order = block.has_score && self.fit_shares[variable].is_empty();
+        let charge = (block.terms.len() - 1) as f64 * libm::log(self.rows());
+        if keeps_stated_order && fitted.advantage < charge {
+            return;
+        }
+        let score_of = |level: usize| {
+            block.terms.iter().zip(&fitted.direction).map(|(term, along)| along * term[level]).sum()
+        };
+        let scores = (0..block.counts.len()).map(score_of).collect();
+        let turned = block::of_category(&block.counts, Some(scores));
+        if turned.len() != block.terms.len() {
+            return;
+        }
+        let in_old_terms = |new: &Vec<f64>| {
+            block.terms.iter().map(|old| block::mean_product(&block.counts, new, old)).collect()
+        };
+        let rotation: Vec<Vec<f64>> = turned.iter().map(in_old_terms).collect();
+        let own = self.layout[variable].all();
+        self.rotate(own.clone(), &rotation);
+        self.layout[variable].main = own.start..own.start + 1;
+        self.layout[variable].extra = own.start + 1..own.end;
+        self.fit_shares[variable] = fitted.shares;
+        (block.terms, block.has_score) = (turned, true);
+    }
+
+    /// Replaces the terms `own` by the combinations of them in the rows of `rotation`.
+    fn rotate(&mut self, own: Range<usize>, rotation: &[Vec<f64>]) {
+        let size = self.layout.last().map_or(0, |last| last.extra.end);
+        let turn = |old: &[f64]| rotation.iter().map(|row| dot(row, old)).collect::<Vec<_>>();
+        let half_turned: Vec<_> =
+            (0..size).map(|term| turn(&self.correlations.row(term)[own.clone()])).collect();
+        for (term, row) in half_turned.iter().enumerate() {
+            for (new, &value) in own.clone().zip(row) {
+                self.correlations.set_both(term, new, value);
+            }
+        }
+        for (place, new) in own.clone().enumerate() {
+            let column: Vec<f64> = half_turned[own.clone()].iter().map(|row| row[place]).collect();
+            for (other, value) in own.clone().zip(turn(&column)) {
+                self.correlations.set_both(other, new, value);
+            }
+        }
+    }
+}
+
 /// A score for the levels, as a unit vector over the category's present terms.
-pub(super) struct FittedScore {
-    pub(super) direction: Vec<f64>,
+struct FittedScore {
+    direction: Vec<f64>,
     /// Twice the log likelihood that it gains over the present first term.
-    pub(super) advantage: f64,
+    advantage: f64,
     /// The variables that it was fitted to, each with its share of the fit.
-    pub(super) shares: Vec<(usize, f64)>,
+    shares: Vec<(usize, f64)>,
 }
 
 /// Whether a χ² statistic passes the normal deviate `bound`, by Wilson and Hilferty's cube root.
@@ -30,7 +87,7 @@ fn is_significant(statistic: f64, df: f64, bound: f64) -> bool {
 }
 
 /// The score for the levels of `variable` that goes best with the others, if any depends on it.
-pub(super) fn fit(
+fn fit(
     variable: usize,
     layout: &[Layout],
     correlations: &Matrix,

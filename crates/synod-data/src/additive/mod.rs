@@ -12,6 +12,7 @@
 mod block;
 mod build;
 mod cholesky;
+mod hints;
 mod level_scores;
 mod matrix;
 mod missing;
@@ -28,6 +29,8 @@ use self::overlap::Overlap;
 
 /// With a smaller product of two terms' skewnesses, their correlation is as good as normal.
 const NOTABLE_SKEW: f64 = 2.0;
+/// A variable that carries this correlation between two others limits them to its own rows.
+const FULL_PATH: f64 = 0.25;
 
 /// The correlations among the terms of all variables.
 #[derive(Clone, Debug)]
@@ -121,6 +124,22 @@ impl Terms {
     #[inline]
     pub fn pair_rows(&self, a: usize, b: usize) -> f64 {
         self.overlap.pair_rows(a, b)
+    }
+
+    /// The rows that can tell whether the two are related directly, or through a variable with more gaps.
+    pub fn direct_rows(&self, a: usize, b: usize) -> f64 {
+        let (own, mut rows) = (self.pair_rows(a, b), self.pair_rows(a, b));
+        let squared = |a, b| self.correlations.sum_of_squares(self.main(a), self.main(b));
+        for &between in self.overlap.sparse_variables().iter().filter(|&&own| own != a && own != b)
+        {
+            let fewer = self.pair_rows(a, between).min(self.pair_rows(b, between)).max(1.0);
+            if fewer < own {
+                let involvement =
+                    ((squared(a, between) * squared(b, between)).sqrt() / FULL_PATH).min(1.0);
+                rows = rows.min(own / (1.0 + involvement * (own / fewer - 1.0)));
+            }
+        }
+        rows
     }
 
     /// The most rows that any pair has.

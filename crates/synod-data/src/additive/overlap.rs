@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use super::matrix::Matrix;
 
+/// So many of the variables with the most gaps are listed as sparse, if they lack this share of the rows.
+const MOST_SPARSE: usize = 32;
+const SPARSE_SHARE: f64 = 0.15;
+
 #[derive(Clone, Debug)]
 pub(super) struct Overlap {
     rows: usize,
@@ -12,11 +16,18 @@ pub(super) struct Overlap {
     /// `None` without gaps.
     pairs: Option<Matrix>,
     most_rows: f64,
+    sparse: Vec<usize>,
 }
 
 impl Overlap {
     pub(super) fn complete(rows: usize, variables: usize) -> Self {
-        Self { rows, present: vec![Vec::new(); variables], pairs: None, most_rows: rows as f64 }
+        Self {
+            rows,
+            present: vec![Vec::new(); variables],
+            pairs: None,
+            most_rows: rows as f64,
+            sparse: Vec::new(),
+        }
     }
 
     /// `gaps` lists the rows that each variable lacks, and `blocks` its `columns`, which are 0 there.
@@ -62,7 +73,16 @@ impl Overlap {
                 overlap.most_rows = overlap.most_rows.max(informative);
             }
         }
-        Self { pairs: Some(pairs), ..overlap }
+        let mut sparse: Vec<usize> = (0..gaps.len())
+            .filter(|&own| gaps[own].len() as f64 > SPARSE_SHARE * rows as f64)
+            .collect();
+        sparse.sort_by_key(|&own| std::cmp::Reverse(gaps[own].len()));
+        sparse.truncate(MOST_SPARSE);
+        Self { pairs: Some(pairs), sparse, ..overlap }
+    }
+
+    pub(super) fn sparse_variables(&self) -> &[usize] {
+        &self.sparse
     }
 
     #[inline]

@@ -9,8 +9,8 @@ use crate::{
     SearchName, TestName, TestingOptions,
 };
 
-/// The share of the rows that are distinct in a resample with replacement.
-const USUAL_SUBSAMPLE: f64 = 0.632;
+/// Smaller subsamples lose the weaker true edges, and larger ones hardly differ from each other.
+const USUAL_SUBSAMPLE: f64 = 0.75;
 const MOST_REPLICATES: usize = 1_000_000;
 
 /// How to learn.

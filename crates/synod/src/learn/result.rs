@@ -201,6 +201,12 @@ impl fmt::Display for LearnResult {
         if settings.bootstrap.is_none() && self.pairs.is_some() {
             writeln!(f, "Confidence is the share of the plausible graphs that have the edge.")?;
         }
+        if self.edges.iter().any(|edge| edge.directed) {
+            writeln!(
+                f,
+                "An arrow assumes that no common cause is unmeasured. Correct a wrong one with `tiers` in a study file."
+            )?;
+        }
         let rows = self.edges.iter().map(|edge| {
             row![
                 edge.from,

@@ -98,6 +98,7 @@ impl Run {
         monitor.report("concluding", 0, None)?;
         notes.extend(convergence_note(&index, settings.scoring.score, settings.testing.test));
         let votes = votes.or(averaged.as_ref());
+        notes.extend(votes.and_then(|votes| self.split_votes_note(votes, &edges)));
         let oriented = self.orient(&mut edges, &mut notes);
         let (discrete, mut model_changes) = (discretise(&self.table), Vec::new());
         let dag = fittable_dag(&edges, &self.plan.constraints, &discrete, &mut model_changes);
@@ -265,6 +266,22 @@ impl Run {
         notes.extend(self.dropped_note(&learned.dropped));
         notes.extend(self.dispute_note(&learned.disputed));
         Ok((learned.edges, learned.votes))
+    }
+
+    fn split_votes_note(&self, votes: &Votes, edges: &[Edge]) -> Option<String> {
+        const MOST_LISTED: usize = 5;
+        let names = self.table.names();
+        let spell = |(variable, rivals): (usize, Vec<(usize, f64)>)| {
+            let rivals =
+                rivals.iter().map(|&(rival, share)| format!("`{}` ({share:.2})", names[rival]));
+            format!("`{}` with {}", names[variable], rivals.collect::<Vec<_>>().join(" or "))
+        };
+        let split: Vec<_> =
+            votes.split_votes(edges).into_iter().take(MOST_LISTED).map(spell).collect();
+        (!split.is_empty()).then(|| format!(
+            "no edge is shown, yet one is likely, as the graphs are split on which: {}; if those columns say the same, keep one and --ignore the others",
+            split.join("; ")
+        ))
     }
 
     fn dispute_note(&self, disputed: &[(usize, usize)]) -> Option<String> {

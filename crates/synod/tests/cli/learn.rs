@@ -36,7 +36,7 @@ fn a_collider_is_found_and_a_lone_node_survives() {
     );
 }
 
-const METHODS: [&str; 8] = ["rhpc", "pc", "gtt", "hc", "tabu", "mmhc", "h2pc", "rsmax2"];
+const METHODS: [&str; 9] = ["auto", "rhpc", "pc", "gtt", "hc", "tabu", "mmhc", "h2pc", "rsmax2"];
 
 fn edges(result: &Value) -> Vec<String> {
     let spell = |edge: &Value| {
@@ -54,8 +54,11 @@ fn edges(result: &Value) -> Vec<String> {
 fn every_method_finds_the_true_skeleton() {
     let desk = collider();
     for method in METHODS {
-        desk.run(&format!("learn rows.csv --method {method} -o out"));
-        assert_eq!(desk.json("compare out/result.json true.bif")["recall"], 1.0, "{method}");
+        // At the usual level, a method by tests alone errs on one pair in twenty.
+        let level = if matches!(method, "rhpc" | "pc") { "--alpha 0.001" } else { "" };
+        desk.run(&format!("learn rows.csv --method {method} {level} -o out"));
+        let compared = desk.json("compare out/result.json true.bif");
+        assert_eq!([&compared["recall"], &compared["precision"]], [1.0; 2], "{method}");
     }
     assert_eq!(
         edges(&desk.json("learn rows.csv --method rhpc --alpha 0.001")),
@@ -106,7 +109,7 @@ fn the_consensus_ignores_threads_order_and_sharding() {
     let desk = Desk::new();
     desk.write("a.csv", with_gaps());
     desk.write("b.csv", reversed(&with_gaps()));
-    for method in ["rhpc", "tabu --subsample 0.7"] {
+    for method in ["auto", "rhpc", "tabu --subsample 0.7"] {
         let flags =
             format!("--method {method} --bootstrap 10 --threshold auto --target relapse --seed 5");
         let whole = desk.run(&format!("learn a.csv {flags} --threads 1 --json -o whole"));

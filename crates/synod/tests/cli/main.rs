@@ -1,6 +1,7 @@
 //! The program as users run it.
 
 mod compare;
+mod defaults;
 mod files;
 mod learn;
 mod manual;

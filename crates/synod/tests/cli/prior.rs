@@ -94,6 +94,13 @@ fn every_kind_of_prior_directs_an_edge_in_every_search() {
         &desk.read("earlier.json"),
     ] {
         desk.write("p.toml", text);
+        let averaged = desk.json("learn t.csv --prior p.toml");
+        let edge = &averaged["edges"][0];
+        assert_eq!(list(&averaged["edges"]).len(), 1, "{text}");
+        assert!(
+            edge["from"] == "b" && number(&edge["forward"]) > number(&edge["backward"]),
+            "{text}"
+        );
         for method in ["gtt", "hc", "tabu", "mmhc", "h2pc", "rsmax2"] {
             let edges =
                 &desk.json(&format!("learn t.csv --method {method} --prior p.toml"))["edges"];
