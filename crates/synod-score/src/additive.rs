@@ -39,7 +39,7 @@ pub(crate) struct Additive<'a> {
     ln_alone: Arc<[(f64, f64)]>,
     factor: Cholesky,
     /// Buffers.
-    options: Vec<Offer>,
+    offers: Vec<Offer>,
     left: Vec<f64>,
 }
 
@@ -81,21 +81,27 @@ impl<'a> Additive<'a> {
             pair_charges: Arc::new([]),
             ln_alone: ln_alone.collect(),
             factor,
-            options: Vec::new(),
+            offers: Vec::new(),
             left: Vec::new(),
         };
         let pair_charge = |cell: usize| {
             let (child, parent) = (cell / variables, cell % variables);
             let (ours, theirs) = (terms.main(parent), terms.main(child));
             let fitting = FITTING_CHARGE * terms.fitted_parameters(parent, child);
-            (additive.doubt(parent, child, ours, theirs) + fitting) as f32
+            (additive.block_charge(parent, child, ours, theirs) + fitting) as f32
         };
         additive.pair_charges = (0..variables * variables).map(pair_charge).collect();
         additive
     }
 
     /// What a relation between two sets of terms is charged beyond its coefficients, for their skew and gaps.
-    fn doubt(&self, parent: usize, child: usize, ours: Range<usize>, theirs: Range<usize>) -> f64 {
+    fn block_charge(
+        &self,
+        parent: usize,
+        child: usize,
+        ours: Range<usize>,
+        theirs: Range<usize>,
+    ) -> f64 {
         if ours.is_empty() || theirs.is_empty() {
             return CONSTANT_CHARGE;
         }
@@ -106,10 +112,7 @@ impl<'a> Additive<'a> {
         if self.terms.has_gaps() {
             let rows = (self.terms.direct_rows(parent, child) - 3.0).max(0.25);
             let shortfall = ((self.terms.rows() - 3.0) / rows - 1.0).max(0.0);
-            let bar = USUAL_BAR
-                + 0.5
-                    * libm::log(self.weight)
-                    * (ours.len() * theirs.len()).saturating_sub(1) as f64;
+            let bar = USUAL_BAR + 0.5 * libm::log(self.weight) * (coefficients - 1.0);
             charge += bar * shortfall;
         }
         let evidence = self.terms.skewed_evidence(ours, theirs);
@@ -154,15 +157,15 @@ impl<'a> Additive<'a> {
         }
 
         for &parent in parents.iter().filter(|&&parent| terms.hints(parent, child).extra_to_main) {
-            self.options.push(Offer { parent, terms: terms.extra(parent) });
+            self.offers.push(Offer { parent, terms: terms.extra(parent) });
         }
         score += self.take_what_pays(child, main.clone(), ln_unexplained);
 
         for &parent in parents {
             let hints = terms.hints(parent, child);
-            self.options
+            self.offers
                 .extend(hints.main_to_extra.then(|| Offer { parent, terms: terms.main(parent) }));
-            self.options
+            self.offers
                 .extend(hints.extra_to_extra.then(|| Offer { parent, terms: terms.extra(parent) }));
         }
         self.factor.truncate(0);
@@ -170,7 +173,7 @@ impl<'a> Additive<'a> {
         score + self.take_what_pays(child, terms.extra(child), self.ln_alone[child].1)
     }
 
-    /// Adds the best of the options to the regression of `response` while one pays. Returns their gain.
+    /// Adds the best of the offers to the regression of `response` while one pays. Returns their gain.
     fn take_what_pays(
         &mut self,
         child: usize,
@@ -180,22 +183,22 @@ impl<'a> Additive<'a> {
         let mut total = 0.0;
         loop {
             let (listed, mut best) = (self.factor.term_count(), None);
-            for (place, Offer { parent, terms }) in self.options.iter().enumerate() {
+            for (place, Offer { parent, terms }) in self.offers.iter().enumerate() {
                 self.factor.extend(self.terms, terms.clone());
                 let ln_left = self.factor.ln_unexplained(self.terms, response.clone());
                 self.factor.truncate(listed);
                 let gain = 0.5 * self.weight * (ln_unexplained - ln_left)
                     - self.coefficients(listed, terms.len(), response.len())
-                    - self.doubt(*parent, child, terms.clone(), response.clone());
+                    - self.block_charge(*parent, child, terms.clone(), response.clone());
                 if gain > best.map_or(0.0, |(_, gain, _)| gain) {
                     best = Some((place, gain, ln_left));
                 }
             }
             let Some((place, gain, ln_left)) = best else {
-                self.options.clear();
+                self.offers.clear();
                 return total;
             };
-            self.factor.extend(self.terms, self.options.remove(place).terms);
+            self.factor.extend(self.terms, self.offers.remove(place).terms);
             (total, ln_unexplained) = (total + gain, ln_left);
         }
     }

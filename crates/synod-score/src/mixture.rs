@@ -11,8 +11,6 @@ use crate::Score;
 use crate::additive::{Additive, CONSTANT_CHARGE};
 use crate::counted::Counted;
 
-/// A table with more parents than it needs loses little by them, so each is charged this.
-const TABLE_ARC_CHARGE: f64 = 0.25;
 /// Beside terms, a table needs so many rows for each cell, keeps this share of its gain, and pays this.
 const ROWS_PER_CELL: f64 = 3.0;
 const TABLE_SHARE: f64 = 0.75;
@@ -138,13 +136,10 @@ impl<'a> Mixture<'a> {
         extras.iter().zip(gains).map(better).collect()
     }
 
-    /// What a table pays for the arcs from `parents`.
+    /// What a table pays for those arcs from `parents` that have a constant end.
     fn arc_charges(&self, child: usize, parents: &[usize]) -> f64 {
-        let charge = |&parent: &usize| match self.is_constant[child] || self.is_constant[parent] {
-            true => CONSTANT_CHARGE,
-            false => TABLE_ARC_CHARGE,
-        };
-        parents.iter().map(charge).sum()
+        let is_idle = |&&parent: &&usize| self.is_constant[child] || self.is_constant[parent];
+        CONSTANT_CHARGE * parents.iter().filter(is_idle).count() as f64
     }
 
     fn better_of(

@@ -91,7 +91,7 @@ fn the_adaptive_score_is_a_mixture_of_polya_urns() {
         x * (x + 1.0) * y / (weight * (weight + 1.0) * (weight + 2.0)) * y * (y + 1.0)
             / (weight * (weight + 1.0))
     };
-    let expected = libm::log([0.5, 2.0, 8.0, 32.0].map(urns).iter().sum::<f64>() / 4.0) - 0.25;
+    let expected = libm::log([0.5, 2.0, 8.0, 32.0].map(urns).iter().sum::<f64>() / 4.0);
     let parentless = 2.0 * libm::log(3.0 / 7.0) + 3.0 * libm::log(4.0 / 7.0);
     assert_close(scorer.family(1, &[]), parentless, 1e-12);
     assert_close(scorer.extensions(1, &[], &[0])[0], expected, 1e-12);

@@ -102,7 +102,7 @@ impl Averaging {
         sampler.find_peaks(!self.brief)?;
         sampler.run(1, BURN_IN, || (), |(), _| ())?;
         let mut records: Vec<Vec<Arcs>> = vec![Vec::new(); CHAINS];
-        let mut spacing = 1;
+        let (mut spacing, mut is_overtime) = (1, false);
         loop {
             sampler.explore()?;
             let more =
@@ -114,14 +114,15 @@ impl Averaging {
             let worst = errors.first().map_or(0.0, |&(error, _)| error);
 
             // Each round doubles the sweeps. Four chains can agree by luck, so a part of the allowance is
-            // always used, and a dispute is worth one round more than it.
-            let sweeps = draws * spacing;
+            // always used, and a dispute is worth one more round after it.
+            let (sweeps, is_spent) = (draws * spacing, 2 * draws * spacing > allowance);
             let is_done = match worst {
-                _ if self.brief => true,
+                _ if self.brief || is_overtime => true,
                 ..AGREED => 4 * sweeps > allowance,
-                DISPUTED.. => sweeps > allowance.max(draws),
-                _ => 2 * sweeps > allowance,
+                DISPUTED.. => false,
+                _ => is_spent,
             };
+            is_overtime = is_spent;
             if is_done {
                 let dag = |arcs| Dag::from_arcs(nodes, arcs).expect("chains make no cycles");
                 let disputed = errors.into_iter().take_while(|&(error, _)| error >= DISPUTED);
@@ -136,7 +137,9 @@ impl Averaging {
             for record in &mut records {
                 *record = std::mem::take(record).into_iter().step_by(2).take(kept).collect();
             }
-            spacing *= 2;
+            if kept > 0 || !is_overtime {
+                spacing *= 2;
+            }
         }
     }
 }

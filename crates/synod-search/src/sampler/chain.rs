@@ -96,11 +96,13 @@ impl<'s> Chain<'s> {
             return;
         }
         let pair_moves = (candidates.pairs.len() / (3 * nodes)).clamp(2, 8);
+        // A slide meets many new families, which is slow where each must be counted.
+        let sweeps_per_slide = if weights.counts_every_family() { 4 } else { 2 };
         for node in 0..nodes {
             (0..pair_moves).for_each(|_| self.change_pair(weights, candidates));
             self.rewire(node, weights, candidates);
             self.reverse_covered(node, weights);
-            if self.below(2) == 0 {
+            if self.below(sweeps_per_slide) == 0 {
                 self.slide(node, weights);
             }
             if self.joint.is_some() && self.below(4) == 0 {

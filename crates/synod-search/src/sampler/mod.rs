@@ -73,7 +73,9 @@ impl<'s, 'a> Sampler<'s, 'a> {
         };
         let ladder = |number: usize| {
             let start = match &favoured {
-                Some(favoured) if number % 2 == 0 || !is_possible(constraints.required()) => {
+                Some(favoured)
+                    if number.is_multiple_of(2) || !is_possible(constraints.required()) =>
+                {
                     favoured
                 }
                 _ => constraints.required(),

@@ -48,6 +48,7 @@ pub(super) struct Weights<'s, 'a> {
     drop_odds: HashMap<u64, Arc<[f64]>>,
     prospects: HashMap<u64, Arc<[(usize, f64)]>>,
     toggled: Vec<usize>,
+    counts_every_family: bool,
 }
 
 impl<'s, 'a> Weights<'s, 'a> {
@@ -57,11 +58,21 @@ impl<'s, 'a> Weights<'s, 'a> {
         constraints: &'s Constraints,
     ) -> Self {
         let (families, drop_odds, prospects) = Default::default();
-        Self { scorer, prior, constraints, families, drop_odds, prospects, toggled: Vec::new() }
+        let counts_every_family = scorer.counts_every_family();
+        Self {
+            counts_every_family,
+            scorer,
+            prior,
+            constraints,
+            families,
+            drop_odds,
+            prospects,
+            toggled: Vec::new(),
+        }
     }
 
     pub(super) fn counts_every_family(&self) -> bool {
-        self.scorer.counts_every_family()
+        self.counts_every_family
     }
 
     /// `key` is that of `parents`, which ascend.
