@@ -68,6 +68,7 @@ impl Chain<'_> {
             for &node in &order {
                 self.add_best_parent(node, weights);
                 self.drop_idle_parents(node, weights);
+                self.drop_all_parents(node, weights);
                 self.slide_to_best(node, Way::Up, weights);
                 self.slide_to_best(node, Way::Down, weights);
             }
@@ -111,6 +112,22 @@ impl Chain<'_> {
                 self.keep_if_better(gain, TOLERANCE);
             }
         }
+    }
+
+    /// With so many parents that each row has a cell to itself, a table scores as if it had none. Dropping any
+    /// one of them then loses, although dropping all gains.
+    fn drop_all_parents(&mut self, node: usize, weights: &mut Weights<'_, '_>) {
+        let required = weights.constraints.required();
+        let mut optional = self.graph.parents(node).to_vec();
+        optional.retain(|&parent| !required.has_arc(parent, node));
+        if optional.len() < 2 {
+            return;
+        }
+        for parent in optional {
+            self.graph.toggle(parent, node);
+        }
+        let gain = self.graph.reweigh(node, weights);
+        self.keep_if_better(gain, TOLERANCE);
     }
 
     /// A tie goes to the farther place, so that equivalent graphs get their turn.
