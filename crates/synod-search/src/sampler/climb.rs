@@ -222,3 +222,31 @@ fn differing_regions(ours: &Graph, theirs: &Graph) -> Vec<Vec<usize>> {
     }
     regions
 }
+
+#[cfg(test)]
+mod tests {
+    use synod_data::{Index, random_stream};
+    use synod_graph::{Constraints, Dag};
+    use synod_score::{Score, Scorer, Uniform};
+    use synod_testkit::{Kind, Simulation};
+
+    use super::*;
+    use crate::sparse::Charged;
+
+    #[test]
+    fn a_climb_leaves_a_family_with_a_cell_for_every_row() {
+        let (_, table) = Simulation::new(&[Kind::FivePoint], 12, 1000, 0.0).draw(1);
+        let (index, constraints) = (Index::new(&table), Constraints::none(12));
+        let prior = Charged::sparse(&Uniform, 12);
+        let scorer = Scorer::new(&index, Score::Adaptive).unwrap();
+        let mut weights = Weights::new(scorer, &prior, &constraints);
+        let saturated = Dag::from_arcs(12, (1..9).map(|parent| (parent, 0))).unwrap();
+        let graph = Graph::new(&saturated, &mut weights, false);
+        let mut chain = Chain::new(graph, None, random_stream(1, "test", 0));
+
+        chain.drop_idle_parents(0, &mut weights);
+        assert!(chain.graph.parents(0).len() > 3, "single removals should not lead out");
+        chain.climb(&mut weights, Monitor::default()).unwrap();
+        assert_eq!(chain.graph.arc_count(), 0);
+    }
+}

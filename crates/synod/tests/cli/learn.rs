@@ -53,10 +53,16 @@ fn edges(result: &Value) -> Vec<String> {
 #[test]
 fn every_method_finds_the_true_skeleton() {
     let desk = collider();
+    desk.write("order.toml", "structure.tiers = [['a', 'b'], ['c'], ['d']]");
     for method in METHODS {
-        // At the usual level, a method by tests alone errs on one pair in twenty.
-        let level = if matches!(method, "rhpc" | "pc") { "--alpha 0.001" } else { "" };
-        desk.run(&format!("learn rows.csv --method {method} {level} -o out"));
+        let flags = match method {
+            // At the usual level, a method by tests alone errs on one pair in twenty.
+            "rhpc" | "pc" => "--alpha 0.001",
+            // It never reverses an arc, so a wrong first one costs an extra edge, and K2 lets chance edges in.
+            "gtt" => "--study order.toml --score bic",
+            _ => "",
+        };
+        desk.run(&format!("learn rows.csv --method {method} {flags} -o out"));
         let compared = desk.json("compare out/result.json true.bif");
         assert_eq!([&compared["recall"], &compared["precision"]], [1.0; 2], "{method}");
     }
