@@ -17,7 +17,6 @@ mod additive;
 mod binning;
 mod column;
 mod count;
-mod crew;
 mod entropy;
 mod error;
 mod monitor;
@@ -27,6 +26,7 @@ mod random;
 mod special;
 mod table;
 mod variable;
+mod worker_pool;
 
 pub use binning::quantile_cuts;
 pub use column::{Column, GAP, Values};
@@ -45,8 +45,8 @@ pub use variable::{MAX_STATES, Variable};
 pub use {
     additive::{Cholesky, Evidence, Hints, Terms},
     count::dot,
-    crew::Crew,
     entropy::entropy_of_mean,
     normality::NonNormality,
     special::{LnRising, XLnX, ln_sum_exp},
+    worker_pool::WorkerPool,
 };

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use synod_data::{Crew, MAX_TABLE_CELLS};
+use synod_data::{MAX_TABLE_CELLS, WorkerPool};
 use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior};
 
@@ -51,7 +51,7 @@ pub(crate) struct Families<'s, 'a> {
     prior: &'s dyn StructurePrior,
     constraints: &'s Constraints,
     known: HashMap<Key, Rc<Family>>,
-    crew: Crew<Scorer<'a>>,
+    workers: WorkerPool<Scorer<'a>>,
 }
 
 impl<'s, 'a> Families<'s, 'a> {
@@ -61,12 +61,12 @@ impl<'s, 'a> Families<'s, 'a> {
         constraints: &'s Constraints,
     ) -> Self {
         let cells = scorer.index().row_count() * scorer.index().variable_count();
-        let crew = if cells < FEWEST_CELLS_FOR_THREADS {
-            Crew::default()
+        let workers = if cells < FEWEST_CELLS_FOR_THREADS {
+            WorkerPool::default()
         } else {
-            Crew::new(scorer, scorer.index().variable_count())
+            WorkerPool::new(scorer, scorer.index().variable_count())
         };
-        Self { scorer, prior, constraints, known: HashMap::default(), crew }
+        Self { scorer, prior, constraints, known: HashMap::default(), workers }
     }
 
     pub(crate) fn get(&mut self, child: usize, parents: &[usize]) -> Rc<Family> {
@@ -79,7 +79,7 @@ impl<'s, 'a> Families<'s, 'a> {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        1 + self.crew.helpers().len()
+        1 + self.workers.helpers().len()
     }
 
     pub(crate) fn knows(&self, key: &Key) -> bool {
@@ -101,7 +101,7 @@ impl<'s, 'a> Families<'s, 'a> {
         keys.sort_unstable();
         keys.dedup();
         let (prior, constraints) = (self.prior, self.constraints);
-        let Ok(chains) = self.crew.map(self.scorer, keys.len(), |scorer, job| {
+        let Ok(chains) = self.workers.map(self.scorer, keys.len(), |scorer, job| {
             let (mut next, mut chain) = (Some(keys[job].clone()), Vec::new());
             while let Some(key) = next {
                 let family = work_out(scorer, prior, constraints, &key);

@@ -9,7 +9,7 @@ mod rivals;
 mod together;
 
 use foldhash::HashMap;
-use synod_data::{Cancelled, Crew, Monitor};
+use synod_data::{Cancelled, Monitor, WorkerPool};
 use synod_graph::{Constraints, Pdag};
 
 use self::blanket::Growth;
@@ -153,10 +153,10 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
         search: impl Fn(&mut Self, usize) -> R + Sync,
     ) -> Result<Vec<R>, Cancelled> {
         let tick = monitor.ticker(stage, self.node_count());
-        let mut crew = Crew::new(self, self.node_count());
+        let mut workers = WorkerPool::new(self, self.node_count());
         let found =
-            crew.map(self, self.node_count(), |own, node| tick().map(|()| search(own, node)));
-        self.judge.met_bound |= crew.helpers().iter().any(|helper| helper.judge.met_bound);
+            workers.map(self, self.node_count(), |own, node| tick().map(|()| search(own, node)));
+        self.judge.met_bound |= workers.helpers().iter().any(|helper| helper.judge.met_bound);
         found
     }
 }

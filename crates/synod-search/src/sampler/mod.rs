@@ -14,7 +14,7 @@ mod weights;
 
 use std::sync::{Mutex, PoisonError};
 
-use synod_data::{Cancelled, Crew, Monitor, random_stream};
+use synod_data::{Cancelled, Monitor, WorkerPool, random_stream};
 use synod_graph::{Constraints, Dag, SmallGraph};
 use synod_score::{JointPrior, Scorer, StructurePrior};
 
@@ -39,7 +39,7 @@ pub(crate) struct Sampler<'s, 'a> {
     ladders: Vec<Ladder<'s>>,
     candidates: Candidates,
     weights: Weights<'s, 'a>,
-    crew: Crew<Weights<'s, 'a>>,
+    workers: WorkerPool<Weights<'s, 'a>>,
 }
 
 /// The graph that a chain is at.
@@ -86,8 +86,8 @@ impl<'s, 'a> Sampler<'s, 'a> {
         let ladders = (0..chains).map(ladder).collect();
         let mut candidates = Candidates::new(constraints.required().node_count());
         favoured.iter().flat_map(Dag::arcs).for_each(|(from, to)| candidates.note(from, to, 0.0));
-        let crew = Crew::new(&weights, chains);
-        Self { prior, seed, monitor, ladders, candidates, weights, crew }
+        let workers = WorkerPool::new(&weights, chains);
+        Self { prior, seed, monitor, ladders, candidates, weights, workers }
     }
 
     /// Brings each chain to a peak, by a path of its own.
@@ -112,7 +112,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
         work: impl Fn(&mut Ladder<'s>, &mut Weights<'s, 'a>, &Candidates) -> Result<R, Cancelled> + Sync,
     ) -> Result<Vec<R>, Cancelled> {
         let ladders: Vec<_> = self.ladders.iter_mut().map(Mutex::new).collect();
-        self.crew.map(&mut self.weights, ladders.len(), |weights, number| {
+        self.workers.map(&mut self.weights, ladders.len(), |weights, number| {
             let mut ladder = ladders[number].lock().unwrap_or_else(PoisonError::into_inner);
             work(&mut ladder, weights, &self.candidates)
         })
@@ -157,7 +157,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
                 .filter(|&node| self.candidates.claim(node, graph.key(node)));
             families.extend(new.map(|node| (node, graph)));
         }
-        let found = self.crew.map(&mut self.weights, families.len(), |weights, job| {
+        let found = self.workers.map(&mut self.weights, families.len(), |weights, job| {
             let (node, graph) = families[job];
             Ok(weights.prospects(node, graph.parents(node), graph.key(node)))
         })?;

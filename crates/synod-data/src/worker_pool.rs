@@ -6,15 +6,15 @@ use rayon::prelude::*;
 
 /// A copy of a worker for each further thread. The default has none.
 #[derive(Clone, Debug)]
-pub struct Crew<W>(Vec<W>);
+pub struct WorkerPool<W>(Vec<W>);
 
-impl<W> Default for Crew<W> {
+impl<W> Default for WorkerPool<W> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<W: Clone + Send> Crew<W> {
+impl<W: Clone + Send> WorkerPool<W> {
     /// Has no helpers where the threads are already busy, as within a bootstrap.
     pub fn new(worker: &W, most_jobs: usize) -> Self {
         let is_busy = rayon_core::current_thread_has_pending_tasks() == Some(true);
