@@ -1,6 +1,8 @@
 //! One column of a table.
 
-use crate::{DataError, Variable};
+use foldhash::{HashMap, HashSet};
+
+use crate::{DataError, Variable, natural_order};
 
 /// The code of a missing value in a categorical column.
 pub const GAP: u8 = u8::MAX;
@@ -37,6 +39,37 @@ impl Column {
             Some(row) => Err(DataError::BadValue { column: variable.name().to_owned(), row }),
             None => Ok(Self { content: Content::Categorical(variable, codes), is_ordinal: false }),
         }
+    }
+
+    /// A categorical column with one label for each row. An empty label is a missing value.
+    ///
+    /// The states are the distinct labels in [`natural_order`]. As for [`Variable::new`], there must
+    /// be at least one and at most [`MAX_STATES`](crate::MAX_STATES).
+    ///
+    /// ```
+    /// use synod_data::{Column, GAP};
+    ///
+    /// let rain = Column::of_labels("rain", ["yes", "no", "", "yes"])?;
+    /// let (variable, codes) = rain.categories()?;
+    /// assert_eq!(variable.states(), ["no", "yes"]);
+    /// assert_eq!(codes, [1, 0, GAP, 1]);
+    /// # Ok::<(), synod_data::DataError>(())
+    /// ```
+    pub fn of_labels(
+        name: impl Into<String>,
+        labels: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, DataError> {
+        let labels: Vec<_> = labels.into_iter().collect();
+        let labels = labels.iter().map(|label| label.as_ref());
+
+        let distinct: HashSet<&str> = labels.clone().filter(|label| !label.is_empty()).collect();
+        let mut states: Vec<&str> = distinct.into_iter().collect();
+        states.sort_unstable_by(|a, b| natural_order(a, b));
+        let variable = Variable::new(name, states.iter().copied())?;
+
+        let code_of: HashMap<&str, u8> = states.into_iter().zip(0..GAP).collect();
+        let codes = labels.map(|label| code_of.get(label).copied().unwrap_or(GAP)).collect();
+        Self::categorical(variable, codes)
     }
 
     /// A categorical column whose states are known to rise in the order in which `variable` lists them.
@@ -130,5 +163,29 @@ impl Column {
             }
         };
         Self { content, is_ordinal: self.is_ordinal }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MAX_STATES;
+
+    #[test]
+    fn labels_become_states_in_natural_order() {
+        let column = Column::of_labels("dose", ["d10", "d2", "", "D2", "d10"]).unwrap();
+        let (variable, codes) = column.categories().unwrap();
+        assert_eq!(variable.name(), "dose");
+        assert_eq!(variable.states(), ["D2", "d2", "d10"]);
+        assert_eq!(codes, [2, 1, GAP, 0, 2]);
+    }
+
+    #[test]
+    fn labels_must_give_an_allowed_number_of_states() {
+        let numbered = |count: usize| Column::of_labels("id", (0..count).map(|id| id.to_string()));
+        let refusal = |states| DataError::StateCount { variable: "id".to_owned(), states };
+        assert_eq!(numbered(MAX_STATES).unwrap().get(254), Some(254.0));
+        assert_eq!(numbered(MAX_STATES + 1).unwrap_err(), refusal(MAX_STATES + 1));
+        assert_eq!(Column::of_labels("id", ["", ""]).unwrap_err(), refusal(0));
     }
 }
