@@ -7,7 +7,7 @@ use crate::{DataError, Variable, natural_order};
 /// The code of a missing value in a categorical column.
 pub const GAP: u8 = u8::MAX;
 
-/// A named column of categories or of numbers, possibly with gaps.
+/// A named column of categories or of numbers, possibly with missing values (gaps).
 #[derive(Clone, Debug)]
 pub struct Column {
     content: Content,
@@ -32,19 +32,17 @@ pub enum Values<'a> {
 impl Column {
     /// A column of state codes and [`GAP`]s.
     pub fn categorical(variable: Variable, codes: Vec<u8>) -> Result<Self, DataError> {
-        match codes
-            .iter()
-            .position(|&code| code != GAP && usize::from(code) >= variable.state_count())
-        {
-            Some(row) => Err(DataError::BadValue { column: variable.name().to_owned(), row }),
-            None => Ok(Self { content: Content::Categorical(variable, codes), is_ordinal: false }),
+        let is_invalid = |&code: &u8| code != GAP && usize::from(code) >= variable.state_count();
+        if let Some(row) = codes.iter().position(is_invalid) {
+            return Err(DataError::BadValue { column: variable.name().to_owned(), row });
         }
+        Ok(Self { content: Content::Categorical(variable, codes), is_ordinal: false })
     }
 
     /// A categorical column with one label for each row. An empty label is a missing value.
     ///
-    /// The states are the distinct labels in [`natural_order`]. As for [`Variable::new`], there must
-    /// be at least one and at most [`MAX_STATES`](crate::MAX_STATES).
+    /// The states are the distinct labels in [`natural_order`]. As for [`Variable::new`], there
+    /// must be at least one and at most [`MAX_STATES`](crate::MAX_STATES).
     ///
     /// ```
     /// use synod_data::{Column, GAP};
@@ -72,7 +70,8 @@ impl Column {
         Self::categorical(variable, codes)
     }
 
-    /// A categorical column whose states are known to rise in the order in which `variable` lists them.
+    /// A categorical column whose states are known to rise in the order in which `variable` lists
+    /// them.
     pub fn ordinal(variable: Variable, codes: Vec<u8>) -> Result<Self, DataError> {
         Ok(Self { is_ordinal: true, ..Self::categorical(variable, codes)? })
     }
@@ -107,8 +106,9 @@ impl Column {
         }
     }
 
-    /// Whether the order of the states has a meaning: the column was made [ordinal](Column::ordinal), or
-    /// its states are bins. The order of any other labels is an accident of their spelling.
+    /// Whether the order of the states has a meaning: the column was made
+    /// [ordinal](Column::ordinal), or its states are bins. The order of any other labels is an
+    /// accident of their spelling.
     pub fn is_ordinal(&self) -> bool {
         self.is_ordinal || self.categories().is_ok_and(|(variable, _)| !variable.cuts().is_empty())
     }
@@ -145,7 +145,7 @@ impl Column {
         }
     }
 
-    /// The number of gaps.
+    /// The number of missing values.
     pub fn gap_count(&self) -> usize {
         match &self.content {
             Content::Categorical(_, codes) => codes.iter().filter(|&&code| code == GAP).count(),
@@ -153,6 +153,7 @@ impl Column {
         }
     }
 
+    /// A copy of the given rows, in that order.
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
         let content = match &self.content {
             Content::Categorical(variable, codes) => {

@@ -15,8 +15,10 @@ pub fn entropy_of_mean(p: &[f64], q: &[f64]) -> f64 {
 
 #[inline(always)]
 fn sum_in_lanes(p: &[f64], q: &[f64]) -> f64 {
+    // The smallest positive number makes 0 ln 0 equal 0 without a branch.
     let term = |p: f64, q: f64| 0.5 * (p + q) * ln(0.5 * (p + q) + f64::MIN_POSITIVE);
-    let ((p, p_rest), (q, q_rest)) = (p.as_chunks::<LANES>(), q.as_chunks::<LANES>());
+    let (p, p_rest) = p.as_chunks::<LANES>();
+    let (q, q_rest) = q.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
     for (p, q) in p.iter().zip(q) {
         for lane in 0..LANES {
@@ -32,14 +34,19 @@ fn sum_in_lanes(p: &[f64], q: &[f64]) -> f64 {
 /// The logarithm of a positive normal number, as 2^e m with m near 1 and a series in (m−1)/(m+1).
 #[inline(always)]
 fn ln(x: f64) -> f64 {
-    const LOWEST: u64 = std::f64::consts::FRAC_1_SQRT_2.to_bits();
-    const FRACTION: u64 = (1 << 52) - 1;
+    const MIN_MANTISSA_BITS: u64 = std::f64::consts::FRAC_1_SQRT_2.to_bits();
+    const FRACTION_MASK: u64 = (1 << 52) - 1;
     const TWO_TO_52: f64 = (1_u64 << 52) as f64;
-    let shifted = x.to_bits() + (1.0_f64.to_bits() - LOWEST);
+    // The offset puts the mantissa between 1/√2 and √2.
+    let shifted = x.to_bits() + (1.0_f64.to_bits() - MIN_MANTISSA_BITS);
+    // The exponent becomes a float as the low bits of 2^52, since few CPUs convert 64-bit integers
+    // in vectors.
     let exponent = f64::from_bits(shifted >> 52 | TWO_TO_52.to_bits()) - (TWO_TO_52 + 1023.0);
-    let mantissa = f64::from_bits((shifted & FRACTION) + LOWEST);
+    let mantissa = f64::from_bits((shifted & FRACTION_MASK) + MIN_MANTISSA_BITS);
+    // ln m = 2 (s + s³/3 + s⁵/5 + …), with alternate terms summed apart to shorten the chain.
     let s = (mantissa - 1.0) / (mantissa + 1.0);
-    let (z, w) = (s * s, s * s * (s * s));
+    let z = s * s;
+    let w = z * z;
     let even = 2.0 + w * (2.0 / 5.0 + w * (2.0 / 9.0 + w * (2.0 / 13.0 + w * (2.0 / 17.0))));
     let odd = 2.0 / 3.0 + w * (2.0 / 7.0 + w * (2.0 / 11.0 + w * (2.0 / 15.0 + w * (2.0 / 19.0))));
     exponent * std::f64::consts::LN_2 + s * (even + z * odd)

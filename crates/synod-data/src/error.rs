@@ -22,7 +22,8 @@ pub enum DataError {
     #[error("`{0}` is numeric, and this needs categories; cut it into bins first")]
     NotCategorical(String),
     #[error(
-        "its table would need {cells:.3e} cells, and the limit is {MAX_TABLE_CELLS}; allow fewer parents or states"
+        "its table would need {cells:.3e} cells, and the limit is {MAX_TABLE_CELLS}; \
+         allow fewer parents or states"
     )]
     TableTooLarge { cells: f64 },
 }

@@ -1,13 +1,13 @@
-//! Tables with gaps, and the one engine that counts them.
+//! Tables with missing values ("gaps"), and the one engine that counts them.
 //!
 //! A [`Table`] holds [`Column`]s. An [`Index`] prepares some of its rows for counting, and a
 //! [`Counter`] cross-tabulates them for scores, tests and fitting alike.
 //!
 //! ```
-//! use synod_data::{Column, Counter, Index, Table, Variable};
+//! use synod_data::{Column, Counter, Index, Table};
 //!
-//! let rain = Column::categorical(Variable::new("rain", ["no", "yes"])?, vec![0, 0, 1, 1])?;
-//! let wet = Column::categorical(Variable::new("wet", ["no", "yes"])?, vec![0, 1, 1, 1])?;
+//! let rain = Column::of_labels("rain", ["no", "no", "yes", "yes"])?;
+//! let wet = Column::of_labels("wet", ["no", "yes", "yes", "yes"])?;
 //! let index = Index::new(&Table::new(vec![rain, wet])?);
 //! assert_eq!(Counter::new(&index).contingency_table(&[0, 1])?, [1, 1, 0, 2]);
 //! # Ok::<(), synod_data::DataError>(())
@@ -19,6 +19,9 @@ mod column;
 mod count;
 mod entropy;
 mod error;
+mod index_terms;
+mod limits;
+mod linear_algebra;
 mod monitor;
 mod names;
 mod normality;
@@ -30,22 +33,21 @@ mod worker_pool;
 
 pub use binning::quantile_cuts;
 pub use column::{Column, GAP, Values};
-pub use count::{
-    Counter, Index, MAX_TABLE_CELLS, Moments, Regression, Stratum, Tally, table_cells,
-};
+pub use count::{Counter, Index, Moments, Regression, Stratum, Tally, table_cells};
 pub use error::DataError;
+pub use limits::{MAX_STATES, MAX_TABLE_CELLS};
 pub use monitor::{Cancelled, Monitor, Progress};
 pub use names::{UnknownName, natural_order, position_of};
 pub use random::random_stream;
 pub use table::Table;
-pub use variable::{MAX_STATES, Variable};
+pub use variable::Variable;
 
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
     additive::{Cholesky, Evidence, Hints, Terms},
-    count::dot,
     entropy::entropy_of_mean,
+    linear_algebra::dot,
     normality::NonNormality,
     special::{LnRising, XLnX, ln_sum_exp},
     worker_pool::WorkerPool,

@@ -1,6 +1,7 @@
 //! Progress and cancellation of long work.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// How far a stage of the work has come.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +20,7 @@ pub struct Progress {
 #[error("the work was cancelled")]
 pub struct Cancelled;
 
-/// Hears of progress and may stop the work. The default ignores everything.
+/// Receives progress reports and may stop the work. The default ignores everything.
 #[derive(Clone, Copy, Default)]
 pub struct Monitor<'a>(Option<&'a (dyn Fn(Progress) -> ControlFlow<()> + Sync)>);
 
@@ -50,9 +51,7 @@ impl<'a> Monitor<'a> {
         stage: &'static str,
         total: usize,
     ) -> impl Fn() -> Result<(), Cancelled> + Sync {
-        let done = std::sync::atomic::AtomicUsize::new(1);
-        move || {
-            self.report(stage, done.fetch_add(1, std::sync::atomic::Ordering::Relaxed), Some(total))
-        }
+        let done = AtomicUsize::new(1);
+        move || self.report(stage, done.fetch_add(1, Ordering::Relaxed), Some(total))
     }
 }

@@ -5,16 +5,28 @@ use std::fmt;
 
 /// Orders names as people do: `x2` before `x10`. Only equal texts compare equal.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
-    fn runs(text: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        text.as_bytes().chunk_by(|x, y| x.is_ascii_digit() == y.is_ascii_digit()).map(|run| {
-            if !run[0].is_ascii_digit() {
-                return (true, 0, run);
-            }
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            (false, digits.len(), digits)
-        })
-    }
     runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
+}
+
+/// A stretch of digits or of other bytes. The derived order puts numbers first, by value.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Run<'a> {
+    /// Without leading zeros, so that a longer number is a larger one.
+    Number {
+        length: usize,
+        digits: &'a [u8],
+    },
+    Text(&'a [u8]),
+}
+
+fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
+    text.as_bytes().chunk_by(|x, y| x.is_ascii_digit() == y.is_ascii_digit()).map(|run| {
+        if !run[0].is_ascii_digit() {
+            return Run::Text(run);
+        }
+        let zeros = run.iter().take_while(|&&digit| digit == b'0').count();
+        Run::Number { length: run.len() - zeros, digits: &run[zeros..] }
+    })
 }
 
 /// The place of `name` among `known`. `kind` says what is sought, such as "column".
@@ -46,26 +58,31 @@ impl UnknownName {
         }
     }
 
+    /// The known name that is most similar, if any is similar enough to be what was meant.
     fn nearest(&self) -> Option<&str> {
+        const MIN_SIMILARITY: f64 = 0.8;
         let name = self.name.to_lowercase();
-        let likeness = |known: &str| strsim::jaro_winkler(&name, &known.to_lowercase());
-        let close = self
-            .known
-            .iter()
-            .map(|known| (likeness(known), known))
-            .filter(|(likeness, _)| *likeness > 0.8);
-        close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known.as_str())
+        let mut nearest = None;
+        let mut best_similarity = MIN_SIMILARITY;
+        for known in &self.known {
+            let similarity = strsim::jaro_winkler(&name, &known.to_lowercase());
+            if similarity > MIN_SIMILARITY && similarity >= best_similarity {
+                nearest = Some(known.as_str());
+                best_similarity = similarity;
+            }
+        }
+        nearest
     }
 }
 
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_LISTED: usize = 25;
+        const MAX_LISTED: usize = 25;
         write!(f, "`{}` is not a {}", self.name, self.kind)?;
         if let Some(nearest) = self.nearest() {
             write!(f, " (did you mean `{nearest}`?)")?;
         }
-        let listed = &self.known[..self.known.len().min(MOST_LISTED)];
+        let listed = &self.known[..self.known.len().min(MAX_LISTED)];
         match self.known.len() - listed.len() {
             _ if listed.is_empty() => Ok(()),
             0 => write!(f, "; choose from: {}", listed.join(", ")),

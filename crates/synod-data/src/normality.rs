@@ -3,20 +3,24 @@
 //! Each rule needs a departure that is both large and far beyond chance. So normal data pass at any
 //! size, as do the mild departures that a test of normality would find in any large table.
 
-/// Heavy skew is past this, and past so many of its standard errors.
+use crate::binning::sorted_without_gaps;
+
+/// Skewness is heavy if it exceeds both this value and this many standard errors.
 const HEAVY_SKEWNESS: f64 = 1.25;
 const SKEWNESS_ERRORS: f64 = 5.0;
-/// Heavy tails have an excess kurtosis past the first of these plus the second over √n. That is about
-/// seven standard errors, as the kurtosis of a normal sample has a long tail itself.
+/// Tails are heavy if the excess kurtosis exceeds `HEAVY_KURTOSIS + KURTOSIS_MARGIN / √n`. The
+/// margin is about seven standard errors, as the kurtosis of a normal sample has a long tail
+/// itself.
 const HEAVY_KURTOSIS: f64 = 2.0;
 const KURTOSIS_MARGIN: f64 = 35.0;
-/// With less skew than this between the outer deciles (Kelly's measure), a few outliers are the cause.
+/// With less skew than this between the outer deciles (Kelly's measure), a few outliers are the
+/// cause.
 const SKEWED_BODY: f64 = 0.2;
-/// A heap is one value in more than half of the rows, or in a quarter of them and three times as often
-/// as any other. Rounding makes ties too, but of about equal size.
-const HEAP_SHARE: f64 = 0.25;
-const HEAP_RATIO: usize = 3;
-const SMALLEST_HEAP: usize = 10;
+/// A point mass is one value in more than half of the rows, or in this share of them and this many
+/// times as often as any other. Rounding makes ties too, but of about equal size.
+const POINT_MASS_SHARE: f64 = 0.25;
+const POINT_MASS_RATIO: usize = 3;
+const MIN_POINT_MASS_ROWS: usize = 10;
 
 /// The plainest way in which numbers depart from a normal distribution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,21 +36,26 @@ pub enum NonNormality {
 impl NonNormality {
     /// `None` if `values` may pass for normal, or are an indicator with two values. NaN is a gap.
     pub fn of(values: &[f64]) -> Option<Self> {
-        let mut sorted: Vec<_> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-        sorted.sort_by(f64::total_cmp);
-        let mut ties: Vec<_> = sorted.chunk_by(|a, b| a == b).map(<[f64]>::len).collect();
-        ties.sort_unstable();
-        let [_, .., second, heap] = ties[..] else { return None };
-        let count = sorted.len() as f64;
-        let share = heap as f64 / count;
-        let stands_out = share >= HEAP_SHARE && heap >= HEAP_RATIO * second;
-        if heap >= SMALLEST_HEAP && (share > 0.5 || stands_out) {
+        let sorted = sorted_without_gaps(values);
+        let mut frequencies: Vec<_> = sorted.chunk_by(|a, b| a == b).map(<[f64]>::len).collect();
+        frequencies.sort_unstable();
+        let [_, .., runner_up, commonest] = frequencies[..] else { return None };
+        let share = commonest as f64 / sorted.len() as f64;
+        let stands_out = share >= POINT_MASS_SHARE && commonest >= POINT_MASS_RATIO * runner_up;
+        if commonest >= MIN_POINT_MASS_ROWS && (share > 0.5 || stands_out) {
             return Some(Self::Ties);
         }
+        Self::of_shape(sorted)
+    }
 
+    /// Judges ascending values by their skewness and kurtosis.
+    fn of_shape(mut sorted: Vec<f64>) -> Option<Self> {
         // On this scale no power overflows.
         let largest = sorted[0].abs().max(sorted[sorted.len() - 1].abs());
-        sorted.iter_mut().for_each(|value| *value /= largest);
+        for value in &mut sorted {
+            *value /= largest;
+        }
+        let count = sorted.len() as f64;
         let mean = sorted.iter().sum::<f64>() / count;
         let moment =
             |power| sorted.iter().map(|value| (value - mean).powi(power)).sum::<f64>() / count;
@@ -55,15 +64,17 @@ impl NonNormality {
         let kurtosis = moment(4) / (variance * variance) - 3.0;
         let skewness_error = (6.0 * (count - 2.0) / ((count + 1.0) * (count + 3.0))).sqrt();
         let is_skewed = skewness.abs() > HEAVY_SKEWNESS.max(SKEWNESS_ERRORS * skewness_error);
-        let has_tails = kurtosis > HEAVY_KURTOSIS + KURTOSIS_MARGIN / count.sqrt();
+        let has_heavy_tails = kurtosis > HEAVY_KURTOSIS + KURTOSIS_MARGIN / count.sqrt();
 
         let [low, median, high] = [1, 5, 9].map(|tenths| sorted[sorted.len() * tenths / 10]);
         let has_skewed_body = (high + low - 2.0 * median).abs() > SKEWED_BODY * (high - low);
-        (is_skewed || has_tails).then_some(if is_skewed && has_skewed_body {
-            Self::Skew
+        if is_skewed && has_skewed_body {
+            Some(Self::Skew)
+        } else if is_skewed || has_heavy_tails {
+            Some(Self::Outliers)
         } else {
-            Self::Outliers
-        })
+            None
+        }
     }
 }
 
@@ -105,8 +116,8 @@ mod tests {
             assert_eq!(verdict(200, seed, libm::exp), Some(NonNormality::Skew));
             assert_eq!(verdict(200, seed, |z| -libm::exp(z)), Some(NonNormality::Skew));
             assert_eq!(verdict(200, seed, |z| z.max(0.0)), Some(NonNormality::Ties));
-            let slip = [normal(500, seed), vec![f64::NAN, 30.0]].concat();
-            assert_eq!(NonNormality::of(&slip), Some(NonNormality::Outliers));
+            let with_outlier = [normal(500, seed), vec![f64::NAN, 30.0]].concat();
+            assert_eq!(NonNormality::of(&with_outlier), Some(NonNormality::Outliers));
             let both_tails = [normal(500, seed), vec![-10.0, 10.0]].concat();
             assert_eq!(NonNormality::of(&both_tails), Some(NonNormality::Outliers));
         }

@@ -1,7 +1,7 @@
 //! Functions of counts, from tables where that is faster.
 
 /// Larger counts are rare in a contingency table, and a longer table would leave the cache.
-const MOST_TABULATED: usize = 8192;
+const MAX_TABULATED: usize = 8192;
 
 /// n ln n, with 0 ln 0 = 0.
 #[derive(Clone, Debug)]
@@ -10,7 +10,7 @@ pub struct XLnX(Vec<f64>);
 impl XLnX {
     /// Prepares for counts of up to `largest`; larger ones are merely slower.
     pub fn new(largest: usize) -> Self {
-        Self((0..=largest.min(MOST_TABULATED) as u32).map(Self::compute).collect())
+        Self((0..=largest.min(MAX_TABULATED) as u32).map(Self::compute).collect())
     }
 
     /// The value at `count`.
@@ -24,37 +24,39 @@ impl XLnX {
     }
 }
 
-/// ln Γ(α + n) − ln Γ(α) for one α, remembered as counts turn up.
+/// The log rising factorial ln Γ(α + n) − ln Γ(α) for one α, cached by count.
 #[derive(Clone, Debug)]
 pub struct LnRising {
     alpha: f64,
     ln_gamma_alpha: f64,
-    known: Vec<f64>,
+    /// NaN where the value has not been computed yet.
+    cache: Vec<f64>,
 }
 
 impl LnRising {
-    /// Prepares for a positive `alpha` and counts of up to `largest`; larger ones are merely slower.
+    /// Prepares for a positive `alpha` and counts of up to `largest`; larger ones are merely
+    /// slower.
     pub fn new(alpha: f64, largest: usize) -> Self {
         Self {
             alpha,
             ln_gamma_alpha: libm::lgamma(alpha),
-            known: vec![f64::NAN; largest.min(MOST_TABULATED) + 1],
+            cache: vec![f64::NAN; largest.min(MAX_TABULATED) + 1],
         }
     }
 
     /// The value at `count`.
     #[inline]
     pub fn of(&mut self, count: u32) -> f64 {
-        match self.known.get(count as usize) {
+        match self.cache.get(count as usize) {
             Some(&value) if !value.is_nan() => value,
-            _ => self.learn(count),
+            _ => self.compute_and_cache(count),
         }
     }
 
     #[cold]
-    fn learn(&mut self, count: u32) -> f64 {
+    fn compute_and_cache(&mut self, count: u32) -> f64 {
         let value = libm::lgamma(self.alpha + f64::from(count)) - self.ln_gamma_alpha;
-        if let Some(slot) = self.known.get_mut(count as usize) {
+        if let Some(slot) = self.cache.get_mut(count as usize) {
             *slot = value;
         }
         value

@@ -56,12 +56,14 @@ impl Table {
 
     /// The variable of each column, if all are categorical.
     pub fn variables(&self) -> Result<Vec<Variable>, DataError> {
-        self.columns.iter().map(|column| Ok(column.categories()?.0.clone())).collect()
+        let categories = self.columns.iter().map(Column::categories);
+        categories.map(|found| found.map(|(variable, _)| variable.clone())).collect()
     }
 
     /// The codes of each column, if all are categorical.
     pub fn codes(&self) -> Result<Vec<&[u8]>, DataError> {
-        self.columns.iter().map(|column| Ok(column.categories()?.1)).collect()
+        let categories = self.columns.iter().map(Column::categories);
+        categories.map(|found| found.map(|(_, codes)| codes)).collect()
     }
 
     /// Whether any column holds numbers.
@@ -76,6 +78,7 @@ impl Table {
             Values::Numeric(values) => {
                 let mut cuts = quantile_cuts(values, bins);
                 if cuts.is_empty() {
+                    // A binned variable needs a cut, even if the column is constant.
                     cuts.push(values.iter().copied().find(|value| !value.is_nan()).unwrap_or(0.0));
                 }
                 Column::binned(column.name(), values, cuts)
@@ -92,11 +95,19 @@ impl Table {
     /// The rows ordered by their content, so that draws and sums do not depend on the file's order.
     pub fn sorted_rows(&self) -> Vec<usize> {
         let mut rows: Vec<_> = (0..self.row_count()).collect();
-        rows.sort_by(|&a, &b| {
-            let mut orders =
-                self.columns.iter().filter_map(|column| column.get(a).partial_cmp(&column.get(b)));
-            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-        });
+        rows.sort_by(|&a, &b| self.compare_rows(a, b));
         rows
+    }
+
+    /// The order of two rows in the first column where they differ. A missing value comes first.
+    fn compare_rows(&self, a: usize, b: usize) -> Ordering {
+        for column in &self.columns {
+            if let Some(order) = column.get(a).partial_cmp(&column.get(b))
+                && order.is_ne()
+            {
+                return order;
+            }
+        }
+        Ordering::Equal
     }
 }

@@ -1,10 +1,7 @@
 //! Categorical variables.
 
 use crate::names::first_repeat;
-use crate::{DataError, UnknownName};
-
-/// The most states that a variable may have, so that a state or a gap fits one byte.
-pub const MAX_STATES: usize = 255;
+use crate::{DataError, MAX_STATES, UnknownName};
 
 /// A name with its states. The states come from the schema, so a sample may lack some.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,12 +30,15 @@ impl Variable {
 
     /// A variable whose states are ranges of a number. A value equal to a cut lies above it.
     pub fn binned(name: impl Into<String>, cuts: Vec<f64>) -> Result<Self, DataError> {
-        let ascending = cuts.iter().all(|cut| cut.is_finite()) && cuts.is_sorted_by(|a, b| a < b);
-        let (Some(first), Some(last), true) = (cuts.first(), cuts.last(), ascending) else {
+        let are_finite = cuts.iter().all(|cut| cut.is_finite());
+        if cuts.is_empty() || !are_finite || !cuts.is_sorted_by(|a, b| a < b) {
             return Err(DataError::BadCuts(name.into()));
-        };
-        let inner = cuts.windows(2).map(|pair| format!("{} to <{}", pair[0], pair[1]));
-        let states = [format!("<{first}")].into_iter().chain(inner).chain([format!(">={last}")]);
+        }
+        let mut states = vec![format!("<{}", cuts[0])];
+        for pair in cuts.windows(2) {
+            states.push(format!("{} to <{}", pair[0], pair[1]));
+        }
+        states.push(format!(">={}", cuts[cuts.len() - 1]));
         let variable = Self::new(name, states)?;
         Ok(Self { cuts, ..variable })
     }
@@ -72,14 +72,17 @@ impl Variable {
             return Ok(code as u8);
         }
         let number = label.parse::<f64>().ok().filter(|number| number.is_finite());
-        if let Some(number) = number.filter(|_| !self.cuts.is_empty()) {
+        if let Some(number) = number
+            && !self.cuts.is_empty()
+        {
             return Ok(self.bin(number));
         }
         let lowercase = label.to_lowercase();
-        let alike = |state: &str| {
+        let matches_loosely = |state: &str| {
             state.to_lowercase() == lowercase || (number.is_some() && state.parse().ok() == number)
         };
-        let mut matches = (0..self.states.len()).filter(|&code| alike(&self.states[code]));
+        let mut matches =
+            (0..self.states.len()).filter(|&code| matches_loosely(&self.states[code]));
         match (matches.next(), matches.next()) {
             (Some(code), None) => Ok(code as u8),
             _ => {
@@ -89,6 +92,7 @@ impl Variable {
         }
     }
 
+    /// The code of the bin that holds `value`.
     pub(crate) fn bin(&self, value: f64) -> u8 {
         self.cuts.partition_point(|&cut| cut <= value) as u8
     }

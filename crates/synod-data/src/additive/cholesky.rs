@@ -2,23 +2,21 @@
 
 use std::ops::Range;
 
-use super::Terms;
+use super::terms::{MIN_VARIANCE, Terms};
+use crate::linear_algebra::{triangle, triangle_row};
 
 /// The Cholesky factor of the correlations of a list of terms, which grows and shrinks at its end.
 #[derive(Clone, Debug, Default)]
 pub struct Cholesky {
     listed: Vec<usize>,
-    /// The lower triangle by rows. The diagonal holds reciprocals, and 0 for a term that adds nothing.
+    /// The lower triangle by rows. The diagonal holds reciprocals, and 0 for a term that adds
+    /// nothing.
     factor: Vec<f64>,
-}
-
-fn triangle(side: usize) -> usize {
-    side * (side + 1) / 2
 }
 
 impl Cholesky {
     /// A term with no more of its variance left is fully explained.
-    pub const LEAST_VARIANCE: f64 = 1e-7;
+    pub const LEAST_VARIANCE: f64 = MIN_VARIANCE;
 
     /// The number of terms.
     #[inline]
@@ -36,20 +34,22 @@ impl Cholesky {
     /// Appends `term`, and returns the share of its variance that the earlier ones leave.
     #[inline]
     pub fn push(&mut self, terms: &Terms, term: usize) -> f64 {
-        let (correlations, start) = (terms.correlations(term), self.factor.len());
+        let correlations = terms.correlations(term);
+        let start = self.factor.len();
         self.factor.extend(self.listed.iter().map(|&other| correlations[other]));
-        let (mut done, own) = self.factor.split_at_mut(start);
-        let mut left = 1.0;
-        for column in 0..own.len() {
-            let other;
-            (other, done) = done.split_at_mut(column + 1);
-            let shared: f64 = own[..column].iter().zip(&*other).map(|(a, b)| a * b).sum();
-            own[column] = (own[column] - shared) * other[column];
-            left -= own[column] * own[column];
+        let (mut done, new_row) = self.factor.split_at_mut(start);
+        let mut residual = 1.0;
+        // Forward substitution turns the correlations into the new row.
+        for column in 0..new_row.len() {
+            let (earlier_row, later_rows) = done.split_at_mut(column + 1);
+            done = later_rows;
+            let shared: f64 = new_row[..column].iter().zip(&*earlier_row).map(|(a, b)| a * b).sum();
+            new_row[column] = (new_row[column] - shared) * earlier_row[column];
+            residual -= new_row[column] * new_row[column];
         }
-        self.factor.push(if left > Self::LEAST_VARIANCE { 1.0 / left.sqrt() } else { 0.0 });
+        self.factor.push(if residual > Self::LEAST_VARIANCE { 1.0 / residual.sqrt() } else { 0.0 });
         self.listed.push(term);
-        left.max(Self::LEAST_VARIANCE)
+        residual.max(Self::LEAST_VARIANCE)
     }
 
     /// Appends all of `range`.
@@ -60,7 +60,7 @@ impl Cholesky {
         }
     }
 
-    /// The log determinant of what the list leaves of the correlations within `response`.
+    /// The log determinant of the residual covariance of `response`, given the listed terms.
     #[inline]
     pub fn ln_unexplained(&mut self, terms: &Terms, response: Range<usize>) -> f64 {
         let count = self.term_count();
@@ -69,12 +69,16 @@ impl Cholesky {
         libm::log(determinant.max(f64::MIN_POSITIVE))
     }
 
-    /// What would be left of the last term without each of the others, unless some are redundant.
+    /// Fills `left` with the last term's residual variance when each of the others is left out in
+    /// turn. Returns `None` if some term is redundant.
     pub fn unexplained_without_each(&self, left: &mut Vec<f64>) -> Option<()> {
         let count = self.term_count();
-        let row = |place: usize| &self.factor[triangle(place)..=triangle(place) + place];
-        (0..count).all(|place| row(place)[place] > 0.0).then_some(())?;
-        let own = row(count - 1)[count - 1].powi(-2);
+        let row = |place: usize| triangle_row(&self.factor, place);
+        let has_full_rank = (0..count).all(|place| row(place)[place] > 0.0);
+        if !has_full_rank {
+            return None;
+        }
+        let residual = row(count - 1)[count - 1].powi(-2);
         // Column `first` of the inverse factor gives that term's slope and the slope's variance.
         let mut inverse = vec![0.0; count];
         left.clear();
@@ -85,34 +89,40 @@ impl Cholesky {
                 inverse[place] = -earlier.map(|(a, b)| a * b).sum::<f64>() * row(place)[place];
             }
             let variance: f64 = inverse[first..count - 1].iter().map(|cell| cell * cell).sum();
-            left.push(own * (1.0 + inverse[count - 1].powi(2) / variance));
+            left.push(residual * (1.0 + inverse[count - 1].powi(2) / variance));
         }
         Some(())
     }
 
-    /// What would be left of the last term with each term of the table listed before it.
+    /// Fills `left` with the last term's residual variance when each term of the table in turn is
+    /// added to its predictors.
     pub fn unexplained_with_each(&self, terms: &Terms, left: &mut Vec<f64>) {
-        let (count, width) = (self.term_count(), terms.tails.len());
-        // Row by row, each term's coordinate along one more of the listed ones.
+        let count = self.term_count();
+        let width = terms.term_count();
+        // Row `k` has every term's coordinate along the part of listed term `k` that is new.
         let mut coordinates = Vec::with_capacity(count * width);
         let mut unexplained = vec![1.0; width];
         left.clear();
         for (place, &term) in self.listed.iter().enumerate() {
-            let row = &self.factor[triangle(place)..=triangle(place) + place];
+            let row = triangle_row(&self.factor, place);
             coordinates.extend_from_slice(terms.correlations(term));
-            let (earlier, own) = coordinates.split_at_mut(place * width);
+            let (earlier, current) = coordinates.split_at_mut(place * width);
             for (weight, earlier) in row.iter().zip(earlier.chunks_exact(width)) {
-                own.iter_mut().zip(earlier).for_each(|(own, earlier)| *own -= weight * earlier);
+                for (coordinate, earlier) in current.iter_mut().zip(earlier) {
+                    *coordinate -= weight * earlier;
+                }
             }
             if place + 1 < count {
-                for (own, unexplained) in own.iter_mut().zip(&mut unexplained) {
-                    *own *= row[place];
-                    *unexplained -= *own * *own;
+                for (coordinate, unexplained) in current.iter_mut().zip(&mut unexplained) {
+                    *coordinate *= row[place];
+                    *unexplained -= *coordinate * *coordinate;
                 }
                 continue;
             }
-            let before = own[term];
-            left.extend(own.iter().zip(&unexplained).map(|(covariance, &variance)| {
+            // The last row is not scaled, so it holds each term's partial covariance with the
+            // response.
+            let before = current[term];
+            left.extend(current.iter().zip(&unexplained).map(|(covariance, &variance)| {
                 let is_new = variance > Self::LEAST_VARIANCE;
                 let explained = if is_new { covariance * covariance / variance } else { 0.0 };
                 (before - explained).max(Self::LEAST_VARIANCE)

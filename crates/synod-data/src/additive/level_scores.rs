@@ -1,83 +1,163 @@
 //! Fitting one score to the levels of a category whose order is not known.
 //!
-//! Answers such as never, sometimes and always have an order that their spelling does not show. It shows in
-//! how they go with the other variables, as in correspondence analysis. Only variables that clearly depend
-//! on the category have a say, so that noise is not fitted.
+//! Answers such as never, sometimes and always have an order that their spelling does not show. It
+//! shows in how they go with the other variables, as in correspondence analysis. Only variables
+//! that clearly depend on the category are used, so that noise is not fitted.
 
 use std::ops::Range;
 
 use super::block::{self, Block};
 use super::matrix::Matrix;
-use super::overlap::Overlap;
-use super::{Layout, Terms};
+use super::normal_scores::normal_quantile;
+use super::terms::{FitShare, Terms};
 use crate::dot;
 
-/// A relation counts if chance would give one as strong in about this share of tables.
-const LEVEL: f64 = 0.3;
+/// The family-wise significance level at which another variable counts as related.
+const SIGNIFICANCE: f64 = 0.3;
 /// The leading eigenvector is taken from the 2^SQUARINGS-th power of its matrix.
 const SQUARINGS: usize = 10;
 
 impl Terms {
-    /// Makes a fitted score the main term of a category, if there is one that beats its stated order.
+    /// Makes a fitted score the main term of a category, if there is one that beats its stated
+    /// order.
     pub(super) fn fit_level_scores(&mut self, variable: usize, block: &mut Block) {
-        if block.is_numeric() || block.terms.len() < 2 {
+        if block.is_numeric() || block.is_ordinal || block.terms.len() < 2 {
             return;
         }
-        let Some(fitted) = fit(variable, &self.layout, &self.correlations, &self.overlap) else {
+        let Some(fitted) = self.best_score(variable) else {
             return;
         };
         let keeps_stated_order = block.has_score && self.fit_shares[variable].is_empty();
-        let charge = (block.terms.len() - 1) as f64 * libm::log(self.rows());
-        if keeps_stated_order && fitted.advantage < charge {
+        let penalty = (block.terms.len() - 1) as f64 * libm::log(self.rows());
+        if keeps_stated_order && fitted.advantage < penalty {
             return;
         }
         let score_of = |level: usize| {
-            block.terms.iter().zip(&fitted.direction).map(|(term, along)| along * term[level]).sum()
+            block
+                .terms
+                .iter()
+                .zip(&fitted.direction)
+                .map(|(term, weight)| weight * term[level])
+                .sum()
         };
         let scores = (0..block.counts.len()).map(score_of).collect();
-        let turned = block::of_category(&block.counts, Some(scores));
-        if turned.len() != block.terms.len() {
+        let rotated = block::category_terms(&block.counts, Some(scores));
+        if rotated.len() != block.terms.len() {
             return;
         }
         let in_old_terms = |new: &Vec<f64>| {
             block.terms.iter().map(|old| block::mean_product(&block.counts, new, old)).collect()
         };
-        let rotation: Vec<Vec<f64>> = turned.iter().map(in_old_terms).collect();
-        let own = self.layout[variable].all();
-        self.rotate(own.clone(), &rotation);
-        self.layout[variable].main = own.start..own.start + 1;
-        self.layout[variable].extra = own.start + 1..own.end;
+        let rotation: Vec<Vec<f64>> = rotated.iter().map(in_old_terms).collect();
+        let contrasts = self.layout[variable].all();
+        self.rotate(contrasts.clone(), &rotation);
+        self.layout[variable].main = contrasts.start..contrasts.start + 1;
+        self.layout[variable].extra = contrasts.start + 1..contrasts.end;
         self.fit_shares[variable] = fitted.shares;
-        (block.terms, block.has_score) = (turned, true);
+        block.terms = rotated;
+        block.has_score = true;
     }
 
-    /// Replaces the terms `own` by the combinations of them in the rows of `rotation`.
-    fn rotate(&mut self, own: Range<usize>, rotation: &[Vec<f64>]) {
-        let size = self.layout.last().map_or(0, |last| last.extra.end);
-        let turn = |old: &[f64]| rotation.iter().map(|row| dot(row, old)).collect::<Vec<_>>();
-        let half_turned: Vec<_> =
-            (0..size).map(|term| turn(&self.correlations.row(term)[own.clone()])).collect();
-        for (term, row) in half_turned.iter().enumerate() {
-            for (new, &value) in own.clone().zip(row) {
+    /// The score for the levels of `variable` that goes best with the others, if any depends on it.
+    fn best_score(&self, variable: usize) -> Option<FittedScore> {
+        let partners = self.partners(variable);
+        if partners.is_empty() {
+            return None;
+        }
+        let contrasts = self.layout[variable].all();
+        let size = contrasts.len();
+        let correlations_with = |term: usize| &self.correlations.row(term)[contrasts.clone()];
+
+        let mut scatter = Matrix::zero(size, size);
+        for partner in &partners {
+            for term in partner.terms.clone() {
+                let correlations = correlations_with(term);
+                for a in 0..size {
+                    for b in 0..size {
+                        scatter[(a, b)] += partner.rows * correlations[a] * correlations[b];
+                    }
+                }
+            }
+        }
+        let direction = leading_eigenvector(&scatter, size);
+
+        let explained_by = |partner: &Partner| -> f64 {
+            let of_term = |term| partner.rows * dot(correlations_with(term), &direction).powi(2);
+            partner.terms.clone().map(of_term).sum()
+        };
+        let explained: Vec<f64> = partners.iter().map(explained_by).collect();
+        let total: f64 = explained.iter().sum();
+        let mut shares = Vec::new();
+        for (partner, explained) in partners.iter().zip(explained) {
+            shares.push(FitShare { partner: partner.variable, share: explained / total });
+        }
+        Some(FittedScore { direction, advantage: total - scatter[(0, 0)], shares })
+    }
+
+    /// The variables that are significantly related to `variable`, by their main terms or else by
+    /// all.
+    fn partners(&self, variable: usize) -> Vec<Partner> {
+        let contrasts = self.layout[variable].all();
+        let variables = self.layout.len();
+        // Bonferroni's correction for all pairs of variables.
+        let pairs = (variables * (variables - 1) / 2).max(10) as f64;
+        let bound = -normal_quantile(SIGNIFICANCE / pairs);
+
+        let mut partners = Vec::new();
+        for (other, layout) in self.layout.iter().enumerate() {
+            if other == variable {
+                continue;
+            }
+            let rows = self.pair_rows(variable, other);
+            let is_related = |terms: &Range<usize>| {
+                let squares = self.correlations.sum_of_squares(contrasts.clone(), terms.clone());
+                is_significant(rows * squares, (contrasts.len() * terms.len()) as f64, bound)
+            };
+            if let Some(terms) = [layout.main.clone(), layout.all()].into_iter().find(is_related) {
+                partners.push(Partner { variable: other, terms, rows });
+            }
+        }
+        partners
+    }
+
+    /// Replaces the terms `contrasts` by the combinations of them in the rows of `rotation`.
+    fn rotate(&mut self, contrasts: Range<usize>, rotation: &[Vec<f64>]) {
+        let size = self.term_count();
+        let apply = |old: &[f64]| rotation.iter().map(|row| dot(row, old)).collect::<Vec<_>>();
+        let half_rotated: Vec<_> =
+            (0..size).map(|term| apply(&self.correlations.row(term)[contrasts.clone()])).collect();
+        for (term, row) in half_rotated.iter().enumerate() {
+            for (new, &value) in contrasts.clone().zip(row) {
                 self.correlations.set_both(term, new, value);
             }
         }
-        for (place, new) in own.clone().enumerate() {
-            let column: Vec<f64> = half_turned[own.clone()].iter().map(|row| row[place]).collect();
-            for (other, value) in own.clone().zip(turn(&column)) {
+        // Among themselves, the terms are rotated on both sides.
+        for (place, new) in contrasts.clone().enumerate() {
+            let column: Vec<f64> =
+                half_rotated[contrasts.clone()].iter().map(|row| row[place]).collect();
+            for (other, value) in contrasts.clone().zip(apply(&column)) {
                 self.correlations.set_both(other, new, value);
             }
         }
     }
 }
 
-/// A score for the levels, as a unit vector over the category's present terms.
+/// A variable to which a category's level score is fitted.
+struct Partner {
+    variable: usize,
+    /// Those of its terms that are related to the category.
+    terms: Range<usize>,
+    /// The rows that inform the pair.
+    rows: f64,
+}
+
+/// A score for the levels, as a unit vector over the category's current terms.
 struct FittedScore {
     direction: Vec<f64>,
-    /// Twice the log likelihood that it gains over the present first term.
+    /// Twice the log likelihood that it gains over the current first term.
     advantage: f64,
     /// The variables that it was fitted to, each with its share of the fit.
-    shares: Vec<(usize, f64)>,
+    shares: Vec<FitShare>,
 }
 
 /// Whether a χ² statistic passes the normal deviate `bound`, by Wilson and Hilferty's cube root.
@@ -86,54 +166,8 @@ fn is_significant(statistic: f64, df: f64, bound: f64) -> bool {
     df > 0.0 && statistic / df > (1.0 - variance + bound * variance.sqrt()).powi(3)
 }
 
-/// The score for the levels of `variable` that goes best with the others, if any depends on it.
-fn fit(
-    variable: usize,
-    layout: &[Layout],
-    correlations: &Matrix,
-    overlap: &Overlap,
-) -> Option<FittedScore> {
-    let own = layout[variable].all();
-    let pairs = (layout.len() * (layout.len() - 1) / 2).max(10) as f64;
-    let bound = -super::normal_scores::normal_quantile(LEVEL / pairs);
-
-    // The terms of other variables that count, each with its variable and rows.
-    let mut partners = Vec::new();
-    for (other, theirs) in layout.iter().enumerate().filter(|&(other, _)| other != variable) {
-        let rows = overlap.pair_rows(variable, other);
-        let related = [theirs.main.clone(), theirs.all()].into_iter().find(|terms| {
-            let statistic = rows * correlations.sum_of_squares(own.clone(), terms.clone());
-            is_significant(statistic, (own.len() * terms.len()) as f64, bound)
-        });
-        partners.extend(related.into_iter().flatten().map(|term| (term, other, rows)));
-    }
-    if partners.is_empty() {
-        return None;
-    }
-
-    let mut scatter = Matrix::zero(own.len(), own.len());
-    for &(term, _, rows) in &partners {
-        let along = &correlations.row(term)[own.clone()];
-        for a in 0..own.len() {
-            for b in 0..own.len() {
-                scatter[(a, b)] += rows * along[a] * along[b];
-            }
-        }
-    }
-    let direction = leading_eigenvector(&scatter, own.len());
-    let mut shares = Vec::new();
-    for terms in partners.chunk_by(|a, b| a.1 == b.1) {
-        let explained = |&(term, _, rows): &(usize, usize, f64)| {
-            rows * dot(&correlations.row(term)[own.clone()], &direction).powi(2)
-        };
-        shares.push((terms[0].1, terms.iter().map(explained).sum::<f64>()));
-    }
-    let total: f64 = shares.iter().map(|&(_, explained)| explained).sum();
-    shares.iter_mut().for_each(|(_, explained)| *explained /= total);
-    Some(FittedScore { direction, advantage: total - scatter[(0, 0)], shares })
-}
-
-/// Where two eigenvalues are too close to part, any mixture of their vectors serves as well.
+/// By the power method. If two eigenvalues are too close to separate, the result mixes their
+/// vectors, which serves as well.
 fn leading_eigenvector(matrix: &Matrix, size: usize) -> Vec<f64> {
     let mut power = matrix.clone();
     for _ in 0..SQUARINGS {

@@ -6,21 +6,22 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 const LANES: usize = 4;
-/// So many columns of each side are multiplied together, which keeps their sums in registers.
+/// This many columns of each side are multiplied together, which keeps their sums in registers.
 const TILE: usize = 3;
-/// So many rows of the columns stay in the cache.
-const STRETCH: usize = 1024;
+/// Columns are multiplied this many rows at a time, which stay in the CPU's cache.
+const ROWS_AT_ONCE: usize = 1024;
 /// Fewer multiplications are not worth handing to another thread.
-const FEWEST_PRODUCTS_FOR_A_JOB: usize = 1 << 22;
+const MIN_PRODUCTS_PER_JOB: usize = 1 << 22;
 
+/// A matrix stored row by row.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Matrix {
+pub(crate) struct Matrix {
     width: usize,
     cells: Vec<f64>,
 }
 
 impl Matrix {
-    pub(super) fn zero(height: usize, width: usize) -> Self {
+    pub(crate) fn zero(height: usize, width: usize) -> Self {
         Self { width, cells: vec![0.0; height * width] }
     }
 
@@ -29,7 +30,8 @@ impl Matrix {
         &self.cells[row * self.width..][..self.width]
     }
 
-    pub(super) fn set_both(&mut self, a: usize, b: usize, value: f64) {
+    /// Sets an entry and its mirror image.
+    pub(crate) fn set_both(&mut self, a: usize, b: usize, value: f64) {
         self[(a, b)] = value;
         self[(b, a)] = value;
     }
@@ -38,12 +40,12 @@ impl Matrix {
         rows.flat_map(|row| &self.row(row)[columns.clone()]).map(|cell| cell * cell).sum()
     }
 
-    /// The sum of products of each of `left` with each of `right`.
+    /// The dot product of each of `left` with each of `right`.
     pub(super) fn of_products(left: &[&[f64]], right: &[&[f64]]) -> Self {
         Self::products_up_to(left, right, |_| right.len())
     }
 
-    /// The same of `columns` with themselves, in half the time.
+    /// The Gram matrix: the same of `columns` with themselves, in half the time.
     pub(super) fn gram(columns: &[&[f64]]) -> Self {
         let mut gram = Self::products_up_to(columns, columns, |last_row| last_row + 1);
         for row in 0..columns.len() {
@@ -54,6 +56,8 @@ impl Matrix {
         gram
     }
 
+    /// Works in bands of [`TILE`] rows. `end_of_row` gives the columns that a band needs, from its
+    /// last row.
     fn products_up_to(
         left: &[&[f64]],
         right: &[&[f64]],
@@ -65,16 +69,15 @@ impl Matrix {
         }
         let products_in_band = TILE * right.len() * left[0].len().max(1);
         let bands = products.cells.par_chunks_mut(TILE * right.len()).zip(left.par_chunks(TILE));
-        bands.enumerate().with_min_len(FEWEST_PRODUCTS_FOR_A_JOB / products_in_band + 1).for_each(
-            |(number, (sums, band))| {
-                let needed = &right[..end_of_row(number * TILE + band.len() - 1)];
-                dispatch!(Level::new(), _simd => add_band(band, needed, sums));
-            },
-        );
+        let bands_per_job = MIN_PRODUCTS_PER_JOB / products_in_band + 1;
+        bands.enumerate().with_min_len(bands_per_job).for_each(|(number, (sums, band))| {
+            let needed = &right[..end_of_row(number * TILE + band.len() - 1)];
+            dispatch!(Level::new(), _simd => add_band(band, needed, sums));
+        });
         products
     }
 
-    /// Inverts a positive definite matrix in place, by Gauss and Jordan's elimination.
+    /// Inverts a positive definite matrix in place, by Gauss–Jordan elimination.
     pub(super) fn invert(&mut self) {
         let mut pivot_row = vec![0.0; self.width];
         for pivot in 0..self.width {
@@ -125,12 +128,13 @@ impl IndexMut<(usize, usize)> for Matrix {
 /// Adds to `sums`, which has a row for each column of `band`, its products with each of `right`.
 #[inline(always)]
 fn add_band(band: &[&[f64]], right: &[&[f64]], sums: &mut [f64]) {
-    let (length, width) = (band[0].len(), sums.len() / band.len());
-    for start in (0..length).step_by(STRETCH) {
-        let stretch = start..length.min(start + STRETCH);
-        let ours = tile_of(band, stretch.clone());
+    let length = band[0].len();
+    let width = sums.len() / band.len();
+    for start in (0..length).step_by(ROWS_AT_ONCE) {
+        let rows = start..length.min(start + ROWS_AT_ONCE);
+        let left = tile_of(band, rows.clone());
         for (number, others) in right.chunks(TILE).enumerate() {
-            let tile = multiply(ours, tile_of(others, stretch.clone()));
+            let tile = multiply_tiles(left, tile_of(others, rows.clone()));
             for row in 0..band.len() {
                 for column in 0..others.len() {
                     sums[row * width + number * TILE + column] += tile[row][column];
@@ -142,21 +146,22 @@ fn add_band(band: &[&[f64]], right: &[&[f64]], sums: &mut [f64]) {
 
 /// A tile that is short of columns repeats its last.
 #[inline(always)]
-fn tile_of<'c>(columns: &[&'c [f64]], stretch: Range<usize>) -> [&'c [f64]; TILE] {
-    std::array::from_fn(|place| &columns[place.min(columns.len() - 1)][stretch.clone()])
+fn tile_of<'c>(columns: &[&'c [f64]], rows: Range<usize>) -> [&'c [f64]; TILE] {
+    std::array::from_fn(|place| &columns[place.min(columns.len() - 1)][rows.clone()])
 }
 
-/// Sums run in fixed lanes without fused multiplication, so every CPU gives the same bits.
+/// The dot product of each of `left` with each of `right`. Sums run in fixed lanes without fused
+/// multiplication, so every CPU gives the same bits.
 #[inline(always)]
-fn multiply(left: [&[f64]; TILE], right: [&[f64]; TILE]) -> [[f64; TILE]; TILE] {
+fn multiply_tiles(left: [&[f64]; TILE], right: [&[f64]; TILE]) -> [[f64; TILE]; TILE] {
     let steps = left[0].len() / LANES;
-    let ours = left.map(|column| &column.as_chunks::<LANES>().0[..steps]);
-    let theirs = right.map(|column| &column.as_chunks::<LANES>().0[..steps]);
+    let left_vectors = left.map(|column| &column.as_chunks::<LANES>().0[..steps]);
+    let right_vectors = right.map(|column| &column.as_chunks::<LANES>().0[..steps]);
     let mut lanes = [[[0.0; LANES]; TILE]; TILE];
     for step in 0..steps {
         for row in 0..TILE {
             for column in 0..TILE {
-                let (a, b) = (ours[row][step], theirs[column][step]);
+                let (a, b) = (left_vectors[row][step], right_vectors[column][step]);
                 for (lane, sum) in lanes[row][column].iter_mut().enumerate() {
                     *sum += a[lane] * b[lane];
                 }

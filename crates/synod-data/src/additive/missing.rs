@@ -1,113 +1,154 @@
-//! Covariances from rows with gaps, by expectation maximisation (EM) under a normal model.
+//! Covariances from rows with missing values, by expectation maximisation (EM) under a normal
+//! model.
 
-use super::Layout;
+use std::ops::RangeInclusive;
+
+use super::layout::Layout;
 use super::matrix::Matrix;
+use crate::dot;
 
-const MOST_STEPS: usize = 300;
+const MAX_STEPS: usize = 300;
 /// EM ends once no covariance moves by more than this share of its standard error.
-const SETTLED: f64 = 0.03;
-/// So many imaginary rows without any correlation keep the regressions on collinear terms finite.
+const TOLERANCE: f64 = 0.03;
+/// A ridge worth this many uncorrelated rows keeps the regressions on collinear terms finite.
 const RIDGE_ROWS: f64 = 1.0;
-/// Extra terms get this share of their variance as well. Past the range in which a column was measured,
-/// nothing else would hold its curves.
+/// Extra terms get this share of their variance as a further ridge. Without it, nothing would
+/// restrain a curve outside the range in which its column was observed.
 const RIDGE_OF_EXTRAS: f64 = 0.05;
-/// A gap is predicted from at most so many terms, and from no more than one for each two rows.
-const GROUP_TERMS: std::ops::RangeInclusive<usize> = 12..=160;
+/// A missing value is predicted from a group of at most one term for every two rows. That limit is
+/// kept within this range.
+const GROUP_TERMS: RangeInclusive<usize> = 12..=160;
 
 /// The variables, as EM needs them.
 #[derive(Clone, Copy)]
-pub(super) struct Incomplete<'a> {
+pub(super) struct IncompleteData<'a> {
     pub(super) rows: usize,
-    /// For each variable, the rows that lack it, and its place among the columns.
+    /// For each variable, the rows that lack it.
     pub(super) gaps: &'a [Vec<usize>],
     pub(super) layout: &'a [Layout],
 }
 
-impl Incomplete<'_> {
-    /// The covariances of `columns`, whose gaps hold 0, and whether EM converged.
-    pub(super) fn covariances(self, mut columns: Vec<Vec<f64>>) -> (Matrix, bool) {
-        let mut doubt = Vec::new();
-        let mut converged = true;
+/// What EM found.
+pub(super) struct Estimate {
+    pub(super) covariances: Matrix,
+    pub(super) converged: bool,
+}
+
+/// What EM found for one group, besides the expected values that it put in the columns.
+struct Imputation {
+    /// The conditional covariance of the missing values, averaged over all rows. The covariances of
+    /// the filled columns fall short by this much.
+    uncertainty: Matrix,
+    converged: bool,
+}
+
+/// Two variables that are more correlated than chance would make them.
+struct RelatedPair {
+    a: usize,
+    b: usize,
+    strength: f64,
+}
+
+impl IncompleteData<'_> {
+    /// The covariances of `columns`, which hold 0 for a missing value.
+    pub(super) fn covariances(self, mut columns: Vec<Vec<f64>>) -> Estimate {
+        let mut imputations = Vec::new();
         for group in self.groups(&columns) {
             if group.iter().all(|&variable| self.gaps[variable].is_empty()) {
                 continue;
             }
             let terms: Vec<usize> =
                 group.iter().flat_map(|&variable| self.layout[variable].all()).collect();
-            let mut own: Vec<_> =
-                terms.iter().map(|&term| std::mem::take(&mut columns[term])).collect();
-            let (own_doubt, settled) =
-                fill(&mut own, &self.gaps_by_row(&group), &self.ridge(&group));
-            terms.iter().zip(own).for_each(|(&term, column)| columns[term] = column);
-            converged &= settled;
-            doubt.push((terms, own_doubt));
+            let mut group_columns = Vec::new();
+            for &term in &terms {
+                group_columns.push(std::mem::take(&mut columns[term]));
+            }
+            let imputation =
+                impute(&mut group_columns, &self.gaps_by_row(&group), &self.ridge(&group));
+            for (&term, column) in terms.iter().zip(group_columns) {
+                columns[term] = column;
+            }
+            imputations.push((terms, imputation));
         }
+
         let (_, mut covariances) = moments(&columns);
-        for (terms, own_doubt) in doubt {
+        let mut converged = true;
+        for (terms, imputation) in imputations {
+            converged &= imputation.converged;
             for (a, &row) in terms.iter().enumerate() {
                 for (b, &column) in terms.iter().enumerate() {
-                    covariances[(row, column)] += own_doubt[(a, b)];
+                    covariances[(row, column)] += imputation.uncertainty[(a, b)];
                 }
             }
         }
-        (covariances, converged)
+        Estimate { covariances, converged }
     }
 
     /// What is added to the variance of each term of `group` before it predicts others.
     fn ridge(self, group: &[usize]) -> Vec<f64> {
-        let least = RIDGE_ROWS / self.rows as f64;
-        let of_variable = |&variable: &usize| {
-            let Layout { main, extra } = self.layout[variable].clone();
-            main.map(move |_| least).chain(extra.map(move |_| least + RIDGE_OF_EXTRAS))
-        };
-        group.iter().flat_map(of_variable).collect()
+        let of_main = RIDGE_ROWS / self.rows as f64;
+        let mut ridge = Vec::new();
+        for &variable in group {
+            let Layout { main, extra } = &self.layout[variable];
+            ridge.extend(std::iter::repeat_n(of_main, main.len()));
+            ridge.extend(std::iter::repeat_n(of_main + RIDGE_OF_EXTRAS, extra.len()));
+        }
+        ridge
     }
 
-    /// For each row, the places of the terms that it lacks among those of `group`.
+    /// For each row, the positions of its missing terms among those of `group`.
     fn gaps_by_row(self, group: &[usize]) -> Vec<Vec<usize>> {
-        let (mut lacking, mut first) = (vec![Vec::new(); self.rows], 0);
+        let mut missing = vec![Vec::new(); self.rows];
+        let mut start = 0;
         for &variable in group {
-            let places = first..first + self.layout[variable].all().len();
-            self.gaps[variable].iter().for_each(|&row| lacking[row].extend(places.clone()));
-            first = places.end;
+            let end = start + self.layout[variable].all().len();
+            for &row in &self.gaps[variable] {
+                missing[row].extend(start..end);
+            }
+            start = end;
         }
-        lacking
+        missing
     }
 
     /// Sets of variables that are small enough for EM. The most correlated pairs are joined first.
     fn groups(self, columns: &[Vec<f64>]) -> Vec<Vec<usize>> {
         let variables = self.layout.len();
-        let most_terms = (self.rows / 2).clamp(*GROUP_TERMS.start(), *GROUP_TERMS.end());
-        if columns.len() <= most_terms {
+        let max_terms = (self.rows / 2).clamp(*GROUP_TERMS.start(), *GROUP_TERMS.end());
+        if columns.len() <= max_terms {
             return vec![(0..variables).collect()];
         }
-        let (_, rough) = moments(columns);
-        let mut pairs = Vec::new();
-        for a in 0..variables {
-            for b in 0..a {
-                let (ours, theirs) = (self.layout[a].all(), self.layout[b].all());
-                let by_chance = (ours.len() * theirs.len() + 3) as f64 / self.rows as f64;
-                let strength = rough.sum_of_squares(ours, theirs) - by_chance;
-                if strength > 0.0 {
-                    pairs.push((strength, a, b));
-                }
-            }
-        }
-        pairs.sort_by(|one, other| other.0.total_cmp(&one.0));
-
         let mut groups: Vec<Vec<usize>> = (0..variables).map(|variable| vec![variable]).collect();
         let mut group_of: Vec<usize> = (0..variables).collect();
-        let mut sizes: Vec<usize> = self.layout.iter().map(|own| own.all().len()).collect();
-        for (_, a, b) in pairs {
-            let (kept, joined) = (group_of[a], group_of[b]);
-            if kept != joined && sizes[kept] + sizes[joined] <= most_terms {
-                let members = std::mem::take(&mut groups[joined]);
-                members.iter().for_each(|&member| group_of[member] = kept);
-                groups[kept].extend(members);
-                sizes[kept] += sizes[joined];
+        let mut sizes: Vec<usize> = self.layout.iter().map(|terms| terms.all().len()).collect();
+        for RelatedPair { a, b, .. } in self.related_pairs(columns) {
+            let (kept, absorbed) = (group_of[a], group_of[b]);
+            if kept != absorbed && sizes[kept] + sizes[absorbed] <= max_terms {
+                for member in std::mem::take(&mut groups[absorbed]) {
+                    group_of[member] = kept;
+                    groups[kept].push(member);
+                }
+                sizes[kept] += sizes[absorbed];
             }
         }
         groups
+    }
+
+    /// The strongest first, judged with each missing value at its mean.
+    fn related_pairs(self, columns: &[Vec<f64>]) -> Vec<RelatedPair> {
+        let (_, covariances) = moments(columns);
+        let mut pairs = Vec::new();
+        for a in 0..self.layout.len() {
+            for b in 0..a {
+                let (a_terms, b_terms) = (self.layout[a].all(), self.layout[b].all());
+                let by_chance = (a_terms.len() * b_terms.len() + 3) as f64 / self.rows as f64;
+                let strength = covariances.sum_of_squares(a_terms, b_terms) - by_chance;
+                if strength > 0.0 {
+                    pairs.push(RelatedPair { a, b, strength });
+                }
+            }
+        }
+        pairs.sort_by(|one, other| other.strength.total_cmp(&one.strength));
+        pairs
     }
 }
 
@@ -124,56 +165,74 @@ fn moments(columns: &[Vec<f64>]) -> (Vec<f64>, Matrix) {
     (means, covariances)
 }
 
-/// Puts its expected value in each gap. Returns the covariance that those lack, and whether EM converged.
-fn fill(columns: &mut [Vec<f64>], lacking: &[Vec<usize>], ridge: &[f64]) -> (Matrix, bool) {
-    let (size, rows) = (columns.len(), lacking.len() as f64);
-    let mut doubt = Matrix::zero(size, size);
-    lacking.iter().flatten().for_each(|&term| doubt[(term, term)] += 1.0 / rows);
-    let mut last = Matrix::zero(size, size);
-    for _ in 0..MOST_STEPS {
+/// Replaces each missing value by its expectation. `missing` lists the missing terms of each row.
+fn impute(columns: &mut [Vec<f64>], missing: &[Vec<usize>], ridge: &[f64]) -> Imputation {
+    let size = columns.len();
+    let rows = missing.len() as f64;
+    let mut uncertainty = Matrix::zero(size, size);
+    // At first each missing value has the full variance of its term, which is 1.
+    for &term in missing.iter().flatten() {
+        uncertainty[(term, term)] += 1.0 / rows;
+    }
+    let mut previous = Matrix::zero(size, size);
+    for _ in 0..MAX_STEPS {
         let (means, mut covariances) = moments(columns);
         let mut change = 0.0_f64;
         for a in 0..size {
             for b in 0..size {
-                covariances[(a, b)] += doubt[(a, b)];
-                change = change.max((covariances[(a, b)] - last[(a, b)]).abs());
+                covariances[(a, b)] += uncertainty[(a, b)];
+                change = change.max((covariances[(a, b)] - previous[(a, b)]).abs());
             }
         }
-        if change < SETTLED / rows.sqrt() {
-            return (doubt, true);
+        if change < TOLERANCE / rows.sqrt() {
+            return Imputation { uncertainty, converged: true };
         }
-        last.clone_from(&covariances);
-        (0..size).for_each(|term| covariances[(term, term)] += ridge[term]);
-        covariances.invert();
-        doubt = expect(columns, lacking, &means, &covariances);
+        previous.clone_from(&covariances);
+        let mut precision = covariances;
+        for (term, ridge) in ridge.iter().enumerate() {
+            precision[(term, term)] += ridge;
+        }
+        precision.invert();
+        uncertainty = expectation_step(columns, missing, &means, &precision);
     }
-    (doubt, false)
+    Imputation { uncertainty, converged: false }
 }
 
-/// The expectation step: each row's gaps are normal given the rest of the row.
-fn expect(
+/// The expectation step: a row's missing values are normal given the rest of the row. Writes their
+/// means to `columns`, and returns [`Imputation::uncertainty`].
+fn expectation_step(
     columns: &mut [Vec<f64>],
-    lacking: &[Vec<usize>],
+    missing: &[Vec<usize>],
     means: &[f64],
     precision: &Matrix,
 ) -> Matrix {
-    let share = 1.0 / lacking.len() as f64;
-    let mut doubt = Matrix::zero(columns.len(), columns.len());
-    let (mut deviations, mut pulls, mut covariance) = (Vec::new(), Vec::new(), Matrix::default());
-    for (row, lacking) in lacking.iter().enumerate().filter(|(_, lacking)| !lacking.is_empty()) {
+    let share = 1.0 / missing.len() as f64;
+    let mut uncertainty = Matrix::zero(columns.len(), columns.len());
+    let mut deviations = Vec::new();
+    let mut gradient = Vec::new();
+    let mut covariance = Matrix::default();
+    for (row, missing) in missing.iter().enumerate() {
+        if missing.is_empty() {
+            continue;
+        }
         deviations.clear();
         deviations.extend(columns.iter().zip(means).map(|(column, mean)| column[row] - mean));
-        lacking.iter().for_each(|&term| deviations[term] = 0.0);
-        pulls.clear();
-        pulls.extend(lacking.iter().map(|&term| crate::dot(precision.row(term), &deviations)));
-        covariance.copy_part(precision, lacking);
+        for &term in missing {
+            deviations[term] = 0.0;
+        }
+        // With precision P, missing terms m and observed terms o, the conditional covariance is the
+        // inverse of P[m, m], and the conditional mean is lower by that times P[m, o] ×
+        // deviations[o].
+        gradient.clear();
+        gradient.extend(missing.iter().map(|&term| dot(precision.row(term), &deviations)));
+        covariance.copy_part(precision, missing);
         covariance.invert();
-        for (place, &term) in lacking.iter().enumerate() {
-            columns[term][row] = means[term] - crate::dot(covariance.row(place), &pulls);
-            for (&other, cell) in lacking.iter().zip(covariance.row(place)) {
-                doubt[(term, other)] += share * cell;
+        for (place, &term) in missing.iter().enumerate() {
+            columns[term][row] = means[term] - dot(covariance.row(place), &gradient);
+            for (&other, cell) in missing.iter().zip(covariance.row(place)) {
+                uncertainty[(term, other)] += share * cell;
             }
         }
     }
-    doubt
+    uncertainty
 }

@@ -2,9 +2,9 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
-/// A column is taken as normal while rows × (1 − Shapiro and Francia's W′) is below this. About 98 in
-/// 100 normal samples are.
-const MOST_DEPARTURE: f64 = 4.0;
+/// A column is taken as normal while rows × (1 − Shapiro and Francia's W′) is below this. About 98
+/// in 100 normal samples are.
+const MAX_DEPARTURE: f64 = 4.0;
 
 /// The value below which a standard normal variable falls with probability `share`.
 pub(super) fn normal_quantile(share: f64) -> f64 {
@@ -20,38 +20,42 @@ pub(super) fn normal_quantile(share: f64) -> f64 {
     if share < 0.5 { -size } else { size }
 }
 
-/// Blom's score for each rank among so many values.
-pub(super) fn scores_by_rank(count: usize) -> Vec<f64> {
+/// Blom's score for each rank among `count` values.
+pub(crate) fn scores_by_rank(count: usize) -> Vec<f64> {
     (0..count).map(|rank| normal_quantile((rank as f64 + 0.625) / (count as f64 + 0.25))).collect()
 }
 
-/// The normal score of each of the standardised `values`, or the values themselves if they are normal
-/// already. Ties share their mean score, and NaN stays. `complete` has the scores of a column without gaps.
+/// The normal score of each of the standardised `values`, or the values themselves if they are
+/// normal already. Ties share their mean score, and NaN stays. `complete` has the scores of a
+/// complete column.
 pub(super) fn normal_scores(values: &[f64], complete: &[f64]) -> Vec<f64> {
+    // Each value that is present, with its row.
     let mut ranked: Vec<(f64, u32)> =
         values.iter().copied().zip(0..).filter(|(value, _)| !value.is_nan()).collect();
     ranked.sort_unstable_by_key(|&(value, _)| sortable(value));
-    let own_scores;
+    let scores_of_present;
     let by_rank = if ranked.len() == complete.len() {
         complete
     } else {
-        own_scores = scores_by_rank(ranked.len());
-        &own_scores
+        scores_of_present = scores_by_rank(ranked.len());
+        &scores_of_present
     };
 
     let mut scores = vec![f64::NAN; values.len()];
-    let (mut rank, mut products) = (0, 0.0);
-    for ties in ranked.chunk_by(|a, b| a.0 == b.0) {
+    let mut rank = 0;
+    let mut products = 0.0;
+    for ties in ranked.chunk_by(|(a, _), (b, _)| a == b) {
+        let (value, _) = ties[0];
         let total: f64 = by_rank[rank..][..ties.len()].iter().sum();
         for &(_, row) in ties {
             scores[row as usize] = total / ties.len() as f64;
         }
-        products += total * ties[0].0;
+        products += total * value;
         rank += ties.len();
     }
     let count = ranked.len() as f64;
-    let straightness = products * products / (count * crate::dot(by_rank, by_rank));
-    if count * (1.0 - straightness) < MOST_DEPARTURE { values.to_vec() } else { scores }
+    let shapiro_francia = products * products / (count * crate::dot(by_rank, by_rank));
+    if count * (1.0 - shapiro_francia) < MAX_DEPARTURE { values.to_vec() } else { scores }
 }
 
 /// An integer that sorts as `value` does.

@@ -1,20 +1,21 @@
 //! How many rows variables have in common.
 
-use std::ops::Range;
-
+use super::layout::Layout;
 use super::matrix::Matrix;
 
-/// So many of the variables with the most gaps are listed as sparse, if they lack this share of the rows.
-const MOST_SPARSE: usize = 32;
+/// A variable is sparse if it is missing in more than this share of the rows.
 const SPARSE_SHARE: f64 = 0.15;
+/// Only this many of the sparsest variables are listed.
+const MAX_SPARSE: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(super) struct Overlap {
     rows: usize,
     /// For each variable, a bit for each row that has it; empty if all do.
     present: Vec<Vec<u64>>,
-    /// `None` without gaps.
+    /// The effective rows of each pair of variables; `None` if no value is missing.
     pairs: Option<Matrix>,
+    /// The effective rows of the pair that has the most.
     most_rows: f64,
     sparse: Vec<usize>,
 }
@@ -30,37 +31,40 @@ impl Overlap {
         }
     }
 
-    /// `gaps` lists the rows that each variable lacks, and `blocks` its `columns`, which are 0 there.
+    /// `gaps` lists the rows that each variable lacks, and `layout` locates its terms among
+    /// `columns`, which are 0 in those rows.
     ///
-    /// Rows inform a pair only as far as both vary in them. A question that was put to smokers alone says
-    /// nothing of smoking, however many answered it.
+    /// Rows inform a pair only as far as both vary in them. A question that was put to smokers
+    /// alone says nothing of smoking, however many answered it.
     pub(super) fn new(
         rows: usize,
         gaps: &[Vec<usize>],
-        blocks: &[Range<usize>],
+        layout: &[Layout],
         columns: &[Vec<f64>],
     ) -> Self {
         let mut overlap = Self::complete(rows, gaps.len());
         if gaps.iter().all(Vec::is_empty) {
             return overlap;
         }
-        for (present, gaps) in overlap.present.iter_mut().zip(gaps).filter(|own| !own.1.is_empty())
-        {
-            *present = vec![0; rows.div_ceil(64)];
-            (0..rows).for_each(|row| present[row / 64] |= 1 << (row % 64));
-            gaps.iter().for_each(|row| present[row / 64] ^= 1 << (row % 64));
+        for (present, gaps) in overlap.present.iter_mut().zip(gaps) {
+            if !gaps.is_empty() {
+                *present = presence_bits(rows, gaps);
+            }
         }
-        // The mean sum of squares of `own`'s terms about their mean, in the rows that have `other` too.
-        let spread = |own: usize, other: usize, shared: f64| {
+        // The sum of squares of a variable's main terms about their means, in the `shared` rows
+        // that have `other` too, averaged over the terms. Each term sums to 0 and has variance 1
+        // over its rows.
+        let spread = |variable: usize, other: usize, shared: f64| {
             let of_term = |column: &Vec<f64>| {
-                let (mut sum, mut squares) = (0.0, (rows - gaps[own].len()) as f64);
+                let mut sum = 0.0;
+                let mut squares = (rows - gaps[variable].len()) as f64;
                 for &row in &gaps[other] {
                     sum -= column[row];
                     squares -= column[row] * column[row];
                 }
                 squares - sum * sum / shared.max(1.0)
             };
-            let terms = &columns[blocks[own].clone()];
+            let terms = &columns[layout[variable].main.clone()];
             terms.iter().map(of_term).sum::<f64>() / terms.len().max(1) as f64
         };
         let mut pairs = Matrix::zero(gaps.len(), gaps.len());
@@ -74,10 +78,10 @@ impl Overlap {
             }
         }
         let mut sparse: Vec<usize> = (0..gaps.len())
-            .filter(|&own| gaps[own].len() as f64 > SPARSE_SHARE * rows as f64)
+            .filter(|&variable| gaps[variable].len() as f64 > SPARSE_SHARE * rows as f64)
             .collect();
-        sparse.sort_by_key(|&own| std::cmp::Reverse(gaps[own].len()));
-        sparse.truncate(MOST_SPARSE);
+        sparse.sort_by_key(|&variable| std::cmp::Reverse(gaps[variable].len()));
+        sparse.truncate(MAX_SPARSE);
         Self { pairs: Some(pairs), sparse, ..overlap }
     }
 
@@ -100,6 +104,7 @@ impl Overlap {
     }
 
     pub(super) fn complete_rows(&self, variables: impl Iterator<Item = usize> + Clone) -> f64 {
+        // The sets are intersected a stretch at a time, in a buffer on the stack.
         const WORDS: usize = 32;
         let sets = variables.map(|variable| &self.present[variable]).filter(|set| !set.is_empty());
         let Some(first) = sets.clone().next() else { return self.rows as f64 };
@@ -107,10 +112,24 @@ impl Overlap {
         for start in (0..first.len()).step_by(WORDS) {
             let shared = &mut [u64::MAX; WORDS][..WORDS.min(first.len() - start)];
             for set in sets.clone() {
-                shared.iter_mut().zip(&set[start..]).for_each(|(word, own)| *word &= own);
+                for (word, present) in shared.iter_mut().zip(&set[start..]) {
+                    *word &= present;
+                }
             }
             count += shared.iter().map(|word| word.count_ones()).sum::<u32>();
         }
         f64::from(count)
     }
+}
+
+/// A bit for each row that is not among `gaps`.
+fn presence_bits(rows: usize, gaps: &[usize]) -> Vec<u64> {
+    let mut bits = vec![0; rows.div_ceil(64)];
+    for row in 0..rows {
+        bits[row / 64] |= 1 << (row % 64);
+    }
+    for row in gaps {
+        bits[row / 64] ^= 1 << (row % 64);
+    }
+    bits
 }

@@ -60,10 +60,15 @@ fn products_equal_plain_sums() {
 
 #[test]
 fn em_recovers_a_correlation_that_complete_rows_understate() {
-    // The second column is known only where the first is above −0.5, which halves the first's variance.
+    // The second column is known only where the first is above −0.5, which halves the first's
+    // variance.
     let x = normals(4000, 1);
     let mut y = sum_of(&x, &normals(4000, 2));
-    y.iter_mut().zip(&x).filter(|(_, x)| **x < -0.5).for_each(|(y, _)| *y = f64::NAN);
+    for (y, &x) in y.iter_mut().zip(&x) {
+        if x < -0.5 {
+            *y = f64::NAN;
+        }
+    }
     let index = index_of_numbers(&[x, y]);
     assert!(index.terms().converged());
     assert!((main_correlation(index.terms(), 0, 1) - 0.5_f64.sqrt()).abs() < 0.03);
@@ -84,7 +89,9 @@ fn em_says_when_it_has_not_converged() {
 fn a_question_put_to_one_group_alone_says_nothing_of_the_grouping() {
     let codes: Vec<u8> = (0..200).map(|row| row % 2).collect();
     let mut packs = normals(200, 1);
-    packs.iter_mut().step_by(2).for_each(|value| *value = f64::NAN);
+    for value in packs.iter_mut().step_by(2) {
+        *value = f64::NAN;
+    }
     let smokes = Column::categorical(Variable::new("smokes", ["no", "yes"]).unwrap(), codes);
     let table = Table::new(vec![smokes.unwrap(), Column::numeric("packs", packs).unwrap()]);
     assert!(Index::new(&table.unwrap()).terms().pair_rows(0, 1) < 1e-6);
@@ -119,7 +126,8 @@ fn counted_correlations_equal_multiplied_ones() {
     };
     let mut columns = vec![column("a"), column("b")];
     let counted = Index::new(&Table::new(columns.clone()).unwrap());
-    // A column with gaps sends all through the rows, which are by then collapsed into their kinds.
+    // With a missing value the terms are multiplied row by row, from an index that has collapsed
+    // its rows.
     let codes = (0..9000).map(|row| if row % 7 == 0 { GAP } else { 0 }).collect();
     columns.push(Column::categorical(Variable::new("c", ["x"]).unwrap(), codes).unwrap());
     let multiplied = Index::new(&Table::new(columns).unwrap());
@@ -133,13 +141,18 @@ fn counted_correlations_equal_multiplied_ones() {
 #[test]
 fn shortcuts_equal_separate_regressions() {
     let mut columns = vec![normals(200, 0)];
-    (1..6).for_each(|seed| columns.push(sum_of(&columns[seed as usize / 2], &normals(200, seed))));
+    for seed in 1..6 {
+        columns.push(sum_of(&columns[seed as usize / 2], &normals(200, seed)));
+    }
     let index = index_of_numbers(&columns);
-    let (terms, mut factor) = (index.terms(), Cholesky::default());
+    let terms = index.terms();
+    let mut factor = Cholesky::default();
     let term = |variable: usize| terms.main(variable).start;
     let left_by = |factor: &mut Cholesky, predictors: &[usize]| {
         factor.truncate(0);
-        predictors.iter().for_each(|&own| _ = factor.push(terms, term(own)));
+        for &predictor in predictors {
+            factor.push(terms, term(predictor));
+        }
         factor.push(terms, term(5))
     };
     let (mut without, mut with) = (Vec::new(), Vec::new());

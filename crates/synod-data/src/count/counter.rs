@@ -1,12 +1,11 @@
 //! The front of the counting engine.
 
-use super::grams::Grams;
+use super::index::Index;
+use super::moments::Moments;
+use super::product_cache::ProductCache;
 use super::split::Split;
-use super::{Index, Moments, Stratum, Tally};
-use crate::DataError;
-
-/// The most cells in a table that lists every configuration, such as one of probabilities.
-pub const MAX_TABLE_CELLS: usize = 1 << 24;
+use super::tally::{Stratum, Tally};
+use crate::{DataError, MAX_TABLE_CELLS};
 
 /// The cells of a full table over variables with these numbers of states, if within the limit.
 pub fn table_cells(state_counts: impl IntoIterator<Item = usize>) -> Result<usize, DataError> {
@@ -28,10 +27,12 @@ pub struct Counter<'a> {
     split_by: Vec<usize>,
     /// `splits[k]` divides the rows by the first `k` of `split_by`; later ones are spare buffers.
     splits: Vec<Split>,
+    /// The counts that the last [`Tally`] borrows.
     counts: Vec<u32>,
+    /// Buffers, kept to save allocations.
     scratch: Vec<u32>,
     gathered: Vec<f64>,
-    grams: Grams,
+    products: ProductCache,
 }
 
 impl<'a> Counter<'a> {
@@ -44,7 +45,7 @@ impl<'a> Counter<'a> {
             counts: Vec::new(),
             scratch: Vec::new(),
             gathered: Vec::new(),
-            grams: Grams::new(index),
+            products: ProductCache::new(index),
         }
     }
 
@@ -56,16 +57,18 @@ impl<'a> Counter<'a> {
     /// Counts the states of `variable` within each configuration of `split_by` that occurs.
     pub fn tally(&mut self, split_by: &[usize], variable: usize) -> Tally<'_> {
         self.split(split_by);
-        let (split, column) = (&mut self.splits[split_by.len()], &self.index.columns[variable]);
+        let split = &mut self.splits[split_by.len()];
+        let column = &self.index.columns[variable];
         split.count(self.index, variable, &mut self.counts, &mut self.scratch);
         let all = Stratum { counts: &self.counts, states: column.states, width: column.width };
         Tally { all, cells: &split.cells, stratum_ends: &split.stratum_ends }
     }
 
-    /// Says that so many variables are about to be tallied in this split, which may then count all at once.
+    /// Announces that this many variables are about to be tallied in this split, so that they may
+    /// all be counted in one pass. It changes the speed and never a result.
     pub fn foresee(&mut self, split_by: &[usize], variables: usize) {
         self.split(split_by);
-        self.splits[split_by.len()].foresee(self.index, variables);
+        self.splits[split_by.len()].expect_columns(self.index, variables);
     }
 
     /// The variables of the last split. A call whose list starts with some of them keeps that much.
@@ -76,20 +79,22 @@ impl<'a> Counter<'a> {
     /// The moments of the `numeric` variables within each configuration of `split_by` that occurs,
     /// on the rows where all of both are present.
     pub fn moments(&mut self, split_by: &[usize], numeric: &[usize]) -> Moments {
-        let with_gaps = numeric.iter().filter_map(|&variable| self.index.presence(variable));
-        if split_by.is_empty() && with_gaps.clone().next().is_none() && self.index.row_count() > 0 {
+        let presences = numeric.iter().filter_map(|&variable| self.index.presence(variable));
+        let has_gaps = presences.clone().next().is_some();
+        if split_by.is_empty() && !has_gaps && self.index.row_count() > 0 {
             return Moments::of_whole(self.index, numeric);
         }
-        if self.grams.serves(split_by) {
-            let mut set = split_by.to_vec();
-            set.sort_unstable();
-            if !self.grams.knows(&set) {
-                self.split(&set);
-                self.grams.learn(self.index, &set, &self.splits[set.len()]);
+        if self.products.can_serve(split_by) {
+            let mut sorted = split_by.to_vec();
+            sorted.sort_unstable();
+            if !self.products.contains(&sorted) {
+                self.split(&sorted);
+                self.products.insert(self.index, &sorted, &self.splits[sorted.len()]);
             }
-            return self.grams.moments(self.index, &set, split_by, numeric);
+            return self.products.moments(self.index, &sorted, split_by, numeric);
         }
-        let split_by: Vec<_> = with_gaps.chain(split_by.iter().copied()).collect();
+        // Splitting by presence first drops the rows in which a number is missing.
+        let split_by: Vec<_> = presences.chain(split_by.iter().copied()).collect();
         self.split(&split_by);
         Moments::of_split(
             self.index,
@@ -102,8 +107,8 @@ impl<'a> Counter<'a> {
 
     /// The count of every configuration of `variables`, the last varying fastest.
     pub fn contingency_table(&mut self, variables: &[usize]) -> Result<Vec<u32>, DataError> {
-        let mut table = Vec::new();
         table_cells(variables.iter().map(|&variable| self.index.state_count(variable)))?;
+        let mut table = Vec::new();
         self.fill_table(variables, &mut table);
         Ok(table)
     }
@@ -112,21 +117,22 @@ impl<'a> Counter<'a> {
     pub fn fill_table(&mut self, variables: &[usize], table: &mut Vec<u32>) {
         table.clear();
         let Some((&last, split_by)) = variables.split_last() else {
-            return table.push(self.index.row_count() as u32);
+            table.push(self.index.row_count() as u32);
+            return;
         };
-        table.resize(
-            variables.iter().map(|&variable| self.index.state_count(variable)).product(),
-            0,
-        );
+        let size = variables.iter().map(|&variable| self.index.state_count(variable)).product();
+        table.resize(size, 0);
         let tally = self.tally(split_by, last);
         for (cell, counts) in tally.cells.iter().zip(tally.cells()) {
-            table[cell.place as usize * counts.len()..]
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(own, &count)| *own = count);
+            let start = cell.configuration as usize * counts.len();
+            // Rows are too short for a call of `memcpy` to pay.
+            for (entry, &count) in table[start..].iter_mut().zip(counts) {
+                *entry = count;
+            }
         }
     }
 
+    /// Makes `splits[variables.len()]` the split by `variables`, reusing the longest prefix it can.
     fn split(&mut self, variables: &[usize]) {
         let kept = self.split_by.iter().zip(variables).take_while(|(a, b)| a == b).count();
         if kept == variables.len() {

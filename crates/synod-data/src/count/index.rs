@@ -5,15 +5,12 @@ use std::sync::OnceLock;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::across::{Indicators, chunks_of};
-use super::collapse::distinct_rows;
-use super::kernel::{Plane, pack_matches};
-use super::numbers::{Standardised, dot};
-use crate::{Column, Table, Terms, Values};
-
-/// Past this many values a column's bit sets would outweigh its codes, and never be the faster way.
-const WIDEST_WITH_BIT_SETS: usize = 24;
-const FEWEST_WORDS_FOR_INDICATORS: usize = 5;
+use super::collapse::{DistinctRow, distinct_rows};
+use super::indexed_column::{IndexedColumn, map_selected};
+use super::indicators::{Indicators, chunks_per_slot};
+use super::kernel::Plane;
+use super::standardised::Standardised;
+use crate::{Column, Table, Terms, Values, dot};
 
 /// Some rows of a table, ready to be counted. Threads share one, each with its own
 /// [`Counter`](crate::Counter).
@@ -24,25 +21,32 @@ pub struct Index {
     rows: usize,
     /// The variables, then a column for the presence of each categorical one with gaps.
     pub(super) columns: Vec<IndexedColumn>,
+    /// For each variable, what [`Index::presence`] returns.
     presence: Vec<Option<usize>>,
+    /// For each variable, its numbers if it is numeric.
     numbers: Vec<Option<Standardised>>,
-    /// The slots that hold a row; the others pad a plane to whole words.
+    /// For each variable, the order of its states if it has one.
+    orders: Vec<Option<StateOrder>>,
+    /// A bit for each slot that holds a row; the others pad a plane to whole words.
     pub(super) occupied: Vec<u64>,
     pub(super) planes: Vec<Plane>,
-    /// The weight of a row in each word.
+    /// For each word, how many rows each of its slots stands for.
     pub(super) weights: Vec<u32>,
-    pub(super) level: Level,
-    /// The chunks of a row of [`Indicators`], if they may be used. They are made when first needed.
-    pub(super) chunks: Option<usize>,
+    pub(super) simd_level: Level,
+    /// The chunks of [`Indicators`] for each slot, or `None` if they are not to be used.
+    pub(super) indicator_chunks: Option<usize>,
+    /// The indicators of an average column, for estimating costs.
     pub(super) mean_indicators: usize,
+    /// Made when first needed.
     pub(super) indicators: OnceLock<Indicators>,
-    orders: Vec<Option<StateOrder>>,
-    terms: OnceLock<Terms>,
+    /// Filled by [`Index::terms`].
+    pub(crate) cached_terms: OnceLock<Terms>,
 }
 
 /// An order that a category's states have, or may have.
 #[derive(Clone, Debug)]
 struct StateOrder {
+    /// For each state, a number that rises with the order.
     ranks: Vec<f64>,
     /// States that are merely spelt as numbers may be codes without any order.
     is_declared: bool,
@@ -50,24 +54,16 @@ struct StateOrder {
 
 impl StateOrder {
     fn of(column: &Column) -> Option<Self> {
-        let (states, is_declared) = (column.categories().ok()?.0.states(), column.is_ordinal());
+        let (variable, _) = column.categories().ok()?;
+        let is_declared = column.is_ordinal();
         let number = |state: &String| state.parse().ok().filter(|number: &f64| number.is_finite());
-        let ranks = match is_declared {
-            true => (0..states.len()).map(|place| place as f64).collect(),
-            false => states.iter().map(number).collect::<Option<_>>()?,
+        let ranks = if is_declared {
+            (0..variable.state_count()).map(|place| place as f64).collect()
+        } else {
+            variable.states().iter().map(number).collect::<Option<_>>()?
         };
         Some(Self { ranks, is_declared })
     }
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct IndexedColumn {
-    pub(super) states: usize,
-    /// The states, and one more for the gap if the rows have one.
-    pub(super) width: usize,
-    pub(super) codes: Vec<u8>,
-    /// A bit set for each of the `width` values, unless the column is too wide.
-    pub(super) bit_sets: Vec<u64>,
 }
 
 impl Index {
@@ -103,23 +99,14 @@ impl Index {
         matches!(self.numbers.get(variable), Some(Some(_)))
     }
 
-    /// If `variable` has gaps, a variable of one state that has the same gaps. Splitting by it only
-    /// drops rows. Its number may lie past [`Index::variable_count`].
+    /// If `variable` has missing values, a variable of one state that is missing in the same rows.
+    /// Splitting by it only drops rows. Its number may lie past [`Index::variable_count`].
     #[inline]
     pub fn presence(&self, variable: usize) -> Option<usize> {
         self.presence[variable]
     }
 
-    /// The terms of the additive score and test, made when first needed.
-    #[doc(hidden)]
-    pub fn terms(&self) -> &Terms {
-        // Making them uses threads, which must not wait on this cell, so two callers may both do it.
-        if self.terms.get().is_none() {
-            _ = self.terms.set(Terms::new(self));
-        }
-        self.terms.get().expect("it was just set")
-    }
-
+    /// Whether the states of `variable` are declared to be in order.
     pub(crate) fn is_ordinal(&self, variable: usize) -> bool {
         self.orders[variable].as_ref().is_some_and(|order| order.is_declared)
     }
@@ -134,19 +121,18 @@ impl Index {
         self.numbers[variable].as_ref().map(|numbers| numbers.values.as_slice())
     }
 
-    /// The code of `variable` in each row, with repeats spelt out. A gap's is its number of states.
+    /// The code of `variable` in each row, with collapsed rows repeated again. The code of a
+    /// missing value is the number of states.
     pub(crate) fn codes(&self, variable: usize) -> impl Iterator<Item = u8> {
         let slots = self.columns[variable].codes.iter().enumerate();
         slots.flat_map(|(slot, &code)| {
             let is_occupied = self.occupied[slot / 64] >> (slot % 64) & 1 == 1;
-            std::iter::repeat_n(
-                code,
-                if is_occupied { self.weights[slot / 64] as usize } else { 0 },
-            )
+            let copies = if is_occupied { self.weights[slot / 64] as usize } else { 0 };
+            std::iter::repeat_n(code, copies)
         })
     }
 
-    /// The places of the gaps among [`Index::codes`].
+    /// The positions of the missing values among [`Index::codes`].
     pub(crate) fn gaps(&self, variable: usize) -> Vec<usize> {
         if self.presence(variable).is_none() {
             return Vec::new();
@@ -159,14 +145,16 @@ impl Index {
         self.numbers[variable].as_ref().expect("moments are of numeric variables")
     }
 
+    /// The dot product of a numeric variable with every variable; 0 for a categorical one.
     pub(super) fn products(&self, variable: usize) -> &[f64] {
-        let own = self.numbers(variable);
+        let numbers = self.numbers(variable);
         let product = |other: &Option<Standardised>| {
-            other.as_ref().map_or(0.0, |other| dot(&own.values, &other.values))
+            other.as_ref().map_or(0.0, |other| dot(&numbers.values, &other.values))
         };
-        own.products.get_or_init(|| self.numbers.iter().map(product).collect())
+        numbers.products.get_or_init(|| self.numbers.iter().map(product).collect())
     }
 
+    /// The length of every bit set.
     pub(super) fn words(&self) -> usize {
         self.occupied.len()
     }
@@ -181,137 +169,113 @@ impl Index {
             .map(|column| IndexedColumn::new(column.values(), selection))
             .collect();
 
-        let standardise = |column: &Column| match (column.values(), selection) {
-            (Values::Numeric(values), Some(rows)) => {
-                Some(Standardised::new(rows.iter().map(|&row| values[row]).collect()))
+        let standardise = |column: &Column| match column.values() {
+            Values::Numeric(values) => {
+                Some(Standardised::new(map_selected(values, selection, |value| value)))
             }
-            (Values::Numeric(values), None) => Some(Standardised::new(values.to_vec())),
-            (Values::Categorical(..), _) => None,
+            Values::Categorical(..) => None,
         };
         let numbers: Vec<_> = table.columns().iter().map(standardise).collect();
-        let presence =
-            (0..columns.len()).map(|variable| add_presence(&mut columns, variable)).collect();
+        let presence = add_presence_columns(&mut columns);
 
-        let keyed: Vec<_> =
-            columns.iter().map(|column| (&column.codes[..], column.width)).collect();
-        let plane_sizes = match numbers
-            .iter()
-            .all(Option::is_none)
-            .then(|| distinct_rows(&keyed, rows))
-            .flatten()
-        {
-            Some(kinds) => regroup_by_weight(&mut columns, &kinds),
+        // Rows with equal codes may differ in their numbers, so only categorical tables are
+        // collapsed.
+        let is_categorical = numbers.iter().all(Option::is_none);
+        let distinct = if is_categorical { distinct_rows(&columns, rows) } else { None };
+        let plane_sizes = match distinct {
+            Some(distinct) => regroup_by_weight(&mut columns, &distinct),
             None => vec![rows],
         };
-
-        let (mut occupied, mut planes, mut weights) = (Vec::new(), Vec::new(), Vec::new());
-        for (shift, size) in (0..).zip(plane_sizes).filter(|&(_, size)| size > 0) {
-            let start = occupied.len();
-            occupied.extend(
-                (0..size).step_by(64).map(|first| u64::MAX >> (64 - (size - first).min(64))),
-            );
-            planes.push(Plane { words: start..occupied.len(), shift });
-            weights.resize(occupied.len(), 1 << shift);
-        }
+        let Slots { occupied, planes, weights } = Slots::new(&plane_sizes);
         columns
             .par_iter_mut()
             .with_min_len(columns_per_job(rows))
             .for_each(|column| column.pack(occupied.len()));
-        let indicators: usize = columns.iter().map(IndexedColumn::indicators).sum();
-        let chunks = chunks_of(indicators, 64 * occupied.len())
-            .filter(|_| occupied.len() >= FEWEST_WORDS_FOR_INDICATORS);
+
+        let indicator_count: usize = columns.iter().map(IndexedColumn::indicator_count).sum();
         Self {
-            mean_indicators: indicators.div_ceil(columns.len().max(1)),
             rows,
+            indicator_chunks: chunks_per_slot(indicator_count, occupied.len()),
+            mean_indicators: indicator_count.div_ceil(columns.len().max(1)),
             columns,
             presence,
             numbers,
+            orders: table.columns().iter().map(StateOrder::of).collect(),
             occupied,
             planes,
             weights,
-            level: Level::new(),
-            chunks,
+            simd_level: Level::new(),
             indicators: OnceLock::new(),
-            orders: table.columns().iter().map(StateOrder::of).collect(),
-            terms: OnceLock::new(),
+            cached_terms: OnceLock::new(),
         }
     }
 }
 
-/// Less work is not worth handing to another thread.
+/// The fields of an [`Index`] that say which slots hold rows, and with what weight.
+#[derive(Default)]
+struct Slots {
+    occupied: Vec<u64>,
+    planes: Vec<Plane>,
+    weights: Vec<u32>,
+}
+
+impl Slots {
+    /// `plane_sizes[b]` slots have the weight `1 << b`.
+    fn new(plane_sizes: &[usize]) -> Self {
+        let mut slots = Self::default();
+        for (shift, &size) in (0..).zip(plane_sizes) {
+            if size == 0 {
+                continue;
+            }
+            let start = slots.occupied.len();
+            for first in (0..size).step_by(64) {
+                let filled = (size - first).min(64);
+                slots.occupied.push(u64::MAX >> (64 - filled));
+            }
+            let end = slots.occupied.len();
+            slots.planes.push(Plane { words: start..end, shift });
+            slots.weights.resize(end, 1 << shift);
+        }
+        slots
+    }
+}
+
+/// The fewest columns that are worth handing to another thread.
 fn columns_per_job(rows: usize) -> usize {
     1 + (1 << 18) / rows.max(1)
 }
 
-fn add_presence(columns: &mut Vec<IndexedColumn>, variable: usize) -> Option<usize> {
-    let IndexedColumn { states, width, ref codes, .. } = columns[variable];
-    if width == states || states == 1 {
-        return (width > states).then_some(variable);
+/// Appends the columns that [`Index::presence`] needs, and returns its answer for each variable.
+fn add_presence_columns(columns: &mut Vec<IndexedColumn>) -> Vec<Option<usize>> {
+    let mut presence = Vec::with_capacity(columns.len());
+    for variable in 0..columns.len() {
+        if !columns[variable].has_gaps() {
+            presence.push(None);
+        } else if columns[variable].states == 1 {
+            presence.push(Some(variable));
+        } else {
+            presence.push(Some(columns.len()));
+            columns.push(columns[variable].presence());
+        }
     }
-    let codes = codes.iter().map(|&code| u8::from(usize::from(code) == states)).collect();
-    columns.push(IndexedColumn { states: 1, width: 2, codes, bit_sets: Vec::new() });
-    Some(columns.len() - 1)
+    presence
 }
 
 /// Puts each distinct row in plane `b` for every bit `b` of its number of copies, so that weighted
 /// counts are still population counts. Returns the rows in each plane.
-fn regroup_by_weight(columns: &mut [IndexedColumn], kinds: &[(usize, u32)]) -> Vec<usize> {
-    let mut slots = Vec::new();
-    let sizes = (0..u32::BITS).map(|bit| {
-        let start = slots.len();
-        slots
-            .extend(kinds.iter().filter(|(_, copies)| copies >> bit & 1 == 1).map(|&(row, _)| row));
-        let size = slots.len() - start;
-        slots.resize(slots.len().next_multiple_of(64), 0);
-        size
-    });
-    let sizes = sizes.collect();
+fn regroup_by_weight(columns: &mut [IndexedColumn], distinct: &[DistinctRow]) -> Vec<usize> {
+    let mut row_of_slot = Vec::new();
+    let mut plane_sizes = Vec::new();
+    for bit in 0..u32::BITS {
+        let start = row_of_slot.len();
+        let members = distinct.iter().filter(|row| row.copies >> bit & 1 == 1);
+        row_of_slot.extend(members.map(|row| row.first));
+        plane_sizes.push(row_of_slot.len() - start);
+        row_of_slot.resize(row_of_slot.len().next_multiple_of(64), 0);
+    }
     let regroup = |column: &mut IndexedColumn| {
-        column.codes = slots.iter().map(|&row| column.codes[row]).collect()
+        column.codes = row_of_slot.iter().map(|&row| column.codes[row]).collect();
     };
-    columns.par_iter_mut().with_min_len(columns_per_job(slots.len())).for_each(regroup);
-    sizes
-}
-
-impl IndexedColumn {
-    pub(super) fn indicators(&self) -> usize {
-        if self.bit_sets.is_empty() { 0 } else { self.width - 1 }
-    }
-
-    fn new(values: Values<'_>, selection: Option<&[usize]>) -> Self {
-        fn encode<T: Copy>(
-            values: &[T],
-            selection: Option<&[usize]>,
-            code: impl Fn(T) -> u8,
-        ) -> Vec<u8> {
-            match selection {
-                Some(rows) => rows.iter().map(|&row| code(values[row])).collect(),
-                None => values.iter().map(|&value| code(value)).collect(),
-            }
-        }
-        let (states, codes) = match values {
-            Values::Categorical(variable, codes) => {
-                let gap = variable.state_count() as u8;
-                (gap, encode(codes, selection, |code| code.min(gap)))
-            }
-            Values::Numeric(values) => {
-                (1, encode(values, selection, |value| u8::from(value.is_nan())))
-            }
-        };
-        let width = usize::from(states) + usize::from(codes.contains(&states));
-        Self { states: states.into(), width, codes, bit_sets: Vec::new() }
-    }
-
-    fn pack(&mut self, words: usize) {
-        self.codes.reserve_exact((64 * words).saturating_sub(self.codes.len()));
-        self.codes.resize(64 * words, 0);
-        if self.width <= WIDEST_WITH_BIT_SETS {
-            self.bit_sets.reserve_exact(self.width * words);
-            for value in 0..self.width as u8 {
-                self.bit_sets.extend(
-                    self.codes.as_chunks().0.iter().map(|codes| pack_matches(codes, value)),
-                );
-            }
-        }
-    }
+    columns.par_iter_mut().with_min_len(columns_per_job(row_of_slot.len())).for_each(regroup);
+    plane_sizes
 }

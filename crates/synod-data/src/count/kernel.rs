@@ -1,4 +1,5 @@
-//! Population counts of intersections, with the widest SIMD that the CPU has.
+//! The SIMD kernels of counting, with the widest vectors that the CPU has: population counts of
+//! intersections, sums of indicators, and conversions between codes, bit sets and lists.
 
 use std::ops::Range;
 
@@ -13,14 +14,16 @@ pub(super) struct Plane {
 
 /// Two lists of bit sets, each set `words` long.
 pub(super) struct Operands<'a> {
+    /// The cells' slots.
     pub(super) masks: &'a [u64],
+    /// The slots that have each value of a column.
     pub(super) sets: &'a [u64],
     pub(super) words: usize,
     pub(super) planes: &'a [Plane],
 }
 
 /// Below this many words, adding up a vector's lanes costs more than the vector saves.
-const FEWEST_WORDS_FOR_VECTORS: usize = 12;
+const MIN_WORDS_FOR_VECTORS: usize = 12;
 
 /// Fills `counts`, mask by mask, with the weight of each mask's intersection with each set.
 pub(super) fn count_intersections(level: Level, operands: &Operands<'_>, counts: &mut Vec<u32>) {
@@ -57,25 +60,29 @@ fn count_all<S: Simd>(simd: S, operands: &Operands<'_>, counts: &mut Vec<u32>) {
 /// Small tables spend their time on loop overhead unless the length is a constant.
 #[inline(always)]
 fn count_short<const WORDS: usize>(masks: &[u64], sets: &[u64], counts: &mut Vec<u32>) {
-    for mask in masks.as_chunks::<WORDS>().0 {
-        for set in sets.as_chunks::<WORDS>().0 {
-            counts.push(count_shared_plainly(mask, set));
+    let (masks, _) = masks.as_chunks::<WORDS>();
+    let (sets, _) = sets.as_chunks::<WORDS>();
+    for mask in masks {
+        for set in sets {
+            counts.push(count_shared_scalar(mask, set));
         }
     }
 }
 
+/// The number of bits that are set in both.
 #[inline(always)]
 fn count_shared<S: Simd>(simd: S, a: &[u64], b: &[u64]) -> u32 {
-    if a.len() < FEWEST_WORDS_FOR_VECTORS {
-        return count_shared_plainly(a, b);
+    if a.len() < MIN_WORDS_FOR_VECTORS {
+        return count_shared_scalar(a, b);
     }
     count_in_lanes::<S, S::u64s>(simd, a, b)
 }
 
+/// The same with vectors of type `V`, which is a parameter so that tests can force a width.
 #[inline(always)]
 fn count_in_lanes<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, a: &[u64], b: &[u64]) -> u32 {
     let (a, b) = (a.chunks_exact(V::LEN), b.chunks_exact(V::LEN));
-    let tail = count_shared_plainly(a.remainder(), b.remainder());
+    let tail = count_shared_scalar(a.remainder(), b.remainder());
     let mut lanes = V::splat(simd, 0);
     for (a, b) in a.zip(b) {
         lanes += (V::from_slice(simd, a) & V::from_slice(simd, b)).count_ones();
@@ -84,7 +91,7 @@ fn count_in_lanes<S: Simd, V: SimdInt<S, Element = u64>>(simd: S, a: &[u64], b: 
 }
 
 #[inline(always)]
-fn count_shared_plainly(a: &[u64], b: &[u64]) -> u32 {
+fn count_shared_scalar(a: &[u64], b: &[u64]) -> u32 {
     let mut count = 0;
     for (a, b) in a.iter().zip(b) {
         count += (a & b).count_ones();
@@ -98,12 +105,99 @@ pub(super) fn pack_matches(codes: &[u8; 64], state: u8) -> u64 {
     // The multiplication gathers the lowest bit of each of eight bytes into the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let matches = codes.map(|code| u8::from(code == state));
-    let bytes = matches
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56);
+    let (groups, _) = matches.as_chunks::<8>();
+    let bytes = groups.iter().map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56);
     bytes.enumerate().fold(0, |word, (place, byte)| word | byte << (8 * place))
+}
+
+/// The indicators in one [`Chunk`], which fills a line of the cache.
+pub(super) const CHUNK: usize = 128;
+
+/// The first half of the indicators in the low four bits of each byte, and the second half in the
+/// high.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Chunk([u8; CHUNK / 2]);
+
+impl Chunk {
+    pub(super) const ZERO: Self = Self([0; CHUNK / 2]);
+
+    /// Sets an indicator, numbered below [`CHUNK`], to 1.
+    #[inline]
+    pub(super) fn set(&mut self, indicator: usize) {
+        self.0[indicator % (CHUNK / 2)] |= if indicator < CHUNK / 2 { 0x01 } else { 0x10 };
+    }
+}
+
+/// Adds the indicators of each of `slots`, times `1 << shift`, to `counts`, which is as long as a
+/// row. `rows` holds the first chunk of every slot, then the second, and so on.
+pub(super) fn add_rows(
+    level: Level,
+    rows: &[Chunk],
+    slots: &[u32],
+    shift: u32,
+    counts: &mut [u32],
+) {
+    dispatch!(level, simd => add_rows_simd(simd, rows, slots, shift, counts));
+}
+
+#[inline(always)]
+fn add_rows_simd<S: Simd>(simd: S, rows: &[Chunk], slots: &[u32], shift: u32, counts: &mut [u32]) {
+    let zero = u8x64::splat(simd, 0);
+    let low_bits = u8x64::splat(simd, 0x0f);
+    let slot_count = rows.len() * CHUNK / counts.len();
+    let (counts_by_chunk, _) = counts.as_chunks_mut::<CHUNK>();
+    for (rows, counts) in rows.chunks_exact(slot_count).zip(counts_by_chunk) {
+        // Four bits hold the sum of 15 rows, and eight that of 255, so sums are widened in two
+        // steps.
+        for block in slots.chunks(255) {
+            let (mut low, mut high) = (zero, zero);
+            for batch in block.chunks(15) {
+                let mut sum = zero;
+                for &slot in batch {
+                    sum += u8x64::from_slice(simd, &rows[slot as usize].0);
+                }
+                low += sum & low_bits;
+                high += sum >> 4;
+            }
+            let sums: [[u8; CHUNK / 2]; 2] = [low.into(), high.into()];
+            for (count, &sum) in counts.iter_mut().zip(sums.as_flattened()) {
+                *count += u32::from(sum) << shift;
+            }
+        }
+    }
+}
+
+/// Writes the positions of the set bits to the start of `places`, and returns their number, which
+/// must not exceed `max_count`.
+pub(super) fn list_bits(words: &[u64], max_count: usize, places: &mut Vec<u32>) -> usize {
+    // The kernel writes up to four positions past the last.
+    let room = max_count.min(64 * words.len()) + 4;
+    if places.len() < room {
+        places.resize(room, 0);
+    }
+    dispatch!(Level::new(), _simd => list_bits_unrolled(words, places))
+}
+
+/// Writes four positions at a time, needed or not, so that the loop's end is seldom mispredicted.
+#[inline(always)]
+fn list_bits_unrolled(words: &[u64], places: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (first, mut word) in (0..).step_by(64).zip(words.iter().copied()) {
+        let mut next = count;
+        count += word.count_ones() as usize;
+        loop {
+            for place in &mut places[next..next + 4] {
+                *place = first + word.trailing_zeros();
+                word &= word.wrapping_sub(1);
+            }
+            next += 4;
+            if word == 0 {
+                break;
+            }
+        }
+    }
+    count
 }
 
 #[cfg(test)]
@@ -177,81 +271,8 @@ mod tests {
             let (a, b) = (&masks[..words], &sets[..words]);
             assert_eq!(
                 dispatch!(Level::new(), simd => count_eight_lanes(simd, a, b)),
-                count_shared_plainly(a, b)
+                count_shared_scalar(a, b)
             );
         }
     }
-}
-
-/// The indicators in one [`Chunk`], which fills a line of the cache.
-pub(super) const CHUNK: usize = 128;
-
-/// The first half of the indicators in the low four bits of each byte, and the second half in the high.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(super) struct Chunk(pub(super) [u8; CHUNK / 2]);
-
-/// Adds the indicators of each of `slots`, times `1 << shift`, to `counts`, which is as long as a row.
-/// `rows` holds the first chunk of every slot, then the second, and so on.
-pub(super) fn add_rows(
-    level: Level,
-    rows: &[Chunk],
-    slots: &[u32],
-    shift: u32,
-    counts: &mut [u32],
-) {
-    dispatch!(level, simd => add_rows_in(simd, rows, slots, shift, counts));
-}
-
-#[inline(always)]
-fn add_rows_in<S: Simd>(simd: S, rows: &[Chunk], slots: &[u32], shift: u32, counts: &mut [u32]) {
-    let (zero, mask) = (u8x64::splat(simd, 0), u8x64::splat(simd, 15));
-    // Four bits hold the sum of 15 rows, and eight that of 255.
-    for (rows, counts) in
-        rows.chunks_exact(rows.len() * CHUNK / counts.len()).zip(counts.as_chunks_mut::<CHUNK>().0)
-    {
-        for block in slots.chunks(255) {
-            let (mut low, mut high) = (zero, zero);
-            for batch in block.chunks(15) {
-                let mut sum = zero;
-                for &slot in batch {
-                    sum += u8x64::from_slice(simd, &rows[slot as usize].0);
-                }
-                (low, high) = (low + (sum & mask), high + (sum >> 4));
-            }
-            let sums: [[u8; CHUNK / 2]; 2] = [low.into(), high.into()];
-            for (count, &sum) in counts.iter_mut().zip(sums.as_flattened()) {
-                *count += u32::from(sum) << shift;
-            }
-        }
-    }
-}
-
-/// Writes the places of the bits, at most `most` of them, to the start of `places`, and returns their number.
-pub(super) fn list_bits(words: &[u64], most: usize, places: &mut Vec<u32>) -> usize {
-    if places.len() < most.min(64 * words.len()) + 4 {
-        places.resize(most.min(64 * words.len()) + 4, 0);
-    }
-    dispatch!(Level::new(), _simd => list_bits_in(words, places))
-}
-
-/// Four at a time, whether or not there are four, so that the loop's end is seldom mispredicted.
-#[inline(always)]
-fn list_bits_in(words: &[u64], places: &mut [u32]) -> usize {
-    let mut count = 0;
-    for (first, mut word) in (0..).step_by(64).zip(words.iter().copied()) {
-        let mut next = count;
-        count += word.count_ones() as usize;
-        loop {
-            for place in &mut places[next..next + 4] {
-                *place = first + word.trailing_zeros();
-                word &= word.wrapping_sub(1);
-            }
-            next += 4;
-            if word == 0 {
-                break;
-            }
-        }
-    }
-    count
 }

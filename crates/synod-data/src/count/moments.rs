@@ -1,30 +1,26 @@
 //! Sums of products of numeric variables within the cells of a split.
 
-use super::numbers::dot;
+use super::index::Index;
+use super::regression::{ROUNDING_SHARE, Regression};
 use super::split::Split;
-use super::{Index, Regression};
-
-/// What is left of a variable is rounding if it is below this share of its variance.
-pub(super) const EXPLAINED: f64 = 1e-11;
+use crate::linear_algebra::{dot, triangle, triangle_row};
 
 /// The means and covariances of some numeric variables in each cell of a split.
 ///
-/// Variables are named by their place in the list that [`Counter::moments`](crate::Counter::moments)
-/// was given.
+/// Variables are named by their place in the list that
+/// [`Counter::moments`](crate::Counter::moments) was given.
 #[derive(Clone, Debug)]
 pub struct Moments {
     /// For each cell, the lower triangle of the products of the constant 1 and the variables.
     cells: Vec<f64>,
+    /// For each variable, the logarithm of the standard deviation that was divided out.
     ln_units: Vec<f64>,
+    /// Where each stratum ends, counted in cells.
     stratum_ends: Vec<u32>,
 }
 
-pub(super) fn triangle(side: usize) -> usize {
-    side * (side + 1) / 2
-}
-
 /// Appends the lower triangle of the products of the constant 1 and `numeric` over some rows.
-pub(super) fn products_of(
+pub(super) fn append_products(
     index: &Index,
     numeric: &[usize],
     slots: &[u32],
@@ -57,18 +53,20 @@ impl Moments {
         }
     }
 
-    /// Over all rows, of variables without gaps.
+    /// The moments over all rows, of variables without missing values.
     pub(super) fn of_whole(index: &Index, numeric: &[usize]) -> Self {
         let mut cell = Vec::with_capacity(triangle(numeric.len() + 1));
         cell.push(index.row_count() as f64);
         for (place, &variable) in numeric.iter().enumerate() {
             let products = index.products(variable);
+            // A standardised variable sums to 0.
             cell.push(0.0);
             cell.extend(numeric[..=place].iter().map(|&other| products[other]));
         }
         Self::new(index, numeric, cell, vec![1])
     }
 
+    /// The moments in each cell of `split`, read from the rows. `slots` and `gathered` are buffers.
     pub(super) fn of_split(
         index: &Index,
         split: &Split,
@@ -78,9 +76,8 @@ impl Moments {
     ) -> Self {
         let mut cells = Vec::with_capacity(split.cells.len() * triangle(numeric.len() + 1));
         for cell in &split.cells {
-            slots.clear();
-            split.for_each_slot(cell, index.words(), |slot| slots.push(slot as u32));
-            products_of(index, numeric, slots, gathered, &mut cells);
+            split.copy_slots(cell, index.words(), slots);
+            append_products(index, numeric, slots, gathered, &mut cells);
         }
         Self::new(index, numeric, cells, split.stratum_ends.clone())
     }
@@ -93,13 +90,15 @@ impl Moments {
     #[must_use]
     pub fn coarser(&self) -> Self {
         let size = self.cell_size();
-        let (mut cells, mut start) = (Vec::new(), 0);
-        for end in self.stratum_ends.iter().map(|&end| end as usize * size) {
-            let parts = &self.cells[std::mem::replace(&mut start, end)..end];
-            if !parts.is_empty() {
-                cells.extend(
-                    (0..size).map(|place| parts[place..].iter().step_by(size).sum::<f64>()),
-                );
+        let mut cells = Vec::new();
+        let mut start = 0;
+        for &end in &self.stratum_ends {
+            let end = end as usize * size;
+            let stratum = &self.cells[start..end];
+            start = end;
+            if !stratum.is_empty() {
+                let total = |place: usize| stratum[place..].iter().step_by(size).sum::<f64>();
+                cells.extend((0..size).map(total));
             }
         }
         Self {
@@ -114,7 +113,9 @@ impl Moments {
         let size = self.cell_size();
         for cell in self.cells.chunks_exact_mut(size) {
             for (place, ln_unit) in self.ln_units.iter().enumerate() {
-                cell[triangle(place + 2) - 1] += ridge * libm::exp((-2.0 * ln_unit).min(600.0));
+                let diagonal = triangle(place + 2) - 1;
+                // The cap keeps the ridge finite for a variable with a tiny unit.
+                cell[diagonal] += ridge * libm::exp((-2.0 * ln_unit).min(600.0));
             }
         }
     }
@@ -126,25 +127,30 @@ impl Moments {
         let last = predictors + 1;
         let mut factor = vec![0.0; triangle(last + 1)];
         for cell in self.cells.chunks_exact(self.cell_size()) {
-            let (mut rank, mut left) = (0, 0.0);
-            // Cholesky's method, with the response as the last row.
+            let rows = cell[0];
+            let mut rank = 0;
+            let mut residual = 0.0;
+            // The Cholesky factor of the constant, the predictors and, as its last row, the
+            // response.
             for row in 0..=last {
                 let source = if row == last { response + 1 } else { row };
-                let (done, own) = factor.split_at_mut(triangle(row));
-                left = cell[triangle(source) + source];
+                let (done, current) = factor.split_at_mut(triangle(row));
+                residual = cell[triangle(source) + source];
                 for column in 0..row {
-                    let other = &done[triangle(column)..=triangle(column) + column];
-                    let shared: f64 = own[..column].iter().zip(other).map(|(a, b)| a * b).sum();
-                    own[column] = (cell[triangle(source) + column] - shared) * other[column];
-                    left -= own[column] * own[column];
+                    let earlier = triangle_row(done, column);
+                    let shared: f64 =
+                        current[..column].iter().zip(earlier).map(|(a, b)| a * b).sum();
+                    current[column] = (cell[triangle(source) + column] - shared) * earlier[column];
+                    residual -= current[column] * current[column];
                 }
                 // The diagonal holds reciprocals, and zero for a predictor that is left out.
-                let is_new = row < last && left > EXPLAINED * cell[0] && (rank as f64) < cell[0];
-                own[row] = if is_new { 1.0 / left.sqrt() } else { 0.0 };
-                rank += usize::from(is_new);
+                let is_kept =
+                    row < last && residual > ROUNDING_SHARE * rows && (rank as f64) < rows;
+                current[row] = if is_kept { 1.0 / residual.sqrt() } else { 0.0 };
+                rank += usize::from(is_kept);
             }
             regression.rises &= factor[triangle(last) + predictors] >= 0.0;
-            regression.add_cell(cell[0], rank as f64, left.max(0.0));
+            regression.add_cell(rows, rank as f64, residual.max(0.0));
         }
         regression
     }

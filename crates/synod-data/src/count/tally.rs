@@ -1,12 +1,17 @@
 //! Counts as a [`Counter`](crate::Counter) returns them.
 
+use super::split::Cell;
+
 /// How often each state of one variable occurs in each cell of a split.
 ///
-/// Only cells with rows appear, and rows with a gap in any variable involved are left out.
+/// Only cells with rows appear, and rows with a missing value in any variable involved are left
+/// out.
 #[derive(Clone, Copy, Debug)]
 pub struct Tally<'a> {
+    /// The counts of all cells together.
     pub(super) all: Stratum<'a>,
-    pub(super) cells: &'a [super::split::Cell],
+    pub(super) cells: &'a [Cell],
+    /// Where each stratum ends in `cells`.
     pub(super) stratum_ends: &'a [u32],
 }
 
@@ -15,6 +20,7 @@ pub struct Tally<'a> {
 pub struct Stratum<'a> {
     pub(super) counts: &'a [u32],
     pub(super) states: usize,
+    /// The counts kept for a cell: `states`, and one more if the variable has missing values.
     pub(super) width: usize,
 }
 
@@ -31,21 +37,23 @@ impl<'a> Tally<'a> {
         self.cells.iter().map(|cell| cell.state.into())
     }
 
-    /// Calls `visit` with each stratum's cells, if the counted variable has `STATES` states and no gaps.
-    /// The constant lets the caller's loops unroll.
+    /// Calls `visit` with each stratum's cells and returns true, if the counted variable has
+    /// `STATES` states and no missing values. The constant lets the caller's loops unroll.
     #[inline(always)]
     pub fn for_each_stratum<const STATES: usize>(
         self,
         mut visit: impl FnMut(&[[u32; STATES]]),
     ) -> bool {
-        let (fits, mut start) = (self.all.states == STATES && self.all.width == STATES, 0);
-        for &end in self.stratum_ends.iter().filter(|_| fits) {
-            visit(
-                &self.all.counts.as_chunks().0
-                    [std::mem::replace(&mut start, end as usize)..end as usize],
-            );
+        if self.all.states != STATES || self.all.width != STATES {
+            return false;
         }
-        fits
+        let (cells, _) = self.all.counts.as_chunks();
+        let mut start = 0;
+        for &end in self.stratum_ends {
+            visit(&cells[start..end as usize]);
+            start = end as usize;
+        }
+        true
     }
 
     /// The cells grouped by all variables of the split but the last.
@@ -54,10 +62,9 @@ impl<'a> Tally<'a> {
         let mut start = 0;
         self.stratum_ends.iter().map(move |&end| {
             let end = end as usize * self.all.width;
-            Stratum {
-                counts: &self.all.counts[std::mem::replace(&mut start, end)..end],
-                ..self.all
-            }
+            let counts = &self.all.counts[start..end];
+            start = end;
+            Stratum { counts, ..self.all }
         })
     }
 }

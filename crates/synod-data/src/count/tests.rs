@@ -40,10 +40,10 @@ fn check(table: &Table, rows: &[usize], index: &Index) {
             let key: Vec<_> = split_by.iter().map(|&variable| codes[variable][row]).collect();
             if !key.contains(&GAP) {
                 let counts = expected.entry(key).or_insert_with(|| vec![0; states]);
-                counts
-                    .get_mut(usize::from(codes[counted][row]))
-                    .into_iter()
-                    .for_each(|count| *count += 1);
+                let code = codes[counted][row];
+                if code != GAP {
+                    counts[usize::from(code)] += 1;
+                }
             }
         }
         let tally = counter.tally(split_by, counted);
@@ -100,34 +100,22 @@ fn a_huge_family_is_tallied_but_never_listed() {
 
 #[test]
 fn kept_products_give_the_regressions_of_the_rows() {
-    use rand::RngExt;
-    let mut rng = crate::random_stream(1, "test", 0);
-    let mut draw =
-        |limit: u8| if rng.random_bool(0.1) { crate::GAP } else { rng.random_range(0..limit) };
+    let mut rng = random_stream(1, "test", 0);
+    let mut draw = |limit: u8| if rng.random_bool(0.1) { GAP } else { rng.random_range(0..limit) };
     let mut columns = Vec::new();
     for name in ["a", "b"] {
-        columns.push(
-            crate::Column::categorical(
-                crate::Variable::new(name, ["x", "y", "z"]).unwrap(),
-                (0..700).map(|_| draw(3)).collect(),
-            )
-            .unwrap(),
-        );
+        let variable = Variable::new(name, ["x", "y", "z"]).unwrap();
+        let codes = (0..700).map(|_| draw(3)).collect();
+        columns.push(Column::categorical(variable, codes).unwrap());
     }
-    let mut numbers = |name: String| {
-        crate::Column::numeric(
-            name,
-            (0..700)
-                .map(|_| draw(200))
-                .map(|code| if code == crate::GAP { f64::NAN } else { code.into() })
-                .collect(),
-        )
-        .unwrap()
-    };
+    for number in 0..30 {
+        let to_number = |code: u8| if code == GAP { f64::NAN } else { code.into() };
+        let values = (0..700).map(|_| to_number(draw(200))).collect();
+        columns.push(Column::numeric(format!("n{number}"), values).unwrap());
+    }
     // Past 24 numeric columns nothing is kept, and the rows are read each time.
-    columns.extend((0..30).map(|number| numbers(format!("n{number}"))));
     let [kept, read] =
-        [6, 32].map(|width| Index::new(&crate::Table::new(columns[..width].to_vec()).unwrap()));
+        [6, 32].map(|width| Index::new(&Table::new(columns[..width].to_vec()).unwrap()));
     for split_by in [&[][..], &[0], &[0, 1], &[1, 0]] {
         let [kept, read] =
             [&kept, &read].map(|index| Counter::new(index).moments(split_by, &[5, 2, 4]));
@@ -146,19 +134,16 @@ fn counting_all_at_once_equals_counting_one_by_one() {
             skewed_table(rows, &(0..columns).map(|column| 2 + column % 3).collect::<Vec<_>>());
         let mut alone = Index::new(&table);
         let mut together = alone.clone();
-        alone.chunks = None;
+        alone.indicator_chunks = None;
         for level in [fearless_simd::Level::new(), fearless_simd::Level::baseline()] {
-            together.level = level;
+            together.simd_level = level;
             let (mut one, mut all) = (Counter::new(&alone), Counter::new(&together));
             for split_by in [&[1][..], &[1, 2], &[0, 1], &[1, 2, 3, 4, 5]] {
                 all.foresee(split_by, 1_000_000);
-                (0..columns).for_each(|variable| {
-                    assert!(
-                        one.tally(split_by, variable)
-                            .cells()
-                            .eq(all.tally(split_by, variable).cells())
-                    )
-                });
+                for variable in 0..columns {
+                    let expected = one.tally(split_by, variable);
+                    assert!(all.tally(split_by, variable).cells().eq(expected.cells()));
+                }
             }
         }
         assert!(together.indicators.get().is_some());
