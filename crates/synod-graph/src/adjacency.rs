@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+/// For each node, an ascending list of other nodes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Adjacency(Vec<Vec<usize>>);
 
@@ -34,6 +35,7 @@ impl Adjacency {
         }
     }
 
+    /// Every node with each entry of its list, ascending.
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.0
             .iter()

@@ -23,10 +23,13 @@ impl BitMatrix {
 
     /// Sets in `row` every bit that is set in `source`.
     pub(crate) fn merge_row(&mut self, row: usize, source: usize) {
-        let ranges =
-            [row, source].map(|own| own * self.words_per_row..(own + 1) * self.words_per_row);
+        let words_of = |row: usize| row * self.words_per_row..(row + 1) * self.words_per_row;
+        let ranges = [words_of(row), words_of(source)];
+        // This fails only if the two rows are the same, and then there is nothing to do.
         if let Ok([row, source]) = self.words.get_disjoint_mut(ranges) {
-            row.iter_mut().zip(source).for_each(|(own, other)| *own |= *other);
+            for (word, source_word) in row.iter_mut().zip(source) {
+                *word |= *source_word;
+            }
         }
     }
 }

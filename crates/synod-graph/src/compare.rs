@@ -19,20 +19,29 @@ pub struct Comparison {
 impl Comparison {
     /// Compares the graphs as they are. For DAGs, pass their essential graphs.
     pub fn new(found: &Pdag, reference: &Pdag) -> Self {
-        let (mut turned, extra): (Vec<_>, _) = found
-            .edges()
-            .into_iter()
-            .partition(|edge: &Edge| reference.adjacent(edge.from, edge.to));
-        let shared = turned.len();
-        turned.retain(|&Edge { from, to, directed }| {
-            !if directed { reference.has_arc(from, to) } else { reference.has_undirected(from, to) }
-        });
-        let missing = reference
-            .edges()
-            .into_iter()
-            .filter(|edge| !found.adjacent(edge.from, edge.to))
-            .collect();
-        Self { shared, turned, extra, missing }
+        let mut comparison = Self::default();
+        for edge in found.edges() {
+            let Edge { from, to, directed } = edge;
+            if !reference.adjacent(from, to) {
+                comparison.extra.push(edge);
+                continue;
+            }
+            comparison.shared += 1;
+            let agrees = if directed {
+                reference.has_arc(from, to)
+            } else {
+                reference.has_undirected(from, to)
+            };
+            if !agrees {
+                comparison.turned.push(edge);
+            }
+        }
+        for edge in reference.edges() {
+            if !found.adjacent(edge.from, edge.to) {
+                comparison.missing.push(edge);
+            }
+        }
+        comparison
     }
 
     /// The structural Hamming distance: the pairs on which the graphs differ.

@@ -48,34 +48,21 @@ impl Constraints {
     /// Checks `knowledge` about the nodes called `names`.
     pub fn new(names: &[impl AsRef<str>], knowledge: &Knowledge) -> Result<Self, Conflict> {
         let name = |node: usize| names[node].as_ref();
-        let required =
-            Dag::from_arcs(names.len(), knowledge.require.iter().copied()).map_err(|cycle| {
-                Conflict(format!(
-                    "the required arcs form the cycle {}; remove one of them",
-                    cycle.describe(names)
-                ))
-            })?;
+        let required = match Dag::from_arcs(names.len(), knowledge.require.iter().copied()) {
+            Ok(required) => required,
+            Err(cycle) => {
+                let cycle = cycle.describe(names);
+                return Err(Conflict(format!(
+                    "the required arcs form the cycle {cycle}; remove one of them"
+                )));
+            }
+        };
         let max_parents = knowledge.max_parents.unwrap_or(usize::MAX);
-        if let Some(node) =
-            (0..names.len()).find(|&node| required.parents(node).len() > max_parents)
-        {
-            return Err(Conflict(format!(
-                "`{}` has {} required parents but the parent limit is {max_parents}; raise the limit or require fewer",
-                name(node),
-                required.parents(node).len()
-            )));
-        }
-        let mut tier_members = knowledge.tiers.concat();
-        tier_members.sort_unstable();
-        if let Some(pair) = tier_members.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Conflict(format!(
-                "`{}` is listed twice in the tiers; keep it in one",
-                name(pair[0])
-            )));
-        }
+        check_parent_limit(names, &required, max_parents)?;
+        check_tiers(names, &knowledge.tiers)?;
 
         let mut forbidden = BitMatrix::new(names.len());
-        for (from, to, reason) in bans(knowledge, names.len()) {
+        for Ban { from, to, reason } in bans(knowledge, names.len()) {
             if required.has_arc(from, to) {
                 let arc = format!("{} -> {}", name(from), name(to));
                 return Err(Conflict(format!(
@@ -92,10 +79,10 @@ impl Constraints {
 
     /// These constraints and, as well, the arcs that `more` requires and forbids.
     pub fn and(&self, names: &[impl AsRef<str>], more: &Knowledge) -> Result<Self, Conflict> {
-        let pairs = (0..names.len()).flat_map(|from| (0..names.len()).map(move |to| (from, to)));
         let mut all = more.clone();
         all.require.extend(self.required.arcs());
-        all.forbid.extend(pairs.filter(|&(from, to)| self.forbidden.get(from, to)));
+        all.forbid
+            .extend(ordered_pairs(names.len()).filter(|&(from, to)| self.forbidden.get(from, to)));
         all.max_parents = Some(self.max_parents);
         Self::new(names, &all)
     }
@@ -113,7 +100,9 @@ impl Constraints {
             unlimited.and(names, &Knowledge { require: arcs.to_vec(), ..Knowledge::default() })?;
         all.max_parents =
             if self.max_parents == usize::MAX { usual_limit } else { self.max_parents };
-        arcs.iter().for_each(|&(_, to)| all.uncounted[to] += 1);
+        for &(_, to) in arcs {
+            all.uncounted[to] += 1;
+        }
         Ok(all)
     }
 
@@ -144,8 +133,7 @@ impl Constraints {
     #[must_use]
     pub fn within(&self, skeleton: &Pdag) -> Self {
         let mut narrowed = self.clone();
-        let nodes = 0..self.required.node_count();
-        for (from, to) in nodes.clone().flat_map(|from| nodes.clone().map(move |to| (from, to))) {
+        for (from, to) in ordered_pairs(self.required.node_count()) {
             if !skeleton.adjacent(from, to) && !self.required.has_arc(from, to) {
                 narrowed.forbidden.set(from, to);
             }
@@ -153,16 +141,23 @@ impl Constraints {
         narrowed
     }
 
-    /// Removes and returns the arcs that pass the parent limit. `edges` come in order of trust.
+    /// Removes and returns the arcs that exceed the parent limit. `edges` come in order of trust.
     pub fn trim_parents(&self, edges: &mut Vec<Edge>) -> Vec<Edge> {
-        let mut parents: Vec<_> =
+        let mut parent_counts: Vec<_> =
             (0..self.required.node_count()).map(|node| self.required.parents(node).len()).collect();
-        let too_many = |edge: &mut Edge| {
-            let counts = edge.directed && !self.required.has_arc(edge.from, edge.to);
-            parents[edge.to] += usize::from(counts);
-            counts && parents[edge.to] > self.max_parents
-        };
-        edges.extract_if(.., too_many).collect()
+        let mut kept = Vec::new();
+        let mut removed = Vec::new();
+        for &edge in edges.iter() {
+            let adds_parent = edge.directed && !self.required.has_arc(edge.from, edge.to);
+            parent_counts[edge.to] += usize::from(adds_parent);
+            if adds_parent && parent_counts[edge.to] > self.max_parents {
+                removed.push(edge);
+            } else {
+                kept.push(edge);
+            }
+        }
+        *edges = kept;
+        removed
     }
 
     /// The most parents that a node may have; `usize::MAX` without a limit.
@@ -179,17 +174,60 @@ impl Constraints {
     }
 }
 
-/// Every arc that `knowledge` rules out, with the reason.
-fn bans(knowledge: &Knowledge, nodes: usize) -> impl Iterator<Item = (usize, usize, &'static str)> {
-    let stated = knowledge.forbid.iter().map(|&(from, to)| (from, to, "is also forbidden"));
-    let into_roots = knowledge
-        .roots
-        .iter()
-        .flat_map(move |&root| (0..nodes).map(move |from| (from, root, "points at a root")));
-    let backwards = knowledge.tiers.iter().enumerate().flat_map(|(tier, members)| {
+fn check_parent_limit(
+    names: &[impl AsRef<str>],
+    required: &Dag,
+    max_parents: usize,
+) -> Result<(), Conflict> {
+    for (node, name) in names.iter().enumerate() {
+        let count = required.parents(node).len();
+        if count > max_parents {
+            let name = name.as_ref();
+            return Err(Conflict(format!(
+                "`{name}` has {count} required parents but the parent limit is {max_parents}; \
+                 raise the limit or require fewer"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn check_tiers(names: &[impl AsRef<str>], tiers: &[Vec<usize>]) -> Result<(), Conflict> {
+    let mut members = tiers.concat();
+    members.sort_unstable();
+    if let Some(pair) = members.windows(2).find(|pair| pair[0] == pair[1]) {
+        let name = names[pair[0]].as_ref();
+        return Err(Conflict(format!("`{name}` is listed twice in the tiers; keep it in one")));
+    }
+    Ok(())
+}
+
+/// Every `(from, to)`, including each node with itself.
+fn ordered_pairs(nodes: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..nodes).flat_map(move |from| (0..nodes).map(move |to| (from, to)))
+}
+
+/// An arc that is ruled out.
+struct Ban {
+    from: usize,
+    to: usize,
+    /// Completes the message "the required arc a -> b …".
+    reason: &'static str,
+}
+
+/// Every arc that `knowledge` rules out. Tiers can rule out millions, so they are not collected.
+fn bans(knowledge: &Knowledge, nodes: usize) -> impl Iterator<Item = Ban> {
+    let stated =
+        knowledge.forbid.iter().map(|&(from, to)| Ban { from, to, reason: "is also forbidden" });
+    let into_root =
+        move |&to: &usize| (0..nodes).map(move |from| Ban { from, to, reason: "points at a root" });
+    let into_earlier_tiers = |tier: usize| {
         let earlier = knowledge.tiers[..tier].iter().flatten();
-        earlier
-            .flat_map(|&to| members.iter().map(move |&from| (from, to, "runs against the tiers")))
-    });
-    stated.chain(into_roots).chain(backwards)
+        let members = &knowledge.tiers[tier];
+        let reason = "runs against the tiers";
+        earlier.flat_map(move |&to| members.iter().map(move |&from| Ban { from, to, reason }))
+    };
+    stated
+        .chain(knowledge.roots.iter().flat_map(into_root))
+        .chain((0..knowledge.tiers.len()).flat_map(into_earlier_tiers))
 }

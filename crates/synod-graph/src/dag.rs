@@ -22,8 +22,8 @@ impl Cycle {
 
     /// The cycle as `a -> b -> a`.
     pub fn describe(&self, names: &[impl AsRef<str>]) -> String {
-        let round = self.0.iter().chain(self.0.first());
-        round.map(|&node| names[node].as_ref()).collect::<Vec<_>>().join(" -> ")
+        let closed_path = self.0.iter().chain(self.0.first());
+        closed_path.map(|&node| names[node].as_ref()).collect::<Vec<_>>().join(" -> ")
     }
 }
 
@@ -42,7 +42,7 @@ impl Dag {
         for (from, to) in arcs {
             dag.link(from, to);
         }
-        // One sort checks all arcs at once; only a failure pays for finding the cycle.
+        // One sort checks all arcs at once; the cycle is sought only if that fails.
         if dag.topological_order().len() == nodes {
             return Ok(dag);
         }
@@ -98,13 +98,14 @@ impl Dag {
     /// The nodes with every parent before its children.
     pub fn topological_order(&self) -> Vec<usize> {
         let nodes = 0..self.node_count();
-        let mut waiting: Vec<_> = nodes.clone().map(|node| self.parents(node).len()).collect();
-        let mut order: Vec<_> = nodes.filter(|&node| waiting[node] == 0).collect();
+        let mut unplaced_parents: Vec<_> =
+            nodes.clone().map(|node| self.parents(node).len()).collect();
+        let mut order: Vec<_> = nodes.filter(|&node| unplaced_parents[node] == 0).collect();
         let mut next = 0;
         while let Some(&node) = order.get(next) {
             for &child in self.children(node) {
-                waiting[child] -= 1;
-                if waiting[child] == 0 {
+                unplaced_parents[child] -= 1;
+                if unplaced_parents[child] == 0 {
                     order.push(child);
                 }
             }

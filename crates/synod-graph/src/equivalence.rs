@@ -13,12 +13,12 @@ pub struct NoExtension;
 impl Dag {
     /// The graph that keeps an arc directed only if every equivalent DAG has it.
     pub fn essential_graph(&self) -> Pdag {
-        self.pattern(|_, _| true)
+        self.undirect_reversible(|_, _| true)
     }
 
     /// The same over the equivalent DAGs without a forbidden arc. This DAG must be one of them.
     pub fn essential_graph_under(&self, constraints: &Constraints) -> Pdag {
-        self.pattern(|from, to| constraints.allows(to, from))
+        self.undirect_reversible(|from, to| constraints.allows(to, from))
     }
 
     /// Whether `to` has another parent that is not adjacent to `from`.
@@ -26,7 +26,8 @@ impl Dag {
         self.parents(to).iter().any(|&other| other != from && !self.adjacent(other, from))
     }
 
-    fn pattern(&self, may_reverse: impl Fn(usize, usize) -> bool) -> Pdag {
+    /// Undirects each arc that is in no collider and `may_reverse`, then applies Meek's rules.
+    fn undirect_reversible(&self, may_reverse: impl Fn(usize, usize) -> bool) -> Pdag {
         let mut graph = Pdag::from(self);
         for (from, to) in self.arcs() {
             if !self.is_in_collider(from, to) && may_reverse(from, to) {
@@ -51,34 +52,43 @@ impl Pdag {
         let mut pending: BTreeSet<_> =
             (0..self.node_count()).filter(|&node| !self.undirected(node).is_empty()).collect();
         while let Some(node) = pending.pop_first() {
-            let mut candidates =
-                self.undirected(node).iter().flat_map(|&other| [(node, other), (other, node)]);
-            let found =
-                candidates.find(|&(from, to)| self.compels(from, to) && permitted(self, from, to));
-            drop(candidates);
-            if let Some((from, to)) = found {
+            if let Some((from, to)) = self.compelled_arc_at(node, &permitted) {
                 self.set_arc(from, to);
-                // Each rule that uses the new arc directs an edge at its tail, or at or next to its head.
+                // Each rule that uses the new arc directs an edge at its tail, or at or next to its
+                // head.
                 pending.insert(to);
                 pending.extend(self.neighbors(to));
             }
         }
     }
 
-    /// Whether a rule turns the undirected edge between `a` and `b` into `a -> b`.
+    /// The first permitted arc that a rule makes of an undirected edge at `node`.
+    fn compelled_arc_at(
+        &self,
+        node: usize,
+        permitted: impl Fn(&Pdag, usize, usize) -> bool,
+    ) -> Option<(usize, usize)> {
+        let mut arcs =
+            self.undirected(node).iter().flat_map(|&other| [(node, other), (other, node)]);
+        arcs.find(|&(from, to)| self.compels(from, to) && permitted(self, from, to))
+    }
+
+    /// Whether one of Meek's rules turns the undirected edge `a - b` into `a -> b`.
     fn compels(&self, a: usize, b: usize) -> bool {
-        let into_b = self.parents(b);
-        let beside_a = || into_b.iter().copied().filter(|&c| self.has_undirected(a, c));
-        let avoids_collider = || self.parents(a).iter().any(|&c| !self.adjacent(c, b));
-        let avoids_cycle = || into_b.iter().any(|&c| self.has_arc(a, c));
-        let under_collider =
-            || beside_a().any(|c| beside_a().any(|d| c < d && !self.adjacent(c, d)));
-        let under_chain = || {
-            beside_a().any(|d| {
-                self.parents(d).iter().any(|&c| self.adjacent(a, c) && !self.adjacent(c, b))
-            })
+        // Each `c` with `a - c -> b`.
+        let between = || self.parents(b).iter().copied().filter(|&c| self.has_undirected(a, c));
+        // `c -> a`, and `c` is not adjacent to `b`.
+        let rule_1 = || self.parents(a).iter().any(|&c| !self.adjacent(c, b));
+        // `a -> c -> b`.
+        let rule_2 = || self.parents(b).iter().any(|&c| self.has_arc(a, c));
+        // `a - c -> b` and `a - d -> b`, and `c` is not adjacent to `d`.
+        let rule_3 = || between().any(|c| between().any(|d| c < d && !self.adjacent(c, d)));
+        // `a - d -> b` and `c -> d`, and `c` is adjacent to `a` but not to `b`.
+        let rule_4 = || {
+            let mut grandparents = between().flat_map(|d| self.parents(d));
+            grandparents.any(|&c| self.adjacent(a, c) && !self.adjacent(c, b))
         };
-        avoids_collider() || avoids_cycle() || under_collider() || under_chain()
+        rule_1() || rule_2() || rule_3() || rule_4()
     }
 
     /// A DAG with these edges, these arcs and no new collider (Dor and Tarsi, 1992).
@@ -101,6 +111,7 @@ impl Pdag {
         if removed == self.node_count() { Ok(dag) } else { Err(NoExtension) }
     }
 
+    /// Whether all edges at `node` can point into it without making a new collider.
     fn can_be_sink(&self, node: usize) -> bool {
         let shielded = |a: usize| self.neighbors(node).all(|b| a == b || self.adjacent(a, b));
         self.children(node).is_empty() && self.undirected(node).iter().all(|&other| shielded(other))

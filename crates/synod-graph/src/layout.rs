@@ -1,16 +1,17 @@
-//! Places for the nodes of a drawing, in layers from top to bottom (Sugiyama, Tagawa and Toda, 1981).
+//! Places for the nodes of a drawing, in layers from top to bottom (Sugiyama, Tagawa and Toda,
+//! 1981).
 
 use crate::Dag;
 
 const ORDERING_SWEEPS: usize = 16;
 const PLACING_SWEEPS: usize = 40;
-/// Draws everything a little towards the middle, so that parts do not drift apart or lean.
-const GATHERING: f64 = 0.96;
-/// The room beside a node, and beside an edge that passes through a layer.
+/// Each sweep shrinks positions by this factor, so that parts do not drift apart or lean.
+const PULL_TO_CENTRE: f64 = 0.96;
+/// The margin beside a node, and beside an edge that passes through a layer.
 const NODE_MARGIN: f64 = 9.0;
 const EDGE_MARGIN: f64 = 5.0;
 /// Nodes without edges are set in rows below the rest, at least this wide.
-const NARROWEST: f64 = 400.0;
+const MIN_ROW_WIDTH: f64 = 400.0;
 
 /// Where the nodes of a graph lie, and where its edges cross the layers between their ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,188 +19,257 @@ const NARROWEST: f64 = 400.0;
 pub struct Layout {
     /// Each node's layer, from 0, and the horizontal position of its centre.
     pub nodes: Vec<(usize, f64)>,
-    /// For each edge, its position in every layer from its first node to its second. Those between the
-    /// ends are clear of all nodes.
+    /// For each edge, its position in every layer from its first node to its second. Those between
+    /// the ends are clear of all nodes.
     pub routes: Vec<Vec<(usize, f64)>>,
     /// The width of the whole.
     pub width: f64,
 }
 
-/// A node, or an edge within one layer.
+/// A node, or the point at which an edge passes through a layer (a dummy node).
 struct Slot {
     layer: usize,
+    /// Including the margin.
     half_width: f64,
+    /// The slots that it is joined to in the layers above and below.
     above: Vec<usize>,
     below: Vec<usize>,
     x: f64,
 }
 
+impl Slot {
+    fn new(layer: usize, half_width: f64) -> Self {
+        Self { layer, half_width, above: Vec::new(), below: Vec::new(), x: 0.0 }
+    }
+
+    fn is_isolated(&self) -> bool {
+        self.above.is_empty() && self.below.is_empty()
+    }
+}
+
 impl Layout {
-    /// Lays out nodes of the given `widths`. Edges point down, but for those that close a cycle with earlier ones.
+    /// Lays out nodes of the given `widths`. Edges point down, except those that close a cycle with
+    /// earlier ones.
     pub fn new(widths: &[f64], edges: &[(usize, usize)]) -> Self {
-        let ranks = ranks(widths.len(), edges);
-        let slot = |layer, half_width| Slot {
-            layer,
-            half_width,
-            above: Vec::new(),
-            below: Vec::new(),
-            x: 0.0,
-        };
-        let mut slots: Vec<_> = widths
-            .iter()
-            .zip(&ranks)
-            .map(|(width, &rank)| slot(rank, width / 2.0 + NODE_MARGIN))
-            .collect();
+        // The first slots are the nodes.
+        let mut slots = Vec::new();
+        for (width, layer) in widths.iter().zip(assign_layers(widths.len(), edges)) {
+            slots.push(Slot::new(layer, width / 2.0 + NODE_MARGIN));
+        }
         let mut paths = Vec::new();
         for &(from, to) in edges {
-            let (top, bottom) = if ranks[from] < ranks[to] { (from, to) } else { (to, from) };
-            let mut path: Vec<_> = [top]
-                .into_iter()
-                .chain(slots.len()..slots.len() + ranks[bottom] - ranks[top] - 1)
-                .chain([bottom])
-                .collect();
-            slots.extend((ranks[top] + 1..ranks[bottom]).map(|layer| slot(layer, EDGE_MARGIN)));
-            for pair in path.windows(2) {
-                slots[pair[0]].below.push(pair[1]);
-                slots[pair[1]].above.push(pair[0]);
-            }
-            if top != from {
-                path.reverse();
-            }
-            paths.push(path);
+            paths.push(add_edge(&mut slots, from, to));
         }
-        let (lone, joined): (Vec<_>, Vec<_>) = (0..slots.len())
-            .partition(|&own| slots[own].above.is_empty() && slots[own].below.is_empty());
-        let mut layers =
-            vec![Vec::new(); joined.iter().map(|&own| slots[own].layer + 1).max().unwrap_or(0)];
-        joined.iter().for_each(|&own| layers[slots[own].layer].push(own));
-        order(&mut slots, &mut layers);
-        place(&mut slots, &layers);
 
-        let left = joined
-            .iter()
-            .map(|&own| slots[own].x - slots[own].half_width)
-            .fold(f64::INFINITY, f64::min);
-        joined.iter().for_each(|&own| slots[own].x -= left);
-        let extent =
-            |slots: &[Slot]| slots.iter().map(|slot| slot.x + slot.half_width).fold(0.0, f64::max);
-        let (room, mut layer, mut used) = (extent(&slots).max(NARROWEST), layers.len(), 0.0);
-        for own in lone {
-            if used > 0.0 && used + 2.0 * slots[own].half_width > room {
-                (layer, used) = (layer + 1, 0.0);
-            }
-            (slots[own].layer, slots[own].x) = (layer, used + slots[own].half_width);
-            used += 2.0 * slots[own].half_width;
-        }
-        let position = |own: usize| (slots[own].layer, slots[own].x);
+        let mut layers = group_by_layer(&slots);
+        reduce_crossings(&mut slots, &mut layers);
+        assign_positions(&mut slots, &layers);
+        align_left(&mut slots);
+        place_isolated(&mut slots, layers.len());
+
+        let position = |slot: usize| (slots[slot].layer, slots[slot].x);
+        let route = |path: Vec<usize>| path.into_iter().map(position).collect();
         Self {
             nodes: (0..widths.len()).map(position).collect(),
-            routes: paths
-                .into_iter()
-                .map(|path| path.into_iter().map(position).collect())
-                .collect(),
-            width: extent(&slots),
+            routes: paths.into_iter().map(route).collect(),
+            width: right_edge(&slots),
         }
     }
 }
 
-fn ranks(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
+/// The layer of each node, such that no edge has both ends in one.
+fn assign_layers(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
     let mut dag = Dag::new(nodes);
-    edges.iter().for_each(|&(from, to)| {
-        dag.add_arc(from, to)
-            .or_else(|_| dag.add_arc(to, from))
-            .expect("an edge fits one way or the other")
-    });
-    let (order, mut ranks) = (dag.topological_order(), vec![0; nodes]);
-    order.iter().for_each(|&node| {
-        ranks[node] = dag.parents(node).iter().map(|&parent| ranks[parent] + 1).max().unwrap_or(0)
-    });
-    // Moving down shortens the edges of a node that has more children than parents.
-    for &node in
-        order.iter().rev().filter(|&&node| dag.children(node).len() > dag.parents(node).len())
-    {
-        ranks[node] = dag.children(node).iter().map(|&child| ranks[child] - 1).min().unwrap_or(0);
+    for &(from, to) in edges {
+        if dag.add_arc(from, to).is_err() {
+            dag.add_arc(to, from).expect("an edge fits one way or the other");
+        }
     }
-    ranks
+    let order = dag.topological_order();
+    let mut layers = vec![0; nodes];
+    for &node in &order {
+        let below_parents = dag.parents(node).iter().map(|&parent| layers[parent] + 1);
+        layers[node] = below_parents.max().unwrap_or(0);
+    }
+    // Moving down shortens the edges of a node that has more children than parents.
+    for &node in order.iter().rev() {
+        if dag.children(node).len() > dag.parents(node).len() {
+            let above_children = dag.children(node).iter().map(|&child| layers[child] - 1);
+            layers[node] = above_children.min().unwrap_or(0);
+        }
+    }
+    layers
 }
 
-fn mean_x(slots: &[Slot], of: impl Iterator<Item = usize>, otherwise: f64) -> f64 {
-    let (sum, count) = of.fold((0.0, 0.0), |(sum, count), own| (sum + slots[own].x, count + 1.0));
-    if count > 0.0 { sum / count } else { otherwise }
+/// Joins two nodes through a new slot in each layer between them. Returns the slots from `from` to
+/// `to`.
+fn add_edge(slots: &mut Vec<Slot>, from: usize, to: usize) -> Vec<usize> {
+    let points_down = slots[from].layer < slots[to].layer;
+    let (top, bottom) = if points_down { (from, to) } else { (to, from) };
+    let mut path = vec![top];
+    for layer in slots[top].layer + 1..slots[bottom].layer {
+        path.push(slots.len());
+        slots.push(Slot::new(layer, EDGE_MARGIN));
+    }
+    path.push(bottom);
+    for pair in path.windows(2) {
+        slots[pair[0]].below.push(pair[1]);
+        slots[pair[1]].above.push(pair[0]);
+    }
+    if !points_down {
+        path.reverse();
+    }
+    path
 }
 
-/// Sorts each layer by the mean place of its neighbours, and keeps the sweep with the fewest crossings.
-fn order(slots: &mut [Slot], layers: &mut Vec<Vec<usize>>) {
-    let spread = |slots: &mut [Slot], layer: &[usize]| {
-        layer
-            .iter()
-            .enumerate()
-            .for_each(|(place, &own)| slots[own].x = (place as f64 + 0.5) / layer.len() as f64)
-    };
-    layers.iter().for_each(|layer| spread(slots, layer));
-    let mut best = (usize::MAX, layers.clone());
-    for is_down in (0..ORDERING_SWEEPS).map(|sweep| sweep % 2 == 0) {
+/// The slots of each layer, without the isolated ones.
+fn group_by_layer(slots: &[Slot]) -> Vec<Vec<usize>> {
+    let mut layers = Vec::new();
+    for (number, slot) in slots.iter().enumerate() {
+        if !slot.is_isolated() {
+            layers.resize(layers.len().max(slot.layer + 1), Vec::new());
+            layers[slot.layer].push(number);
+        }
+    }
+    layers
+}
+
+/// The mean position of `neighbors`, if there are any.
+fn barycentre<'n>(slots: &[Slot], neighbors: impl IntoIterator<Item = &'n usize>) -> Option<f64> {
+    let mut sum = 0.0;
+    let mut count = 0.0;
+    for &neighbor in neighbors {
+        sum += slots[neighbor].x;
+        count += 1.0;
+    }
+    (count > 0.0).then(|| sum / count)
+}
+
+/// Sorts each layer by barycentres, sweeping down and up in turn, and keeps the order with the
+/// fewest crossings.
+fn reduce_crossings(slots: &mut [Slot], layers: &mut Vec<Vec<usize>>) {
+    for layer in layers.iter() {
+        space_evenly(slots, layer);
+    }
+    let mut fewest_crossings = usize::MAX;
+    let mut best_layers = layers.clone();
+    for sweep in 0..ORDERING_SWEEPS {
+        let is_down = sweep % 2 == 0;
         for step in 0..layers.len() {
             let number = if is_down { step } else { layers.len() - 1 - step };
-            let wanted = |own: usize| {
-                mean_x(
-                    slots,
-                    if is_down { &slots[own].above } else { &slots[own].below }.iter().copied(),
-                    slots[own].x,
-                )
+            let target = |slot: &Slot| {
+                let neighbors = if is_down { &slot.above } else { &slot.below };
+                barycentre(slots, neighbors).unwrap_or(slot.x)
             };
-            layers[number].sort_by(|&a, &b| wanted(a).total_cmp(&wanted(b)));
-            spread(slots, &layers[number]);
+            layers[number].sort_by(|&a, &b| target(&slots[a]).total_cmp(&target(&slots[b])));
+            space_evenly(slots, &layers[number]);
         }
         let crossings = layers.iter().map(|layer| crossings_below(slots, layer)).sum();
-        if crossings < best.0 {
-            best = (crossings, layers.clone());
+        if crossings < fewest_crossings {
+            fewest_crossings = crossings;
+            best_layers.clone_from(layers);
         }
     }
-    *layers = best.1;
+    *layers = best_layers;
 }
 
+/// Spreads the slots of a layer between 0 and 1, in order.
+fn space_evenly(slots: &mut [Slot], layer: &[usize]) {
+    for (place, &slot) in layer.iter().enumerate() {
+        slots[slot].x = (place as f64 + 0.5) / layer.len() as f64;
+    }
+}
+
+/// How many pairs of edges cross between `layer` and the next.
 fn crossings_below(slots: &[Slot], layer: &[usize]) -> usize {
-    let (mut ends, mut crossings) = (Vec::new(), 0);
-    for below in layer.iter().map(|&own| &slots[own].below) {
-        crossings += below
-            .iter()
-            .map(|&end| ends.len() - ends.partition_point(|&x| x <= slots[end].x))
-            .sum::<usize>();
-        below.iter().for_each(|&end| {
-            ends.insert(ends.partition_point(|&x| x <= slots[end].x), slots[end].x)
-        });
+    // The lower ends of the edges from the slots so far, ascending.
+    let mut ends: Vec<f64> = Vec::new();
+    let mut crossings = 0;
+    for &slot in layer {
+        for &end in &slots[slot].below {
+            crossings += ends.len() - ends.partition_point(|&x| x <= slots[end].x);
+        }
+        for &end in &slots[slot].below {
+            let place = ends.partition_point(|&x| x <= slots[end].x);
+            ends.insert(place, slots[end].x);
+        }
     }
     crossings
 }
 
-/// Moves each slot as near to its neighbours as the order allows, by pooling adjacent violators.
-fn place(slots: &mut [Slot], layers: &[Vec<usize>]) {
-    for layer in
-        layers.iter().chain(layers.iter().rev()).cycle().take(PLACING_SWEEPS * layers.len())
-    {
-        let (mut blocks, mut offsets, mut used) = (Vec::<(f64, f64)>::new(), Vec::new(), 0.0);
-        for &own in layer {
-            let slot = &slots[own];
-            let mut block = (
-                GATHERING * mean_x(slots, slot.above.iter().chain(&slot.below).copied(), slot.x)
-                    - used
-                    - slot.half_width,
-                1.0,
-            );
-            while let Some(last) = blocks.pop_if(|last| last.0 / last.1 > block.0 / block.1) {
-                block = (block.0 + last.0, block.1 + last.1);
-            }
-            blocks.push(block);
-            offsets.push(used + slot.half_width);
-            used += 2.0 * slot.half_width;
-        }
-        let shifts =
-            blocks.iter().flat_map(|&(sum, size)| std::iter::repeat_n(sum / size, size as usize));
-        layer
-            .iter()
-            .zip(offsets)
-            .zip(shifts)
-            .for_each(|((&own, offset), shift)| slots[own].x = offset + shift);
+/// Moves each slot as near to its neighbours as the order allows, sweeping down and up in turn.
+fn assign_positions(slots: &mut [Slot], layers: &[Vec<usize>]) {
+    let down_and_up = layers.iter().chain(layers.iter().rev());
+    for layer in down_and_up.cycle().take(PLACING_SWEEPS * layers.len()) {
+        position_layer(slots, layer);
     }
+}
+
+/// Adjacent slots that touch, and so move together.
+struct Pool {
+    /// The sum of the shifts that its slots would like.
+    total_shift: f64,
+    size: usize,
+}
+
+impl Pool {
+    fn shift(&self) -> f64 {
+        self.total_shift / self.size as f64
+    }
+}
+
+/// Packs the slots from 0 and then shifts each towards its neighbours. They stay apart as long as
+/// the shifts never fall, so the best shifts are an isotonic regression, found by pooling adjacent
+/// violators.
+fn position_layer(slots: &mut [Slot], layer: &[usize]) {
+    let mut pools: Vec<Pool> = Vec::new();
+    let mut packed_positions = Vec::new();
+    let mut used = 0.0;
+    for &number in layer {
+        let slot = &slots[number];
+        let target = barycentre(slots, slot.above.iter().chain(&slot.below)).unwrap_or(slot.x);
+        let mut pool =
+            Pool { total_shift: PULL_TO_CENTRE * target - used - slot.half_width, size: 1 };
+        while let Some(last) = pools.pop_if(|last| last.shift() > pool.shift()) {
+            pool.total_shift += last.total_shift;
+            pool.size += last.size;
+        }
+        pools.push(pool);
+        packed_positions.push(used + slot.half_width);
+        used += 2.0 * slot.half_width;
+    }
+    let shifts = pools.iter().flat_map(|pool| std::iter::repeat_n(pool.shift(), pool.size));
+    for (place, shift) in shifts.enumerate() {
+        slots[layer[place]].x = packed_positions[place] + shift;
+    }
+}
+
+/// Moves the slots that have edges so that the leftmost starts at 0.
+fn align_left(slots: &mut [Slot]) {
+    let joined = slots.iter().filter(|slot| !slot.is_isolated());
+    let left = joined.map(|slot| slot.x - slot.half_width).fold(f64::INFINITY, f64::min);
+    for slot in slots.iter_mut().filter(|slot| !slot.is_isolated()) {
+        slot.x -= left;
+    }
+}
+
+/// Sets the nodes without edges in rows, from `first_layer` down.
+fn place_isolated(slots: &mut [Slot], first_layer: usize) {
+    let row_width = right_edge(slots).max(MIN_ROW_WIDTH);
+    let mut layer = first_layer;
+    let mut used = 0.0;
+    for slot in slots.iter_mut().filter(|slot| slot.is_isolated()) {
+        let width = 2.0 * slot.half_width;
+        if used > 0.0 && used + width > row_width {
+            layer += 1;
+            used = 0.0;
+        }
+        slot.layer = layer;
+        slot.x = used + slot.half_width;
+        used += width;
+    }
+}
+
+fn right_edge(slots: &[Slot]) -> f64 {
+    slots.iter().map(|slot| slot.x + slot.half_width).fold(0.0, f64::max)
 }

@@ -88,9 +88,9 @@ impl Pdag {
     /// Every edge once, ascending, an undirected one from its lower end.
     pub fn edges(&self) -> Vec<Edge> {
         let arcs = self.children.pairs().map(|(from, to)| Edge { from, to, directed: true });
-        let lines = self.undirected.pairs().filter(|(a, b)| a < b);
+        let undirected = self.undirected.pairs().filter(|(a, b)| a < b);
         let mut edges: Vec<_> =
-            arcs.chain(lines.map(|(from, to)| Edge { from, to, directed: false })).collect();
+            arcs.chain(undirected.map(|(from, to)| Edge { from, to, directed: false })).collect();
         edges.sort_unstable();
         edges
     }

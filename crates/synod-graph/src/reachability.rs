@@ -29,7 +29,7 @@ impl Reachability {
         self.descendants.get(from, to)
     }
 
-    /// Takes note of a new arc. After a removal, start again from [`Reachability::of`].
+    /// Adds the paths that a new arc opens. After a removal, start again from [`Reachability::of`].
     pub fn add_arc(&mut self, from: usize, to: usize) {
         for node in 0..self.nodes {
             if self.reaches(node, from) && !self.reaches(node, to) {

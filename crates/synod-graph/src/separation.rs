@@ -13,14 +13,17 @@ impl Dag {
         for &node in given {
             observed[node] = true;
         }
-        // Shachter's Bayes ball: an observed node bounces the ball from a parent back to its parents.
+        // Shachter's Bayes ball: an observed node bounces the ball from a parent back to its
+        // parents.
         let mut visited = vec![[false; 2]; self.node_count()];
         let mut pending: Vec<_> = a.iter().map(|&node| (node, FROM_CHILD)).collect();
         while let Some((node, arrival)) = pending.pop() {
             if std::mem::replace(&mut visited[node][arrival], true) {
                 continue;
             }
-            if observed[node] == (arrival == FROM_PARENT) {
+            let goes_up =
+                if observed[node] { arrival == FROM_PARENT } else { arrival == FROM_CHILD };
+            if goes_up {
                 pending.extend(self.parents(node).iter().map(|&parent| (parent, FROM_CHILD)));
             }
             if !observed[node] {

@@ -1,4 +1,4 @@
-//! Graphs whose neighbours fit one machine word pair, for chains that make millions of moves.
+//! Graphs of up to 128 nodes as bit sets, for Markov chains that make millions of moves.
 
 use crate::Dag;
 
@@ -9,7 +9,10 @@ pub type NodeSet = u128;
 #[inline]
 pub fn members(mut set: NodeSet) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
-        let node = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        if set == 0 {
+            return None;
+        }
+        let node = set.trailing_zeros() as usize;
         set &= set - 1;
         Some(node)
     })
@@ -20,7 +23,8 @@ pub fn node_set(nodes: impl IntoIterator<Item = usize>) -> NodeSet {
     nodes.into_iter().fold(0, |set, node| set | 1 << node)
 }
 
-/// A directed graph on few nodes. It may hold cycles, so that a move can be judged before it is checked.
+/// A directed graph on few nodes. It may hold cycles, so that a move can be judged before it is
+/// checked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SmallGraph {
     parents: Vec<NodeSet>,
@@ -107,16 +111,23 @@ impl SmallGraph {
     /// Replaces the parents of `node`.
     #[inline]
     pub fn set_parents(&mut self, node: usize, parents: NodeSet) {
-        members(self.parents[node] ^ parents).for_each(|from| self.toggle(from, node));
+        for from in members(self.parents[node] ^ parents) {
+            self.toggle(from, node);
+        }
     }
 
     /// Puts each of two nodes in the other's place.
     pub fn swap_nodes(&mut self, a: usize, b: usize) {
         let both: NodeSet = 1 << a | 1 << b;
-        let (below, above) =
-            (self.children[a] ^ self.children[b], self.parents[a] ^ self.parents[b]);
-        members(below).for_each(|child| self.parents[child] ^= both);
-        members(above).for_each(|parent| self.children[parent] ^= both);
+        // Only the neighbours of exactly one of the two see a change.
+        let changed_children = self.children[a] ^ self.children[b];
+        let changed_parents = self.parents[a] ^ self.parents[b];
+        for child in members(changed_children) {
+            self.parents[child] ^= both;
+        }
+        for parent in members(changed_parents) {
+            self.children[parent] ^= both;
+        }
         self.parents.swap(a, b);
         self.children.swap(a, b);
         self.parent_counts.swap(a, b);
@@ -146,13 +157,15 @@ impl SmallGraph {
     pub fn d_separated(&self, a: NodeSet, b: NodeSet, given: NodeSet) -> bool {
         // The nodes that the Bayes ball has reached from a child, and from a parent.
         let (mut up, mut down) = (a, 0);
+        // Those that it reached in the last step.
         let (mut new_up, mut new_down) = (a, 0);
         while new_up | new_down != 0 && (up | down) & b == 0 {
-            (new_up, new_down) = (
-                spread(&self.parents, new_up & !given | new_down & given) & !up,
-                spread(&self.children, (new_up | new_down) & !given) & !down,
-            );
-            (up, down) = (up | new_up, down | new_down);
+            let going_up = (new_up & !given) | (new_down & given);
+            let going_down = (new_up | new_down) & !given;
+            new_up = neighbors_of(&self.parents, going_up) & !up;
+            new_down = neighbors_of(&self.children, going_down) & !down;
+            up |= new_up;
+            down |= new_down;
         }
         (up | down) & b == 0
     }
@@ -166,22 +179,25 @@ impl SmallGraph {
 impl From<&Dag> for SmallGraph {
     fn from(dag: &Dag) -> Self {
         let mut graph = Self::new(dag.node_count());
-        dag.arcs().for_each(|(from, to)| graph.toggle(from, to));
+        for (from, to) in dag.arcs() {
+            graph.toggle(from, to);
+        }
         graph
     }
 }
 
+/// The union of the `lists` of `nodes`.
 #[inline]
-fn spread(lists: &[NodeSet], nodes: NodeSet) -> NodeSet {
+fn neighbors_of(lists: &[NodeSet], nodes: NodeSet) -> NodeSet {
     members(nodes).fold(0, |all, node| all | lists[node])
 }
 
-/// Stops early once it meets `goal`.
+/// `start` and all that `lists` lead to from it. Stops early once it meets a node of `goal`.
 #[inline]
 fn closure(lists: &[NodeSet], start: NodeSet, goal: NodeSet) -> NodeSet {
     let (mut reached, mut newest) = (start, start);
     while newest != 0 && reached & goal == 0 {
-        newest = spread(lists, newest) & !reached;
+        newest = neighbors_of(lists, newest) & !reached;
         reached |= newest;
     }
     reached

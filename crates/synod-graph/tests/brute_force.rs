@@ -77,7 +77,9 @@ fn meek_rules_are_complete_under_background_knowledge() {
             assert_eq!(dag.essential_graph_under(&constraints), expected);
 
             let mut graph = dag.essential_graph();
-            knowledge.require.iter().for_each(|&(from, to)| graph.set_arc(from, to));
+            for &(from, to) in &knowledge.require {
+                graph.set_arc(from, to);
+            }
             graph.apply_meek_rules();
             assert_eq!(graph, expected);
         }
@@ -173,7 +175,9 @@ fn paths_agree_with_petgraph() {
         let graph = DiGraph::from(dag);
         assert_eq!(Dag::try_from(&graph).as_ref(), Ok(dag));
         let mut paths = Reachability::of(&Dag::new(5));
-        dag.arcs().for_each(|(from, to)| paths.add_arc(from, to));
+        for (from, to) in dag.arcs() {
+            paths.add_arc(from, to);
+        }
         assert_eq!(paths, Reachability::of(dag));
         for node in 0..5 {
             let expected =

@@ -34,15 +34,21 @@ fn conflicts_are_named() {
     check_conflict("b -> c -> a -> b", |k| k.require = vec![(0, 1), (1, 2), (2, 0)]);
     check_conflict("a -> a", |k| k.require = vec![(0, 0)]);
     check_conflict("a -> b is also forbidden", |k| {
-        (k.require, k.forbid) = (vec![(0, 1)], vec![(0, 1)])
+        k.require = vec![(0, 1)];
+        k.forbid = vec![(0, 1)];
     });
-    check_conflict("a -> b points at a root", |k| (k.require, k.roots) = (vec![(0, 1)], vec![1]));
+    check_conflict("a -> b points at a root", |k| {
+        k.require = vec![(0, 1)];
+        k.roots = vec![1];
+    });
     check_conflict("against the tiers", |k| {
-        (k.require, k.tiers) = (vec![(0, 1)], vec![vec![1], vec![0]])
+        k.require = vec![(0, 1)];
+        k.tiers = vec![vec![1], vec![0]];
     });
     check_conflict("`b` is listed twice", |k| k.tiers = vec![vec![1], vec![1]]);
     check_conflict("`c` has 2 required", |k| {
-        (k.require, k.max_parents) = (vec![(0, 2), (1, 2)], Some(1))
+        k.require = vec![(0, 2), (1, 2)];
+        k.max_parents = Some(1);
     });
 }
 
@@ -71,9 +77,11 @@ fn a_square_of_undirected_edges_needs_one_collider() {
 fn a_trusted_undirected_edge_outlasts_doubtful_arcs() {
     let mut knowledge = Knowledge::default();
     knowledge.forbid = vec![(1, 0), (2, 1), (0, 2)];
-    let edges = [(0, 1, false), (2, 0, true), (1, 2, true)]
-        .map(|(from, to, directed)| synod_graph::Edge { from, to, directed });
-    let (dag, _) =
-        synod_graph::resolve(&edges, &Constraints::new(&["a", "b", "c"], &knowledge).unwrap());
+    let edges = [(0, 1, false), (2, 0, true), (1, 2, true)].map(|(from, to, directed)| Edge {
+        from,
+        to,
+        directed,
+    });
+    let (dag, _) = resolve(&edges, &Constraints::new(&["a", "b", "c"], &knowledge).unwrap());
     assert_eq!(dag.arcs().collect::<Vec<_>>(), [(0, 1), (2, 0)]);
 }

@@ -20,15 +20,12 @@ fn nothing_in_a_layer_overlaps_even_with_cycles() {
         let all: Vec<_> = layout.nodes.iter().copied().zip(widths).chain(passing).collect();
         for (number, &((layer, x), width)) in all.iter().enumerate() {
             assert!(x - width / 2.0 > 0.0 && x + width / 2.0 < layout.width);
-            assert!(
-                all[..number]
-                    .iter()
-                    .all(|&(other, its)| other.0 != layer
-                        || (other.1 - x).abs() > (width + its) / 2.0)
-            );
+            for &((other_layer, other_x), other_width) in &all[..number] {
+                assert!(other_layer != layer || (other_x - x).abs() > (width + other_width) / 2.0);
+            }
         }
-        edges.iter().zip(&layout.routes).for_each(|(&(from, to), route)| {
-            assert_eq!([route[0], route[route.len() - 1]], [layout.nodes[from], layout.nodes[to]])
-        });
+        for (&(from, to), route) in edges.iter().zip(&layout.routes) {
+            assert_eq!([route[0], route[route.len() - 1]], [layout.nodes[from], layout.nodes[to]]);
+        }
     }
 }

@@ -16,21 +16,10 @@ fn paths_separation_and_swaps_agree_with_lists() {
                 dag.d_separated(&[a], &[b], &[3, 4])
             );
         }
-        let swap = |node| {
-            if node == 1 {
-                nodes - 1
-            } else if node == nodes - 1 {
-                1
-            } else {
-                node
-            }
-        };
+        let mut new_number: Vec<_> = (0..nodes).collect();
+        new_number.swap(1, nodes - 1);
+        let arcs = dag.arcs().map(|(from, to)| (new_number[from], new_number[to]));
         graph.swap_nodes(1, nodes - 1);
-        assert_eq!(
-            graph,
-            SmallGraph::from(
-                &Dag::from_arcs(nodes, dag.arcs().map(|(a, b)| (swap(a), swap(b)))).unwrap()
-            )
-        );
+        assert_eq!(graph, SmallGraph::from(&Dag::from_arcs(nodes, arcs).unwrap()));
     }
 }
