@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use synod_data::{Counter, Moments};
 
 use crate::Score;
-use crate::discrete::Discrete;
+use crate::discrete::{Discrete, configuration_count};
 
-/// The score of a family on the rows where it is complete and `present`, if given, has no gap.
+/// The score of a family on the rows where it is complete and `present`, if given, is not missing.
 ///
 /// A categorical child of numeric parents is scored as the ratio of two joint densities (Andrews,
 /// Ramsey and Cooper, 2018). So arcs may run either way, and equivalent graphs score alike.
@@ -24,9 +24,7 @@ pub(crate) fn family(
         parents.iter().partition(|&&parent| index.is_numeric(parent));
     let predictors = numeric.len();
     split_by.extend(present);
-    let configurations = |split_by: &[usize]| {
-        split_by.iter().map(|&parent| index.state_count(parent) as f64).product::<f64>().min(1e200)
-    };
+    let configurations = |split_by: &[usize]| configuration_count(index, split_by.iter().copied());
     if index.is_numeric(child) {
         numeric.push(child);
         let moments = counter.moments(&split_by, &numeric);
@@ -35,14 +33,15 @@ pub(crate) fn family(
             _ => penalised(score, &moments, predictors, configurations(&split_by)),
         };
     }
+    // A numeric parent counts as one state here, and only drops the rows in which it is missing.
     let categorical = discrete.family(counter, child, &[&numeric[..], &split_by].concat());
-    let without_child = configurations(&split_by);
+    let parent_configurations = configurations(&split_by);
     split_by.push(child);
-    let fine = counter.moments(&split_by, &numeric);
-    let coarse = fine.coarser();
+    let given_child = counter.moments(&split_by, &numeric);
+    let ignoring_child = given_child.coarser();
     let gain = |place| {
-        penalised(score, &fine, place, configurations(&split_by))
-            - penalised(score, &coarse, place, without_child)
+        penalised(score, &given_child, place, configurations(&split_by))
+            - penalised(score, &ignoring_child, place, parent_configurations)
     };
     categorical + (0..predictors).map(gain).sum::<f64>()
 }
@@ -50,28 +49,31 @@ pub(crate) fn family(
 /// BIC or AIC of the variable at `place` given those before it.
 fn penalised(score: Score, moments: &Moments, place: usize, configurations: f64) -> f64 {
     let fit = moments.regress(place, place);
-    let price = if score == Score::Aic { 1.0 } else { 0.5 * libm::log(fit.rows().max(1.0)) };
+    let penalty = if score == Score::Aic { 1.0 } else { 0.5 * libm::log(fit.rows().max(1.0)) };
     fit.ln_likelihood().unwrap_or_else(|| fit.pooled_ln_likelihood())
-        - price * configurations * fit.cell_parameters()
+        - penalty * configurations * fit.cell_parameters()
 }
 
-/// Kuipers, Moffa and Heckerman (2014), with bnlearn's prior: one imaginary row at the sample mean,
-/// and two more degrees of freedom than there are variables.
+/// BGe (Kuipers, Moffa and Heckerman, 2014) with bnlearn's prior: an equivalent sample size of 1 at
+/// the sample mean, and two more degrees of freedom than there are variables.
 fn bge(mut moments: Moments, predictors: usize) -> f64 {
+    // The diagonal of the prior's scale matrix.
     let ridge = 0.5;
     moments.add_ridge(ridge);
     let fit = moments.regress(predictors, predictors);
-    let (rows, parents) = (fit.rows(), predictors as f64);
+    let rows = fit.rows();
+    let parents = predictors as f64;
     if rows == 0.0 {
         return 0.0;
     }
-    let freedom = parents + 3.0;
+    let degrees_of_freedom = parents + 3.0;
     let parents_ln_determinant: f64 =
         (0..predictors).map(|place| moments.regress(place, place).ln_squares()).sum();
-    libm::lgamma(0.5 * (rows + freedom)) - libm::lgamma(0.5 * freedom)
-        + 0.5
-            * ((freedom + parents) * libm::log(ridge)
-                - rows * libm::log(PI)
-                - libm::log(rows + 1.0))
-        - 0.5 * ((rows + freedom) * fit.ln_squares() + parents_ln_determinant)
+    let ln_gamma_ratio =
+        libm::lgamma(0.5 * (rows + degrees_of_freedom)) - libm::lgamma(0.5 * degrees_of_freedom);
+    let constants = (degrees_of_freedom + parents) * libm::log(ridge)
+        - rows * libm::log(PI)
+        - libm::log(rows + 1.0);
+    let determinants = (rows + degrees_of_freedom) * fit.ln_squares() + parents_ln_determinant;
+    ln_gamma_ratio + 0.5 * constants - 0.5 * determinants
 }

@@ -4,10 +4,10 @@
 //! its parents) at a time, and remembers the results.
 //!
 //! ```
-//! use synod_data::{Column, Index, Table, Variable};
+//! use synod_data::{Column, Index, Table};
 //! use synod_score::{Score, Scorer};
 //!
-//! let column = |name| Column::categorical(Variable::new(name, ["no", "yes"])?, vec![0, 0, 0, 1, 1, 1]);
+//! let column = |name| Column::of_labels(name, ["no", "no", "no", "yes", "yes", "yes"]);
 //! let index = Index::new(&Table::new(vec![column("rain")?, column("wet")?])?);
 //! let mut scorer = Scorer::new(&index, Score::Bic)?;
 //! assert!(scorer.family(1, &[0]) > scorer.family(1, &[]));
@@ -19,6 +19,7 @@ mod additive;
 mod counted;
 mod discrete;
 mod gaussian;
+mod margins;
 mod mixture;
 mod prior;
 mod regret;

@@ -1,31 +1,45 @@
-//! The adaptive score: full tables and, where the data are better described so, additive terms beside them.
+//! The adaptive score: full tables and, where the data are better described so, additive terms
+//! beside them.
 //!
-//! A table catches rules and interactions, and wastes rows on ordered answers or many parents. Additive terms
-//! do the opposite. Their normal likelihood is far too high for a relation that is nearly a rule, and a search
-//! would seek out such errors. So terms are used only if they beat tables on the strongest relations, and a
-//! family's table must then win clearly to take their place.
+//! A table catches logical rules and interactions, and wastes rows on ordered answers or many
+//! parents. Additive terms do the opposite. Their normal likelihood is far too high for a nearly
+//! deterministic relation, and a search would seek out such errors. So terms are used only if they
+//! beat tables on the strongest relations, and a family's table must then win clearly to take their
+//! place.
 
 use synod_data::{Counter, Index, Tally, XLnX};
 
 use crate::Score;
-use crate::additive::{Additive, CONSTANT_CHARGE};
+use crate::additive::{Additive, CONSTANT_PENALTY};
 use crate::counted::Counted;
+use crate::margins::{cell_totals, joint_counts, state_totals};
 
-/// Beside terms, a table needs so many rows for each cell, keeps this share of its gain, and pays this.
+// How a family's table competes with its terms, where terms are used.
+
+/// The table is counted only if it has this many rows for each cell.
 const ROWS_PER_CELL: f64 = 3.0;
+/// It keeps this share of its gain.
 const TABLE_SHARE: f64 = 0.75;
-const TABLE_CHARGE: f64 = 3.0;
-/// A variable has a say on terms if some relation of it gains this much.
+/// It also pays this many nats.
+const TABLE_PENALTY: f64 = 3.0;
+
+// Whether terms are used at all. Each variable votes with the lead of terms over a table, in nats,
+// on its strongest relation.
+
+/// A variable votes only if that relation gains more than this.
 const CLEAR_GAIN: f64 = 3.0;
-/// Its say is at most so many nats for terms, and so many against them. A relation that takes away this share
-/// of its entropy is nearly a rule, and has the greatest say against.
-const GREATEST_SAY: f64 = 15.0;
-const GREATEST_SAY_AGAINST: f64 = 6.0;
-const RULE: f64 = 0.6;
-/// Terms must lead by so many nats on average.
-const LEAST_LEAD: f64 = 1.5;
-/// Terms are marked down for what they claim past this multiple of a pair's real information.
-const MOST_CLAIMED: f64 = 1.25;
+/// The largest vote for terms.
+const MAX_VOTE_FOR: f64 = 15.0;
+/// The largest vote against them, unless the relation is nearly deterministic.
+const MAX_VOTE_AGAINST: f64 = 6.0;
+/// A relation that removes this share of a variable's entropy is nearly deterministic.
+const DETERMINISTIC_SHARE: f64 = 0.6;
+/// The vote against terms of such a relation.
+const DETERMINISTIC_VOTE_AGAINST: f64 = 15.0;
+/// Terms are used if the mean vote exceeds this.
+const MIN_MEAN_VOTE: f64 = 1.5;
+/// Terms lose whatever they claim past this multiple of a pair's counted mutual information.
+const MAX_OVERSTATEMENT: f64 = 1.25;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Mixture<'a> {
@@ -41,8 +55,8 @@ pub(crate) struct Mixture<'a> {
 
 impl<'a> Mixture<'a> {
     pub(crate) fn new(index: &'a Index) -> Self {
-        let (variables, mut tables) =
-            (index.variable_count(), Counted::new(index, Score::Adaptive));
+        let variables = index.variable_count();
+        let mut tables = Counted::new(index, Score::Adaptive);
         let parentless = (0..variables).map(|child| tables.family(child, &[])).collect();
         let mut mixture = Self {
             index,
@@ -50,36 +64,48 @@ impl<'a> Mixture<'a> {
             additive: Additive::new(index),
             parentless,
             has_terms: Vec::new(),
-            is_constant: (0..variables).map(|own| index.terms().main(own).is_empty()).collect(),
+            is_constant: (0..variables)
+                .map(|variable| index.terms().main(variable).is_empty())
+                .collect(),
         };
-        let leads: Vec<f64> =
-            (0..variables).filter_map(|child| mixture.lead_of_terms(child)).collect();
-        mixture.has_terms =
-            vec![leads.iter().sum::<f64>() > LEAST_LEAD * leads.len() as f64; variables];
+        let votes: Vec<f64> = (0..variables).filter_map(|child| mixture.vote(child)).collect();
+        let uses_terms = votes.iter().sum::<f64>() > MIN_MEAN_VOTE * votes.len() as f64;
+        mixture.has_terms = vec![uses_terms; variables];
         mixture
     }
 
-    /// By how much main terms beat a table on the strongest relation of `child`, if it has a clear one.
-    fn lead_of_terms(&mut self, child: usize) -> Option<f64> {
+    /// The single parent that gains most under the additive score, if its gain is clear.
+    fn strongest_parent(&mut self, child: usize) -> Option<usize> {
         let others: Vec<usize> =
-            (0..self.index.variable_count()).filter(|&own| own != child).collect();
-        let gains = others.iter().zip(self.additive.extensions(child, &[], &others));
-        let (&parent, _) =
-            gains.filter(|&(_, gain)| gain > CLEAR_GAIN).max_by(|a, b| a.1.total_cmp(&b.1))?;
+            (0..self.index.variable_count()).filter(|&other| other != child).collect();
+        let gains = self.additive.extensions(child, &[], &others);
+        let clear = (0..others.len()).filter(|&place| gains[place] > CLEAR_GAIN);
+        let best = clear.max_by(|&a, &b| gains[a].total_cmp(&gains[b]))?;
+        Some(others[best])
+    }
 
-        let (rows, real) = information(Counter::new(self.index).tally(&[parent], child));
-        if real > RULE * -self.parentless[child] {
-            return Some(-GREATEST_SAY);
+    /// By how much main terms beat a table on the strongest relation of `child`, if it has a clear
+    /// one.
+    fn vote(&mut self, child: usize) -> Option<f64> {
+        let parent = self.strongest_parent(child)?;
+        let mut counter = Counter::new(self.index);
+        let tally = counter.tally(&[parent], child);
+        let rows = f64::from(joint_counts(tally).sum::<u32>());
+        let counted = total_information(tally);
+        let entropy = -self.parentless[child];
+        if counted > DETERMINISTIC_SHARE * entropy {
+            return Some(-DETERMINISTIC_VOTE_AGAINST);
         }
+
         let claimed = rows * self.additive.main_information(child, parent);
         let terms = self.index.terms();
         let coefficients = (terms.main(child).len() * terms.main(parent).len()) as f64;
-        let of_terms = claimed.min(real)
-            - (claimed - MOST_CLAIMED * real).max(0.0)
+        let gain_of_terms = claimed.min(counted)
+            - (claimed - MAX_OVERSTATEMENT * counted).max(0.0)
             - 0.5 * libm::log(rows.max(1.0)) * coefficients
             - terms.fitted_parameters(child, parent);
-        let of_table = self.tables.family(child, &[parent]) - self.parentless[child];
-        Some((of_terms - of_table).clamp(-GREATEST_SAY_AGAINST, GREATEST_SAY))
+        let gain_of_table = self.tables.family(child, &[parent]) - self.parentless[child];
+        Some((gain_of_terms - gain_of_table).clamp(-MAX_VOTE_AGAINST, MAX_VOTE_FOR))
     }
 
     pub(crate) fn uses_terms(&self) -> bool {
@@ -92,19 +118,19 @@ impl<'a> Mixture<'a> {
     }
 
     /// Whether the table of these members is worth counting beside their terms.
-    fn is_filled<'m>(&self, members: impl Iterator<Item = &'m usize>) -> bool {
+    fn has_enough_rows<'m>(&self, members: impl Iterator<Item = &'m usize>) -> bool {
         let cells: f64 = members.map(|&member| self.index.state_count(member) as f64).product();
         cells * ROWS_PER_CELL <= self.index.row_count() as f64
     }
 
     pub(crate) fn family(&mut self, child: usize, parents: &[usize]) -> f64 {
         if !self.has_terms[child] || parents.is_empty() {
-            return self.tables.family(child, parents) - self.arc_charges(child, parents);
+            return self.tables.family(child, parents) - self.constant_penalty(child, parents);
         }
-        let is_filled = self.is_filled(parents.iter().chain([&child]));
-        let table = is_filled.then(|| self.tables.family(child, parents));
+        let has_enough_rows = self.has_enough_rows(parents.iter().chain([&child]));
+        let table = has_enough_rows.then(|| self.tables.family(child, parents));
         let gain = self.additive.family(child, parents);
-        self.better_of(child, self.arc_charges(child, parents), gain, table)
+        self.better_of(child, self.constant_penalty(child, parents), gain, table)
     }
 
     pub(crate) fn extensions(
@@ -113,57 +139,64 @@ impl<'a> Mixture<'a> {
         parents: &[usize],
         extras: &[usize],
     ) -> Vec<f64> {
-        let charges = self.arc_charges(child, parents);
+        let penalty = self.constant_penalty(child, parents);
         if !self.has_terms[child] {
-            let tables = self.tables.extensions(child, parents, extras);
-            let charged = |(&extra, table): (&usize, f64)| {
-                table - charges - self.arc_charges(child, &[extra])
-            };
-            return extras.iter().zip(tables).map(charged).collect();
+            let mut scores = self.tables.extensions(child, parents, extras);
+            for (score, &extra) in scores.iter_mut().zip(extras) {
+                *score = *score - penalty - self.constant_penalty(child, &[extra]);
+            }
+            return scores;
         }
-        let is_filled = |extra: &usize| self.is_filled(parents.iter().chain([&child, extra]));
-        let filled: Vec<usize> = extras.iter().copied().filter(is_filled).collect();
-        let tables = match filled.is_empty() {
-            true => Vec::new(),
-            false => self.tables.extensions(child, parents, &filled),
+
+        let has_enough_rows =
+            |extra: &usize| self.has_enough_rows(parents.iter().chain([&child, extra]));
+        let counted: Vec<usize> = extras.iter().copied().filter(has_enough_rows).collect();
+        let table_scores = if counted.is_empty() {
+            Vec::new()
+        } else {
+            self.tables.extensions(child, parents, &counted)
         };
-        let mut tables = filled.iter().zip(tables).peekable();
+        let mut tables = counted.into_iter().zip(table_scores).peekable();
+
         let gains = self.additive.extensions(child, parents, extras);
-        let better = |(extra, gain): (&usize, f64)| {
-            let table = tables.next_if(|&(own, _)| own == extra).map(|(_, table)| table);
-            self.better_of(child, charges + self.arc_charges(child, &[*extra]), gain, table)
-        };
-        extras.iter().zip(gains).map(better).collect()
+        let mut scores = Vec::with_capacity(extras.len());
+        for (&extra, gain) in extras.iter().zip(gains) {
+            let table = tables.next_if(|&(parent, _)| parent == extra).map(|(_, score)| score);
+            let penalty = penalty + self.constant_penalty(child, &[extra]);
+            scores.push(self.better_of(child, penalty, gain, table));
+        }
+        scores
     }
 
     /// What a table pays for those arcs from `parents` that have a constant end.
-    fn arc_charges(&self, child: usize, parents: &[usize]) -> f64 {
-        let is_idle = |&&parent: &&usize| self.is_constant[child] || self.is_constant[parent];
-        CONSTANT_CHARGE * parents.iter().filter(is_idle).count() as f64
+    fn constant_penalty(&self, child: usize, parents: &[usize]) -> f64 {
+        let has_constant_end =
+            |&&parent: &&usize| self.is_constant[child] || self.is_constant[parent];
+        CONSTANT_PENALTY * parents.iter().filter(has_constant_end).count() as f64
     }
 
+    /// The family's score: by its terms or, if it was counted and wins clearly, by its `table`.
     fn better_of(
         &self,
         child: usize,
-        arc_charges: f64,
+        constant_penalty: f64,
         gain_of_terms: f64,
         table: Option<f64>,
     ) -> f64 {
         let gain_of_table = table.map_or(f64::NEG_INFINITY, |table| {
-            let gain = table - self.parentless[child] - arc_charges;
-            gain.min(TABLE_SHARE * gain) - TABLE_CHARGE
+            let gain = table - self.parentless[child] - constant_penalty;
+            gain.min(TABLE_SHARE * gain) - TABLE_PENALTY
         });
         self.parentless[child] + gain_of_terms.max(gain_of_table)
     }
 }
 
-/// The rows of a two-way table, and their mutual information in all.
-fn information(tally: Tally<'_>) -> (f64, f64) {
+/// The mutual information of a two-way table, in nats, times its number of rows.
+fn total_information(tally: Tally<'_>) -> f64 {
     let x_ln_x = XLnX::new(0);
-    let rows: u32 = tally.cells().flatten().sum();
-    let cells: f64 = tally.cells().flatten().map(|&count| x_ln_x.of(count)).sum();
-    let row_totals = tally.cells().map(|counts| counts.iter().sum());
-    let column_totals = tally.strata().flat_map(|stratum| stratum.state_totals());
-    let margins: f64 = row_totals.chain(column_totals).map(|count| x_ln_x.of(count)).sum();
-    (f64::from(rows), cells - margins + x_ln_x.of(rows))
+    let rows = joint_counts(tally).sum();
+    let joint: f64 = joint_counts(tally).map(|count| x_ln_x.of(count)).sum();
+    let totals = cell_totals(tally).chain(state_totals(tally));
+    let margins: f64 = totals.map(|count| x_ln_x.of(count)).sum();
+    joint - margins + x_ln_x.of(rows)
 }

@@ -9,7 +9,7 @@ pub trait StructurePrior: std::fmt::Debug + Sync {
         0.0
     }
 
-    /// The factor that does not decompose, if there is one. Each thread takes its own.
+    /// The factor that does not decompose, if there is one. Each thread asks for a copy.
     fn joint(&self) -> Option<Box<dyn JointPrior + '_>> {
         None
     }
@@ -36,9 +36,10 @@ pub struct Uniform;
 
 impl StructurePrior for Uniform {}
 
-/// What the sparse reference prior charges for each arc among so many variables, in logarithms:
-/// p(G) ∝ exp(−charge × arcs). The charge grows so that a variable expects a few neighbours in any table,
-/// and no pair is joined with a probability above a third.
+/// The sparse reference prior's log penalty for each arc: p(G) ∝ exp(−penalty × arcs).
+///
+/// It grows with the number of `variables`, so that each expects a few neighbours in a table of any
+/// width, and no pair is joined with a probability above a third.
 pub fn sparse_arc_charge(variables: usize) -> f64 {
     libm::log(variables.max(8) as f64 / 2.0)
 }

@@ -4,11 +4,11 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Score {
-    /// The marginal likelihood with one imaginary row in every cell (Cooper and Herskovits, 1992).
+    /// The marginal likelihood with a pseudocount of 1 in every cell (Cooper and Herskovits, 1992).
     K2,
-    /// The marginal likelihood with imaginary rows spread evenly over each table.
+    /// The marginal likelihood with pseudocounts spread evenly over each table.
     Bdeu {
-        /// The equivalent sample size: how many imaginary rows.
+        /// The equivalent sample size: the sum of a table's pseudocounts.
         ess: f64,
     },
     /// ln L − (d/2) ln n. Numeric variables are Gaussian, and linear within each configuration.
@@ -17,13 +17,15 @@ pub enum Score {
     Aic,
     /// Quotient normalised maximum likelihood (Silander et al., 2018).
     Qnml,
-    /// For categories, a mixture of a full table and of additive terms. The table's prior is centred on the
-    /// child's own frequencies, with a weight that suits each family. Equivalent graphs score differently.
+    /// For categories, a mixture of a full table and of additive terms. The table's prior is
+    /// centred on the child's own frequencies, with a weight that suits each family. Equivalent
+    /// graphs score differently.
     Adaptive,
-    /// The marginal likelihood of a linear Gaussian network. It depends on the units of the columns.
+    /// The marginal likelihood of a linear Gaussian network. It depends on the units of the
+    /// columns.
     Bge,
-    /// For any columns, a regression on normal scores, curves and contrasts, with a charge for each
-    /// coefficient and each arc. The graph without arcs scores 0.
+    /// For any columns, a regression on normal scores, curves and contrasts, with a penalty for
+    /// each coefficient and each arc. The graph without arcs scores 0.
     Additive,
 }
 

@@ -1,4 +1,5 @@
-//! The additive score against closed forms, and the terms that the adaptive score has beside its tables.
+//! The additive score against closed forms, and the terms that the adaptive score has beside its
+//! tables.
 
 use synod_data::{Column, Index, Table, Values};
 use synod_graph::Dag;
@@ -11,22 +12,22 @@ fn numbers(table: &Table, column: usize) -> &[f64] {
 }
 
 #[test]
-fn one_parent_gains_by_its_correlation_less_the_charges() {
-    let table = Simulation::new(&[Kind::Normal], 8, 200, 7.0).draw(1).1;
+fn one_parent_gains_by_its_correlation_less_the_penalties() {
+    let (_, table) = Simulation::new(&[Kind::Normal], 8, 200, 7.0).draw(1);
     // The simulated columns have mean 0 and variance 1.
     let correlation = synod_data::dot(numbers(&table, 0), numbers(&table, 1)) / 200.0;
-    let weight = 200.0 / libm::pow(1.0 + (200.0_f64 / 3000.0).powi(2), 0.25);
-    let charges = 0.5 * libm::log(weight) + 11.0 * 2.0 / 197.0 + libm::log(8.0 / 2.0);
+    let sample_size = 200.0 / libm::pow(1.0 + (200.0_f64 / 3000.0).powi(2), 0.25);
+    let penalties = 0.5 * libm::log(sample_size) + 11.0 * 2.0 / 197.0 + libm::log(8.0 / 2.0);
     let index = Index::new(&table);
     let mut scorer = Scorer::new(&index, Score::Additive).unwrap();
     assert_eq!(scorer.family(0, &[]), 0.0);
-    let expected = -0.5 * weight * libm::log(1.0 - correlation * correlation) - charges;
+    let expected = -0.5 * sample_size * libm::log(1.0 - correlation * correlation) - penalties;
     assert_close(scorer.family(0, &[1]), expected, 1e-9);
 }
 
 #[test]
 fn equivalent_graphs_score_alike_and_a_monotone_scale_changes_nothing() {
-    let table = Simulation::new(&[Kind::Skewed], 3, 150, 2.0).draw(2).1;
+    let (_, table) = Simulation::new(&[Kind::Skewed], 3, 150, 2.0).draw(2);
     let cubed = (0..3).map(|column| {
         let values = numbers(&table, column).iter().map(|value| value.powi(3)).collect();
         Column::numeric(format!("x{column}"), values).unwrap()
@@ -53,7 +54,8 @@ fn every_shortcut_equals_the_family_itself() {
         (Score::Additive, Simulation::new(&[Kind::Normal], 10, 100, 4.0)),
         (Score::Adaptive, Simulation::new(&[Kind::Words, Kind::Binary], 10, 400, 4.0)),
     ] {
-        let index = Index::new(&simulation.draw(3).1);
+        let (_, table) = simulation.draw(3);
+        let index = Index::new(&table);
         let mut scorer = Scorer::new(&index, score).unwrap();
         for child in 0..5 {
             let extras = [5, 7, 9];
@@ -86,11 +88,10 @@ fn two_rare_states_that_meet_once_are_no_sure_edge() {
 
 #[test]
 fn a_table_still_catches_an_interaction_among_ordered_answers() {
-    let mut columns =
-        Simulation::new(&[Kind::FivePoint], 10, 400, 3.0).draw(1).1.columns().to_vec();
-    let (a, b) = ("0011".repeat(100), "0101".repeat(100));
-    columns
-        .extend_from_slice(table_of(&[("a", &a), ("b", &b), ("c", &"0110".repeat(100))]).columns());
+    let (_, answers) = Simulation::new(&[Kind::FivePoint], 10, 400, 3.0).draw(1);
+    let [a, b, a_xor_b] = ["0011", "0101", "0110"].map(|cells| cells.repeat(100));
+    let interaction = table_of(&[("a", &a), ("b", &b), ("c", &a_xor_b)]);
+    let columns = [answers.columns(), interaction.columns()].concat();
     let index = Index::new(&Table::new(columns).unwrap());
     let mut scorer = Scorer::new(&index, Score::Adaptive).unwrap();
     assert!(scorer.family(2, &[0, 1]) > scorer.family(2, &[]) + 100.0);

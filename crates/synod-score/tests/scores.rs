@@ -30,7 +30,8 @@ fn a_fair_coin_has_its_closed_forms() {
 
 #[test]
 fn equivalent_graphs_score_alike_except_by_k2() {
-    let index = Index::new(&simulate(4, 200, 1).1);
+    let (_, table) = simulate(4, 200, 1);
+    let index = Index::new(&table);
     for score in &SCORES[1..] {
         let mut scorer = Scorer::new(&index, *score).unwrap();
         Dag::for_each(4, |dag| {
@@ -45,7 +46,7 @@ fn equivalent_graphs_score_alike_except_by_k2() {
 
 #[test]
 fn extensions_equal_the_families_they_stand_for() {
-    let complete = simulate(8, 900, 2).1;
+    let (_, complete) = simulate(8, 900, 2);
     for table in [with_gaps(&complete, &[0, 2, 3, 6], 0.2, 1), complete] {
         let index = Index::new(&table);
         for score in SCORES {
@@ -76,7 +77,7 @@ fn a_parent_with_gaps_is_judged_on_the_rows_that_have_it() {
 
 #[test]
 fn a_family_of_thirty_parents_has_a_finite_score() {
-    let table = simulate(31, 100, 3).1;
+    let (_, table) = simulate(31, 100, 3);
     let parents: Vec<_> = (1..31).collect();
     assert!(SCORES.iter().all(|&score| family(&table, score, 0, &parents).is_finite()));
 }
