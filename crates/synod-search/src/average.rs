@@ -7,7 +7,7 @@ use synod_score::{Scorer, StructurePrior};
 
 use crate::moves::TOLERANCE;
 use crate::sampler::Sampler;
-use crate::sparse::Charged;
+use crate::sparse::ChargedPrior;
 
 const CHAINS: usize = 4;
 /// The chains agree once no edge's confidence has a larger standard error.
@@ -56,7 +56,7 @@ pub fn plausible_graphs(
     seed: u64,
     monitor: Monitor<'_>,
 ) -> Result<Vec<Dag>, Cancelled> {
-    let sparse = Charged::sparse(prior, scorer.index().variable_count());
+    let sparse = ChargedPrior::sparse(prior, scorer.index().variable_count());
     let averaging = Averaging { prior_is_sparse: true, ..Averaging::new(seed) };
     Ok(averaging.run(scorer, &sparse, constraints, monitor)?.dags)
 }
@@ -79,7 +79,7 @@ impl Averaging {
             return self.sample(scorer, prior, constraints, monitor);
         }
         let mut scorer = scorer.clone().under_sparse_prior();
-        let prior = Charged::fitted(prior, &mut scorer);
+        let prior = ChargedPrior::fitted(prior, &mut scorer);
         self.sample(&scorer, &prior, constraints, monitor)
     }
 

@@ -20,6 +20,9 @@
 
 mod average;
 mod family;
+mod found;
+mod hill_climb;
+mod joint;
 mod moves;
 mod position;
 mod posterior;
@@ -27,9 +30,9 @@ mod sampler;
 mod search;
 mod sparse;
 mod tabu;
-mod whole;
 
 pub use average::{Averaged, Averaging, plausible_graphs};
+pub use found::Found;
 pub use posterior::{Posterior, SamplerOptions};
-pub use search::{Found, Search};
+pub use search::Search;
 pub use tabu::TabuOptions;

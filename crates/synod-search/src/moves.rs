@@ -23,7 +23,15 @@ pub(crate) struct Move {
 }
 
 impl Move {
-    /// The move that takes this one back.
+    pub(crate) fn add(from: usize, to: usize) -> Self {
+        Self { change: Change::Add, from, to }
+    }
+
+    pub(crate) fn reverse(from: usize, to: usize) -> Self {
+        Self { change: Change::Reverse, from, to }
+    }
+
+    /// The move that undoes this one.
     pub(crate) fn inverse(self) -> Self {
         match self.change {
             Change::Add => Self { change: Change::Delete, ..self },
@@ -39,23 +47,25 @@ impl Move {
 }
 
 /// The best move offered so far.
-pub(crate) struct Choice {
+pub(crate) struct BestMove {
     pub(crate) gain: f64,
-    pub(crate) best: Option<Move>,
+    pub(crate) step: Option<Move>,
 }
 
-impl Choice {
-    /// Takes only a move that clearly gains more than `floor`.
-    pub(crate) fn above(floor: f64) -> Self {
-        Self { gain: floor, best: None }
+impl BestMove {
+    /// No move yet. The first must clearly gain more than `least_gain`.
+    pub(crate) fn above(least_gain: f64) -> Self {
+        Self { gain: least_gain, step: None }
     }
 
-    pub(crate) fn is_out_of_reach(&self, gain: f64) -> bool {
+    /// Whether a move with this gain cannot even tie.
+    pub(crate) fn clearly_beats(&self, gain: f64) -> bool {
         gain < self.gain - TOLERANCE
     }
 
-    pub(crate) fn prefers(&self, candidate: Move, gain: f64) -> bool {
+    /// Whether `candidate` clearly gains more, or ties and comes first in the order of moves.
+    pub(crate) fn loses_to(&self, candidate: Move, gain: f64) -> bool {
         gain > self.gain + TOLERANCE
-            || (!self.is_out_of_reach(gain) && self.best.is_some_and(|best| candidate < best))
+            || (!self.clearly_beats(gain) && self.step.is_some_and(|step| candidate < step))
     }
 }

@@ -1,9 +1,11 @@
 //! The learners.
 
 use synod_data::{Cancelled, Monitor};
-use synod_graph::{Constraints, Dag};
+use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior, Uniform};
 
+use crate::found::Found;
+use crate::hill_climb::{climb, climb_across_plateaus};
 use crate::moves::{Change, TOLERANCE};
 use crate::position::Position;
 use crate::tabu::{self, TabuOptions};
@@ -18,16 +20,6 @@ pub enum Search {
     HillClimbing,
     /// Climb, then keep moving downhill if need be, and return the best graph seen.
     Tabu(TabuOptions),
-}
-
-/// The best graph that a search found.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Found {
-    /// The graph.
-    pub dag: Dag,
-    /// Its score, plus the logarithm of its prior up to a constant.
-    pub score: f64,
 }
 
 impl Search {
@@ -54,15 +46,20 @@ impl Search {
     ) -> Result<Found, Cancelled> {
         let mut starts = vec![constraints.required().clone()];
         if let Some(mut joint) = prior.joint() {
-            starts.extend([joint.start(), self.run(scorer, constraints, monitor)?.dag]);
+            starts.push(joint.start());
+            starts.push(self.run(scorer, constraints, monitor)?.dag);
             starts.dedup();
             starts.retain(|dag| joint.ln_weight(&dag.into()).is_finite());
         }
         let mut best: Option<Found> = None;
         for start in starts {
-            let found =
-                self.run_from(Position::new(start, scorer, prior, constraints, monitor)?)?;
-            best = best.filter(|best| found.score <= best.score + TOLERANCE).or(Some(found));
+            let position = Position::new(start, scorer, prior, constraints, monitor)?;
+            let found = self.run_from(position)?;
+            let is_no_better =
+                best.as_ref().is_some_and(|best| found.score <= best.score + TOLERANCE);
+            if !is_no_better {
+                best = Some(found);
+            }
         }
         Ok(best.expect("a prior allows its own start"))
     }
@@ -70,13 +67,14 @@ impl Search {
     fn run_from(self, mut position: Position<'_, '_>) -> Result<Found, Cancelled> {
         match self {
             Self::ThickThinning => {
-                position.climb(&[Change::Add])?;
-                position.climb(&[Change::Delete])?;
+                climb(&mut position, &[Change::Add])?;
+                climb(&mut position, &[Change::Delete])?;
                 Ok(position.found())
             }
-            Self::HillClimbing => position.climb_across_plateaus(),
+            Self::HillClimbing => climb_across_plateaus(&mut position),
             Self::Tabu(options) => {
-                tabu::walk(position.climb_across_plateaus()?, &mut position, options)
+                let local_optimum = climb_across_plateaus(&mut position)?;
+                tabu::search(local_optimum, &mut position, options)
             }
         }
     }

@@ -3,60 +3,67 @@
 use synod_graph::Dag;
 use synod_score::{JointPrior, Scorer, StructurePrior, sparse_arc_charge};
 
-/// A variable is connected if some single parent beats the usual charge for an arc by this much.
+/// A variable counts as connected if one parent gains this much more than the usual arc charge.
 const CLEAR_GAIN: f64 = 2.0;
 /// The usual charge stands while at least this share of the variables are connected.
 const USUAL_SHARE: f64 = 0.5;
-const GREATEST_SURCHARGE: f64 = 2.5;
+/// The most that is added to the charge when fewer are.
+const MAX_SURCHARGE: f64 = 2.5;
 
 /// A prior with a further charge for each arc.
 #[derive(Debug)]
-pub(crate) struct Charged<'p> {
+pub(crate) struct ChargedPrior<'p> {
     inner: &'p dyn StructurePrior,
     charge: f64,
-    /// An arc is spared if `inner` gives it a higher log factor than this, or `believed` has it.
-    spared_above: f64,
+    /// An arc is exempt from the charge if `inner` gives it a higher log factor than this.
+    exempt_above: f64,
+    /// A graph that the expert believes in. The pairs that it joins are exempt too.
     believed: Option<Dag>,
 }
 
-impl<'p> Charged<'p> {
+impl<'p> ChargedPrior<'p> {
     /// The sparse prior's charge on top of the arcs' factors of `inner`.
     pub(crate) fn sparse(inner: &'p dyn StructurePrior, nodes: usize) -> Self {
         Self {
             inner,
             charge: sparse_arc_charge(nodes),
-            spared_above: f64::INFINITY,
+            exempt_above: f64::INFINITY,
             believed: None,
         }
     }
 
-    /// A `sparse` prior that is sparser still if few variables depend on any other, as in empirical Bayes.
+    /// Empirical Bayes: makes a `sparse` prior sparser still if few variables depend on any other.
     ///
-    /// The usual charge expects a few neighbours for each variable, and would take the strongest accidents of
-    /// a table of noise for them. Arcs that an expert believes in keep their probability.
+    /// The usual charge expects a few neighbours for each variable, and in a table of noise
+    /// would take chance associations for them. Arcs that an expert believes in keep their probability.
     pub(crate) fn fitted(sparse: &'p dyn StructurePrior, scorer: &mut Scorer<'_>) -> Self {
         let nodes = scorer.index().variable_count();
-        let usual = sparse_arc_charge(nodes);
-        let is_connected = |&child: &usize| {
+        let usual_charge = sparse_arc_charge(nodes);
+        let mut connected = 0;
+        for child in 0..nodes {
             let others: Vec<usize> = (0..nodes).filter(|&other| other != child).collect();
-            let bar = scorer.family(child, &[]) + usual + CLEAR_GAIN;
-            scorer.extensions(child, &[], &others).into_iter().any(|score| score > bar)
-        };
-        let share = ((0..nodes).filter(is_connected).count() + 1) as f64 / nodes as f64;
+            let threshold = scorer.family(child, &[]) + usual_charge + CLEAR_GAIN;
+            let one_parent_scores = scorer.extensions(child, &[], &others);
+            if one_parent_scores.into_iter().any(|score| score > threshold) {
+                connected += 1_usize;
+            }
+        }
+        // A pseudocount of one keeps the share above zero.
+        let share = (connected + 1) as f64 / nodes as f64;
         Self {
             inner: sparse,
-            charge: libm::log(USUAL_SHARE / share).clamp(0.0, GREATEST_SURCHARGE),
-            spared_above: 1e-9 - usual,
+            charge: libm::log(USUAL_SHARE / share).clamp(0.0, MAX_SURCHARGE),
+            exempt_above: 1e-9 - usual_charge,
             believed: sparse.joint().map(|joint| joint.start()),
         }
     }
 }
 
-impl StructurePrior for Charged<'_> {
+impl StructurePrior for ChargedPrior<'_> {
     fn ln_arc(&self, from: usize, to: usize) -> f64 {
         let ln_factor = self.inner.ln_arc(from, to);
         let is_believed = self.believed.as_ref().is_some_and(|dag| dag.adjacent(from, to));
-        if is_believed || ln_factor > self.spared_above {
+        if is_believed || ln_factor > self.exempt_above {
             ln_factor
         } else {
             ln_factor - self.charge

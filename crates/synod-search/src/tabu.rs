@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use synod_data::Cancelled;
 
-use crate::Found;
+use crate::found::Found;
 use crate::moves::{Change, Move, TOLERANCE};
 use crate::position::Position;
 
@@ -24,27 +24,29 @@ impl Default for TabuOptions {
     }
 }
 
-/// `best` scores as `position` does.
-pub(crate) fn walk(
+/// Searches on from a local optimum. `best` must have the same score as `position`.
+pub(crate) fn search(
     mut best: Found,
     position: &mut Position<'_, '_>,
     options: TabuOptions,
 ) -> Result<Found, Cancelled> {
-    // A small graph would soon have every pair frozen, or be driven to fill up with poor arcs.
+    // A small graph would soon have every pair tabu, or be driven to fill up with poor arcs.
     let tenure = options.tenure.min(best.dag.node_count() * 2 / 3);
-    let mut recent = VecDeque::new();
-    let mut idle = 0;
-    while idle < options.patience {
+    let mut tabu_pairs = VecDeque::new();
+    let mut moves_since_best = 0;
+    while moves_since_best < options.patience {
         let shortfall = best.score - position.score();
-        let wanted =
-            |step: Move, gain| gain > shortfall + TOLERANCE || !recent.contains(&step.pair());
-        let Some(step) = position.best_move(&Change::ALL, f64::MIN, wanted) else { break };
+        // The aspiration criterion: even a tabu move is allowed if it gives a new best graph.
+        let is_allowed =
+            |step: Move, gain| gain > shortfall + TOLERANCE || !tabu_pairs.contains(&step.pair());
+        let Some(step) = position.best_move(&Change::ALL, f64::MIN, is_allowed) else { break };
         position.apply(step)?;
-        recent.push_front(step.pair());
-        recent.truncate(tenure);
-        idle += 1;
+        tabu_pairs.push_front(step.pair());
+        tabu_pairs.truncate(tenure);
+        moves_since_best += 1;
         if position.score() > best.score + TOLERANCE {
-            (best, idle) = (position.found(), 0);
+            best = position.found();
+            moves_since_best = 0;
         }
     }
     Ok(best)

@@ -104,8 +104,8 @@ fn a_confidence_hardly_depends_on_the_seed() {
     let table = Simulation { columns: 14, degree: 6.0, rows: 2000, ..CLINICAL }.draw(1).1;
     let first = confidences(&table, 1);
     for seed in 2..5 {
-        for (own, other) in confidences(&table, seed).iter().zip(&first) {
-            assert!((own.1 - other.1).abs() < 0.25, "{own:?} {other:?}");
+        for ((pair, share), (_, first_share)) in confidences(&table, seed).iter().zip(&first) {
+            assert!((share - first_share).abs() < 0.25, "{pair:?}: {share} {first_share}");
         }
     }
 }
@@ -122,8 +122,9 @@ impl StructurePrior for Uneven {
 #[test]
 fn draws_follow_the_exact_posterior() {
     let mut knowledge = Knowledge::default();
-    (knowledge.require, knowledge.forbid, knowledge.max_parents) =
-        (vec![(0, 1)], vec![(2, 3), (4, 2)], Some(2));
+    knowledge.require = vec![(0, 1)];
+    knowledge.forbid = vec![(2, 3), (4, 2)];
+    knowledge.max_parents = Some(2);
     for (seed, rows) in [(1, 30), (2, 100), (3, 600)] {
         let table = Simulation { columns: 5, rows, ..CLINICAL }.draw(seed).1;
         let index = Index::new(&table);

@@ -40,16 +40,17 @@ fn thick_thinning_follows_its_definition() {
         let mut scorer = Scorer::new(&index, Score::K2).unwrap();
         let mut dag = Dag::new(7);
         for phase in 0..2 {
-            while let Some(better) =
-                neighbors(&dag)[phase].iter().fold(None, |best: Option<&Dag>, next| {
-                    if scorer.graph(next) > scorer.graph(best.unwrap_or(&dag)) + 1e-7 {
-                        Some(next)
-                    } else {
-                        best
+            loop {
+                let mut best = dag.clone();
+                for next in &neighbors(&dag)[phase] {
+                    if scorer.graph(next) > scorer.graph(&best) + 1e-7 {
+                        best = next.clone();
                     }
-                })
-            {
-                dag = better.clone();
+                }
+                if best == dag {
+                    break;
+                }
+                dag = best;
             }
         }
         assert_eq!(run(Search::ThickThinning, &mut scorer, &Constraints::none(7)).dag, dag);
@@ -129,8 +130,9 @@ fn a_search_can_be_cancelled() {
 #[test]
 fn plausible_graphs_keep_to_the_constraints_and_beat_one_best_graph() {
     let mut knowledge = Knowledge::default();
-    (knowledge.require, knowledge.forbid, knowledge.max_parents) =
-        (vec![(3, 0), (0, 5)], vec![(1, 2)], Some(2));
+    knowledge.require = vec![(3, 0), (0, 5)];
+    knowledge.forbid = vec![(1, 2)];
+    knowledge.max_parents = Some(2);
     let mut gain = 0.0;
     for seed in 0..8 {
         let (network, table) = simulate(15, 150, seed);
@@ -147,20 +149,13 @@ fn plausible_graphs_keep_to_the_constraints_and_beat_one_best_graph() {
         };
         let constraints = Constraints::new(&table.names(), &knowledge).unwrap();
         assert!(draw(&constraints).iter().all(|dag| constraints.admits(dag)));
-        let (dags, best) = (
-            draw(&free),
-            run(
-                Search::Tabu(TabuOptions::default()),
-                &mut Scorer::new(&index, Score::Bic).unwrap(),
-                &free,
-            )
-            .dag,
-        );
+        let dags = draw(&free);
+        let mut scorer = Scorer::new(&index, Score::Bic).unwrap();
+        let best = run(Search::Tabu(TabuOptions::default()), &mut scorer, &free).dag;
         for (a, b) in (0..15).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let (truth, share) = (
-                f64::from(network.dag().adjacent(a, b)),
-                dags.iter().filter(|dag| dag.adjacent(a, b)).count() as f64 / dags.len() as f64,
-            );
+            let truth = f64::from(network.dag().adjacent(a, b));
+            let share =
+                dags.iter().filter(|dag| dag.adjacent(a, b)).count() as f64 / dags.len() as f64;
             gain += (f64::from(best.adjacent(a, b)) - truth).powi(2) - (share - truth).powi(2);
         }
     }

@@ -26,8 +26,10 @@ impl Posterior {
     pub fn of_draws(dags: &[Dag], prior: &dyn StructurePrior, nodes: usize) -> Self {
         let mut joint = prior.joint();
         let mut sums = Self::zero(nodes, joint.as_deref());
-        dags.iter().for_each(|dag| sums.add(&dag.into(), joint.as_deref_mut(), 1.0));
-        sums.values_mut().for_each(|sum| *sum /= dags.len().max(1) as f64);
+        for dag in dags {
+            sums.add(&dag.into(), joint.as_deref_mut(), 1.0);
+        }
+        sums.divide_by(dags.len().max(1) as f64);
         sums
     }
 
@@ -48,12 +50,21 @@ impl Posterior {
         self.arcs.iter_mut().chain(&mut self.features).flatten()
     }
 
+    fn divide_by(&mut self, divisor: f64) {
+        for value in self.values_mut() {
+            *value /= divisor;
+        }
+    }
+
+    /// Adds `weight` to each arc of `graph`, and to the level that each feature has in it.
     fn add(&mut self, graph: &SmallGraph, joint: Option<&mut (dyn JointPrior + '_)>, weight: f64) {
-        graph.arcs().for_each(|(from, to)| self.arcs[from][to] += weight);
-        let levels = joint.map_or(&[][..], |joint| joint.levels(graph));
-        self.features
-            .iter_mut()
-            .zip(levels)
-            .for_each(|(sums, &level)| sums[usize::from(level)] += weight);
+        for (from, to) in graph.arcs() {
+            self.arcs[from][to] += weight;
+        }
+        if let Some(joint) = joint {
+            for (sums, &level) in self.features.iter_mut().zip(joint.levels(graph)) {
+                sums[usize::from(level)] += weight;
+            }
+        }
     }
 }

@@ -13,19 +13,20 @@ const FIRST_ROUND: usize = 1 << 15;
 const USUAL_LAST_ROUND: usize = 1 << 21;
 const VERY_LAST_ROUND: usize = 1 << 23;
 /// Sampling ends early once no probability has a larger standard error.
-const PRECISE: f64 = 0.004;
+const TARGET_ERROR: f64 = 0.004;
 /// It goes past the usual last round only with errors that longer rounds can bring below 0.02.
-const WORTH_MORE: std::ops::Range<f64> = 0.018..0.07;
+const REDUCIBLE_ERRORS: std::ops::Range<f64> = 0.018..0.07;
 /// Past this standard error, some chain is likely to be stuck.
-const STUCK: f64 = 0.1;
+const STUCK_ERROR: f64 = 0.1;
 /// Past this one, the chains seldom pass between some modes.
-const SLOW: f64 = 0.03;
+const SLOW_MIXING_ERROR: f64 = 0.03;
 /// About so many moves are made for each node in a sweep.
 const MOVES_PER_NODE: usize = 4;
-/// Chains on so many nodes are tempered once they prove slow, and from the start under beliefs. Where those or
-/// the constraints oppose the data, only a graph that cares less for the data gets from one compromise to
-/// another. On more nodes the companions would span too little heat to be worth their time.
-const MOST_TEMPERED: usize = 20;
+/// Up to this many nodes, chains use parallel tempering: from the start under a joint prior, and
+/// otherwise once they mix slowly. Beliefs or constraints that oppose the data make separate modes,
+/// which only a heated chain passes between. On more nodes the ladder of temperatures would span
+/// too little to be worth its time.
+const MAX_TEMPERED_NODES: usize = 20;
 
 /// How long to sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +34,7 @@ const MOST_TEMPERED: usize = 20;
 pub struct SamplerOptions {
     /// The seed.
     pub seed: u64,
-    /// The moves of each chain that count, after as many that do not. By default, until the chains agree.
+    /// The moves of each chain, after a burn-in of as many. By default, until the chains agree.
     pub steps: Option<usize>,
 }
 
@@ -45,9 +46,10 @@ impl SamplerOptions {
 }
 
 impl Posterior {
-    /// Samples graphs. Only the last round counts; its half chains give the standard errors.
+    /// Samples graphs. Only the last round counts. The halves of its chains are the batches whose
+    /// means give the standard errors.
     ///
-    /// Each chain starts from a peak that it has found by a path of its own.
+    /// Each chain starts from a local optimum that it has found by itself.
     pub fn sampled(
         scorer: &mut Scorer<'_>,
         prior: &dyn StructurePrior,
@@ -58,30 +60,33 @@ impl Posterior {
         let nodes = constraints.required().node_count();
         let mut sampler = Sampler::new(scorer, prior, constraints, CHAINS, options.seed, monitor);
         sampler.find_peaks(true)?;
-        if prior.joint().is_some() && nodes <= MOST_TEMPERED {
+        if prior.joint().is_some() && nodes <= MAX_TEMPERED_NODES {
             sampler.temper();
         }
-        let (mut moves, mut rounds) = (options.steps.unwrap_or(FIRST_ROUND), Vec::new());
+        let mut moves = options.steps.unwrap_or(FIRST_ROUND);
+        let mut rounds = Vec::new();
         loop {
             let sweeps = moves.div_ceil(2 * MOVES_PER_NODE * nodes.max(1)).max(1);
             let zero = || Self::zero(nodes, prior.joint().as_deref());
             let mut halves = sampler.run(sweeps, 1, zero, Self::add_draw)?;
             halves.extend(sampler.run(sweeps, 1, zero, Self::add_draw)?);
-            halves.iter_mut().flat_map(Self::values_mut).for_each(|sum| *sum /= sweeps as f64);
+            for half in &mut halves {
+                half.divide_by(sweeps as f64);
+            }
             let (mean, error) = mean_and_error(&halves);
             rounds.push((moves, error));
             let is_done = match options.steps {
                 Some(_) => rounds.len() == 2,
-                None if moves < USUAL_LAST_ROUND => rounds.len() > 1 && error < PRECISE,
-                None => moves == VERY_LAST_ROUND || !WORTH_MORE.contains(&error),
+                None if moves < USUAL_LAST_ROUND => rounds.len() > 1 && error < TARGET_ERROR,
+                None => moves == VERY_LAST_ROUND || !REDUCIBLE_ERRORS.contains(&error),
             };
             if is_done {
                 return Ok(Self { rounds, ..mean });
             }
-            if error > STUCK {
+            if error > STUCK_ERROR {
                 sampler.rescue()?;
             }
-            if error > SLOW && nodes <= MOST_TEMPERED {
+            if error > SLOW_MIXING_ERROR && nodes <= MAX_TEMPERED_NODES {
                 sampler.temper();
             }
             sampler.explore()?;
@@ -92,24 +97,32 @@ impl Posterior {
     fn add_draw(&mut self, mut draw: Draw<'_, '_>) {
         match draw.judged() {
             Some((graph, joint)) => self.add(graph, Some(joint), 1.0),
-            None => draw.arcs().for_each(|(from, to)| self.arcs[from][to] += 1.0),
+            None => {
+                for (from, to) in draw.arcs() {
+                    self.arcs[from][to] += 1.0;
+                }
+            }
         }
     }
 }
 
+/// The mean of the batches, and the largest standard error of any of its probabilities.
 fn mean_and_error(batches: &[Posterior]) -> (Posterior, f64) {
     let count = batches.len() as f64;
     let mut mean = batches[0].clone();
-    batches[1..].iter().for_each(|batch| {
-        mean.values_mut().zip(batch.values()).for_each(|(sum, value)| *sum += value)
-    });
-    mean.values_mut().for_each(|sum| *sum /= count);
+    for batch in &batches[1..] {
+        for (sum, value) in mean.values_mut().zip(batch.values()) {
+            *sum += value;
+        }
+    }
+    mean.divide_by(count);
+
     let mut squares = vec![0.0; mean.values().count()];
     for batch in batches {
-        squares
-            .iter_mut()
-            .zip(mean.values().zip(batch.values()))
-            .for_each(|(sum, (mean, value))| *sum += (value - mean).powi(2));
+        for (sum, (mean, value)) in squares.iter_mut().zip(mean.values().zip(batch.values())) {
+            *sum += (value - mean).powi(2);
+        }
     }
-    (mean, (squares.into_iter().fold(0.0, f64::max) / (count * (count - 1.0))).sqrt())
+    let largest = squares.into_iter().fold(0.0, f64::max);
+    (mean, (largest / (count * (count - 1.0))).sqrt())
 }

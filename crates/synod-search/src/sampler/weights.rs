@@ -7,7 +7,7 @@ use synod_data::table_cells;
 use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior};
 
-use crate::family::possible_extras;
+use crate::family::addable_parents;
 
 /// Each memory starts again at this many entries, which bounds them all near 100 MB.
 const MOST_FAMILIES: usize = 1 << 21;
@@ -151,7 +151,7 @@ impl<'s, 'a> Weights<'s, 'a> {
         if let Some(known) = self.prospects.get(&(key ^ child_key(child))) {
             return Arc::clone(known);
         }
-        let extras = possible_extras(&self.scorer, self.constraints, child, parents);
+        let extras = addable_parents(&self.scorer, self.constraints, child, parents);
         let score = self.of(child, parents, key) - self.ln_arcs(child, parents);
         let extended = self.scorer.extensions(child, parents, &extras);
         let gain = |(extra, extended): (usize, f64)| {

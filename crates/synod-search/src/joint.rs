@@ -1,20 +1,25 @@
-//! What a move gains under a prior that judges whole graphs.
+//! What a move gains under a joint prior, which does not decompose by family.
 
 use synod_graph::{Dag, SmallGraph};
 use synod_score::JointPrior;
 
 use crate::moves::{Change, Move};
 
-pub(crate) struct Whole<'s> {
+/// The log weight that a joint prior gives the current graph of a search.
+pub(crate) struct JointWeight<'s> {
     prior: Box<dyn JointPrior + 's>,
     graph: SmallGraph,
-    pub(crate) ln_weight: f64,
+    ln_weight: f64,
 }
 
-impl<'s> Whole<'s> {
+impl<'s> JointWeight<'s> {
     pub(crate) fn new(mut prior: Box<dyn JointPrior + 's>, dag: &Dag) -> Self {
         let graph = SmallGraph::from(dag);
         Self { ln_weight: prior.ln_weight(&graph), prior, graph }
+    }
+
+    pub(crate) fn ln_weight(&self) -> f64 {
+        self.ln_weight
     }
 
     /// The move must keep the graph acyclic.
@@ -30,6 +35,7 @@ impl<'s> Whole<'s> {
         self.ln_weight = self.prior.ln_weight(&self.graph);
     }
 
+    /// Makes the move, or undoes it if it was just made.
     fn toggle(&mut self, Move { change, from, to }: Move) {
         self.graph.toggle(from, to);
         if change == Change::Reverse {
