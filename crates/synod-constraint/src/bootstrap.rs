@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use synod_data::{Index, Table, random_stream};
 
-use crate::Votes;
+use crate::votes::Votes;
 
 /// How rows are resampled. A replicate's rows depend on the seed and its number alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,21 +31,27 @@ impl Bootstrap {
         replicates: &[usize],
         learn: impl Fn(&Index) -> Result<Votes, E> + Sync,
     ) -> Result<Votes, E> {
-        let sorted = table.sorted_rows();
-        let one =
-            |&replicate: &usize| learn(&Index::of_rows(table, &self.draw(&sorted, replicate)));
+        // Sorting makes the resamples independent of the order of the table's rows.
+        let sorted_rows = table.sorted_rows();
+        let learn_replicate = |&replicate: &usize| {
+            let rows = self.resample(&sorted_rows, replicate);
+            learn(&Index::of_rows(table, &rows))
+        };
         replicates
             .par_iter()
-            .map(one)
-            .try_reduce(Votes::default, |some, more| Ok(some.joined(more)))
+            .map(learn_replicate)
+            .try_reduce(Votes::default, |sum, votes| Ok(sum.joined(votes)))
     }
 
-    fn draw(&self, rows: &[usize], replicate: usize) -> Vec<usize> {
+    /// The rows of one replicate.
+    fn resample(&self, rows: &[usize], replicate: usize) -> Vec<usize> {
         let mut rng = random_stream(self.seed, "bootstrap", replicate);
         let Some(share) = self.subsample else {
             return rows.iter().map(|_| rows[rng.random_range(0..rows.len())]).collect();
         };
         let size = ((share * rows.len() as f64).round() as usize).max(1);
-        rows.to_vec().partial_shuffle(&mut rng, size).0.to_vec()
+        let mut rows = rows.to_vec();
+        let (chosen, _) = rows.partial_shuffle(&mut rng, size);
+        chosen.to_vec()
     }
 }

@@ -1,5 +1,6 @@
 //! Counting the graphs of a bootstrap, and their consensus.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use synod_graph::{Dag, Edge, Pdag};
@@ -16,6 +17,18 @@ pub struct PairVotes {
     pub backward: usize,
     /// `a -- b`.
     pub undirected: usize,
+}
+
+impl PairVotes {
+    /// The graphs that join the pair in any way.
+    fn total(self) -> usize {
+        self.forward + self.backward + self.undirected
+    }
+
+    /// The votes for the more frequent arrow.
+    fn leading_arrow(self) -> usize {
+        self.forward.max(self.backward)
+    }
 }
 
 /// Counts over some graphs. Counts of disjoint sets of replicates add up to those of the whole.
@@ -37,21 +50,21 @@ pub struct Votes {
 impl Votes {
     /// The votes of one graph.
     pub fn of(graph: &Pdag, target: Option<usize>) -> Self {
-        let vote = |Edge { from, to, directed }| {
-            let (forward, backward) =
-                (usize::from(directed && from < to), usize::from(directed && from > to));
-            (
-                (from.min(to), from.max(to)),
-                PairVotes { forward, backward, undirected: usize::from(!directed) },
-            )
-        };
-        let blanket = target.into_iter().flat_map(|target| graph.markov_blanket(target));
-        Self {
-            graphs: 1,
-            pairs: graph.edges().into_iter().map(vote).collect(),
-            blanket: blanket.map(|member| (member, 1)).collect(),
-            ..Self::default()
+        let mut votes = Self { graphs: 1, ..Self::default() };
+        for Edge { from, to, directed } in graph.edges() {
+            let vote = PairVotes {
+                forward: usize::from(directed && from < to),
+                backward: usize::from(directed && from > to),
+                undirected: usize::from(!directed),
+            };
+            votes.pairs.insert((from.min(to), from.max(to)), vote);
         }
+        if let Some(target) = target {
+            for member in graph.markov_blanket(target) {
+                votes.blanket.insert(member, 1);
+            }
+        }
+        votes
     }
 
     /// The votes of both.
@@ -66,10 +79,9 @@ impl Votes {
             sum.backward += votes.backward;
             sum.undirected += votes.undirected;
         }
-        other
-            .blanket
-            .into_iter()
-            .for_each(|(member, count)| *self.blanket.entry(member).or_default() += count);
+        for (member, count) in other.blanket {
+            *self.blanket.entry(member).or_default() += count;
+        }
         self
     }
 
@@ -90,49 +102,57 @@ impl Votes {
 
     /// The share of the graphs that join the two in any way.
     pub fn adjacency(&self, a: usize, b: usize) -> f64 {
-        let votes = self.pair(a, b);
-        self.share(votes.forward + votes.backward + votes.undirected)
+        self.share(self.pair(a, b).total())
     }
 
     /// Each pair that more than `threshold` of the graphs join, in the way that most of those join it. The
     /// most confident come first, and an arc that would close a cycle with them is left undirected.
     pub fn most_probable(&self, nodes: usize, threshold: f64) -> Vec<Edge> {
         self.joined_pairs(nodes, threshold, |votes| {
-            votes.forward.max(votes.backward)
-                > votes.undirected.max(votes.forward.min(votes.backward))
+            let opposite_arrow = votes.forward.min(votes.backward);
+            votes.leading_arrow() > votes.undirected.max(opposite_arrow)
         })
     }
 
     /// The same pairs, with an arrow only where three quarters of the graphs that join the pair have it.
     pub fn well_supported(&self, nodes: usize, threshold: f64) -> Vec<Edge> {
         self.joined_pairs(nodes, threshold, |votes| {
-            let joined = votes.forward + votes.backward + votes.undirected;
-            votes.forward.max(votes.backward) as f64 >= SUPPORTED_DIRECTION * joined as f64
+            votes.leading_arrow() as f64 >= SUPPORTED_DIRECTION * votes.total() as f64
         })
     }
 
-    /// Each variable without any of `edges` that nearly every graph joins to one of a few others, with
-    /// those and their shares. Columns that can stand in for each other split the votes in this way.
+    /// The variables that have none of `edges` only because their votes are split: nearly every graph
+    /// joins them to one of a few others. Each comes with those others and their shares, the highest
+    /// first. Columns that can stand in for each other split the votes in this way.
     #[doc(hidden)]
     pub fn split_votes(&self, edges: &[Edge]) -> BTreeMap<usize, Vec<(usize, f64)>> {
-        const MOST_RIVALS: usize = 5;
+        const MIN_SHARE: f64 = 0.1;
+        const MAX_PARTNERS: usize = 5;
         const NEARLY_ALL: f64 = 0.9;
-        let mut rivals = BTreeMap::<usize, Vec<(usize, f64)>>::new();
-        for &(a, b) in self.pairs.keys().filter(|&&(a, b)| self.adjacency(a, b) > 0.1) {
-            rivals.entry(a).or_default().push((b, self.adjacency(a, b)));
-            rivals.entry(b).or_default().push((a, self.adjacency(a, b)));
+        let mut partners_of = BTreeMap::<usize, Vec<(usize, f64)>>::new();
+        for &(a, b) in self.pairs.keys() {
+            let share = self.adjacency(a, b);
+            if share > MIN_SHARE {
+                partners_of.entry(a).or_default().push((b, share));
+                partners_of.entry(b).or_default().push((a, share));
+            }
         }
-        for end in edges.iter().flat_map(|edge| [edge.from, edge.to]) {
-            rivals.remove(&end);
+        for edge in edges {
+            partners_of.remove(&edge.from);
+            partners_of.remove(&edge.to);
         }
-        rivals.retain(|_, own| {
-            own.sort_by(|a, b| b.1.total_cmp(&a.1));
-            own.truncate(MOST_RIVALS);
-            own.len() > 1 && own.iter().map(|&(_, share)| share).sum::<f64>() >= NEARLY_ALL
+        for partners in partners_of.values_mut() {
+            partners.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+            partners.truncate(MAX_PARTNERS);
+        }
+        partners_of.retain(|_, partners| {
+            let total: f64 = partners.iter().map(|&(_, share)| share).sum();
+            partners.len() > 1 && total >= NEARLY_ALL
         });
-        rivals
+        partners_of
     }
 
+    /// An edge for each pair that more than `threshold` of the graphs join, the most confident first.
     fn joined_pairs(
         &self,
         nodes: usize,
@@ -141,33 +161,29 @@ impl Votes {
     ) -> Vec<Edge> {
         let mut pairs: Vec<_> =
             self.pairs.iter().filter(|&(&(a, b), _)| self.adjacency(a, b) > threshold).collect();
-        pairs.sort_by_key(|(_, votes)| {
-            std::cmp::Reverse((
-                votes.forward + votes.backward + votes.undirected,
-                votes.forward.max(votes.backward),
-            ))
-        });
+        pairs.sort_by_key(|(_, votes)| Reverse((votes.total(), votes.leading_arrow())));
         let mut arcs = Dag::new(nodes);
-        let edge = |(&(a, b), votes): (&(usize, usize), &PairVotes)| {
+        let mut edges = Vec::new();
+        for (&(a, b), votes) in pairs {
             let (from, to) = if votes.forward >= votes.backward { (a, b) } else { (b, a) };
-            Edge { from, to, directed: is_directed(votes) && arcs.add_arc(from, to).is_ok() }
-        };
-        pairs.into_iter().map(edge).collect()
+            // An arc that would close a cycle is refused, and stays undirected.
+            let directed = is_directed(votes) && arcs.add_arc(from, to).is_ok();
+            edges.push(Edge { from, to, directed });
+        }
+        edges
     }
 
     /// Each direction with a share above `threshold`; a pair that keeps both is undirected, and is
     /// listed in its more frequent direction. The most confident come first. They may form cycles.
     pub fn consensus(&self, threshold: f64) -> Vec<Edge> {
-        let edge = |&(a, b): &(usize, usize)| {
+        let mut edges = Vec::new();
+        for &(a, b) in self.pairs.keys() {
             let (from, to) =
                 if self.direction(a, b) >= self.direction(b, a) { (a, b) } else { (b, a) };
-            (self.direction(from, to) > threshold).then(|| Edge {
-                from,
-                to,
-                directed: self.direction(to, from) <= threshold,
-            })
-        };
-        let mut edges: Vec<_> = self.pairs.keys().filter_map(edge).collect();
+            if self.direction(from, to) > threshold {
+                edges.push(Edge { from, to, directed: self.direction(to, from) <= threshold });
+            }
+        }
         edges.sort_by(|one, other| {
             self.adjacency(other.from, other.to).total_cmp(&self.adjacency(one.from, one.to))
         });

@@ -14,7 +14,7 @@ fn rejections(simulation: Simulation) -> [f64; 2] {
         for (place, &y) in order.iter().enumerate() {
             for &x in &order[..place] {
                 let given: Vec<_> =
-                    dag.parents(y).iter().copied().filter(|&own| own != x).collect();
+                    dag.parents(y).iter().copied().filter(|&parent| parent != x).collect();
                 let kind = usize::from(dag.has_arc(x, y));
                 rejected[kind] += f64::from(test.test(x, y, &given).ln_p() < libm::log(0.05));
                 tested[kind] += 1.0;
@@ -46,7 +46,8 @@ fn the_test_keeps_its_level_and_has_power() {
 #[test]
 fn on_normal_numbers_it_is_bartletts_test_of_the_correlation() {
     let table = Simulation::new(&[Kind::Normal], 2, 100, 1.0).draw(1).1;
-    let [Values::Numeric(x), Values::Numeric(y)] = [0, 1].map(|own| table.columns()[own].values())
+    let [Values::Numeric(x), Values::Numeric(y)] =
+        [0, 1].map(|place| table.columns()[place].values())
     else {
         panic!("both are numeric")
     };

@@ -86,19 +86,23 @@ fn knowledge_holds_even_against_the_data() {
 fn of_two_colliders_in_conflict_the_stronger_stands() {
     /// The chain 0 - 1 - 2 - 3 with a hidden cause of 1 and 2, which makes both colliders.
     #[derive(Clone)]
-    struct Hidden(Dag, usize);
+    struct Hidden {
+        dag: Dag,
+        stronger: usize,
+    }
     impl Independence for Hidden {
         fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
-            let strength = if given.contains(&self.1) { 200.0 } else { 100.0 };
-            Outcome::new(Oracle::new(&self.0).test(x, y, given).statistic.min(strength), 1.0)
+            let strength = if given.contains(&self.stronger) { 200.0 } else { 100.0 };
+            Outcome::new(Oracle::new(&self.dag).test(x, y, given).statistic.min(strength), 1.0)
         }
     }
     let (dag, none) =
         (Dag::from_arcs(5, [(0, 1), (4, 1), (4, 2), (3, 2)]).unwrap(), Constraints::none(4));
     for (stronger, loser) in [(1, [1, 2, 3]), (2, [0, 1, 2])] {
-        let found = Learner::new(Hidden(dag.clone(), stronger), &none, Strictness::default())
-            .rhpc(Monitor::default())
-            .unwrap();
+        let found =
+            Learner::new(Hidden { dag: dag.clone(), stronger }, &none, Strictness::default())
+                .rhpc(Monitor::default())
+                .unwrap();
         assert_eq!((found.graph.parents(stronger).len(), found.conflicts), (2, vec![loser]));
     }
 }

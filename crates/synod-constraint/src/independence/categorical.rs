@@ -1,46 +1,55 @@
 //! G² and Pearson's χ² of `x` against `y` within the strata of the given variables.
 
-use synod_data::{Tally, XLnX};
+use synod_data::{Stratum, Tally, XLnX};
 
 use super::Outcome;
 
-const MOST_TABULATED: usize = 8192;
+/// n ln n is looked up for counts up to this, and computed for larger ones.
+const MAX_TABULATED_COUNT: usize = 8192;
 
-/// Both statistics come with the degrees of freedom adjusted for empty rows and columns.
+/// Computes G² from counts.
 #[derive(Clone, Debug)]
-pub(super) struct Categorical {
+pub(super) struct GSquared {
     x_ln_x: XLnX,
-    /// Terms of G² are summed as integers in this unit. The sum then does not depend on their order,
-    /// so a cached test is the same whichever way round it was asked.
-    per_unit: f64,
+    /// Terms are multiplied by this and summed as integers. The sum then does not depend on their
+    /// order, so a cached test is the same whichever way round it was asked.
+    scale: f64,
+    /// n ln n in that fixed-point form, indexed by n.
     terms: Vec<i64>,
 }
 
+/// The outcome of a test, and the number of complete rows that it rests on.
+pub(super) struct Counted {
+    /// Its degrees of freedom are adjusted for the empty rows and columns of each stratum.
+    pub(super) outcome: Outcome,
+    pub(super) rows: u32,
+}
+
+/// Running totals over the strata.
 #[derive(Default)]
 struct Sums {
+    /// Half of G², in fixed point.
     information: i64,
     df: u32,
     rows: u32,
 }
 
-/// One variable of a full table: its states, and how far apart they lie.
+/// One variable of a dense contingency table.
 #[derive(Clone, Copy)]
 pub(super) struct Axis {
     pub(super) states: usize,
+    /// The distance between the cells of two successive states.
     pub(super) stride: usize,
 }
 
-impl Categorical {
+impl GSquared {
     pub(super) fn new(rows: usize) -> Self {
         let x_ln_x = XLnX::new(0);
-        let per_unit = libm::scalbn(1.0, 60 - libm::ilogb(x_ln_x.of(rows as u32) + 1.0));
-        Self {
-            terms: (0..=rows.min(MOST_TABULATED) as u32)
-                .map(|count| (x_ln_x.of(count) * per_unit) as i64)
-                .collect(),
-            x_ln_x,
-            per_unit,
-        }
+        // The largest term takes about 60 bits, which leaves room for the sums.
+        let scale = libm::scalbn(1.0, 60 - libm::ilogb(x_ln_x.of(rows as u32) + 1.0));
+        let counts = 0..=rows.min(MAX_TABULATED_COUNT) as u32;
+        let terms = counts.map(|count| (x_ln_x.of(count) * scale) as i64).collect();
+        Self { x_ln_x, scale, terms }
     }
 
     #[inline(always)]
@@ -50,18 +59,19 @@ impl Categorical {
 
     #[cold]
     fn large_term(&self, count: u32) -> i64 {
-        (self.x_ln_x.of(count) * self.per_unit) as i64
+        (self.x_ln_x.of(count) * self.scale) as i64
     }
 
-    /// Adds one stratum. `totals` has a zero for each of its columns.
+    /// Adds the two-way table of one stratum. `totals` is a buffer with a zero for each column.
     #[inline(always)]
-    fn add<Row: IntoIterator<Item = u32>>(
+    fn add_stratum<Row: IntoIterator<Item = u32>>(
         &self,
         sums: &mut Sums,
         rows: impl Iterator<Item = Row>,
         totals: &mut [u32],
     ) {
-        let (mut total, mut filled_rows, mut filled_columns) = (0, 0_u32, 0_u32);
+        let mut total = 0;
+        let mut filled_rows = 0_u32;
         for row in rows {
             let mut row_total = 0;
             for (column_total, count) in totals.iter_mut().zip(row) {
@@ -70,8 +80,10 @@ impl Categorical {
                 sums.information += self.term(count);
             }
             sums.information -= self.term(row_total);
-            (total, filled_rows) = (total + row_total, filled_rows + u32::from(row_total > 0));
+            total += row_total;
+            filled_rows += u32::from(row_total > 0);
         }
+        let mut filled_columns = 0_u32;
         for &count in &*totals {
             sums.information -= self.term(count);
             filled_columns += u32::from(count > 0);
@@ -81,23 +93,23 @@ impl Categorical {
         sums.rows += total;
     }
 
-    fn conclude(&self, sums: &Sums) -> (Outcome, u32) {
-        (
-            Outcome::new(2.0 * sums.information.max(0) as f64 / self.per_unit, sums.df.into()),
-            sums.rows,
-        )
+    fn finish(&self, sums: &Sums) -> Counted {
+        let statistic = 2.0 * sums.information.max(0) as f64 / self.scale;
+        Counted { outcome: Outcome::new(statistic, sums.df.into()), rows: sums.rows }
     }
 
+    /// A fast path for a known number of states. Returns false if the tally is laid out otherwise.
     #[inline(always)]
     fn add_tally<const STATES: usize>(&self, sums: &mut Sums, tally: Tally<'_>) -> bool {
         tally.for_each_stratum::<STATES>(|cells| match cells {
+            // If `x` has one state in a stratum, it says nothing there about `y`.
             [only] => sums.rows += only.iter().sum::<u32>(),
-            _ => self.add(sums, cells.iter().copied(), &mut [0; STATES]),
+            _ => self.add_stratum(sums, cells.iter().copied(), &mut [0; STATES]),
         })
     }
 
-    /// G², and the rows that it rests on, from `y` counted within the given variables and then `x`.
-    pub(super) fn of_tally(&self, tally: Tally<'_>, states: usize) -> (Outcome, u32) {
+    /// G² from the `states` of `y`, counted within the given variables and then `x`.
+    pub(super) fn of_tally(&self, tally: Tally<'_>, states: usize) -> Counted {
         let mut sums = Sums::default();
         let is_done = match states {
             2 => self.add_tally::<2>(&mut sums, tally),
@@ -109,44 +121,47 @@ impl Categorical {
             let totals = &mut [0; 256][..states];
             for stratum in tally.strata() {
                 totals.fill(0);
-                self.add(&mut sums, stratum.cells().map(|counts| counts.iter().copied()), totals);
+                self.add_stratum(
+                    &mut sums,
+                    stratum.cells().map(|counts| counts.iter().copied()),
+                    totals,
+                );
             }
         }
-        self.conclude(&sums)
+        self.finish(&sums)
     }
 
-    /// The same from a full table with the variables in any order.
-    pub(super) fn of_table(&self, table: &[u32], x: Axis, y: Axis) -> (Outcome, u32) {
-        let (slow, fast) = if x.stride * x.states > y.stride * y.states || x.stride > y.stride {
-            (x, y)
-        } else {
-            (y, x)
+    /// G² from a dense table with the variables in any order.
+    pub(super) fn of_table(&self, table: &[u32], x: Axis, y: Axis) -> Counted {
+        let x_is_slower = x.stride * x.states > y.stride * y.states || x.stride > y.stride;
+        let (slow, fast) = if x_is_slower { (x, y) } else { (y, x) };
+        // With a buffer of constant length, the compiler unrolls the loops over columns.
+        let sums = match fast.states {
+            2 => self.sum_table(table, slow, fast, &mut [0; 2]),
+            3 => self.sum_table(table, slow, fast, &mut [0; 3]),
+            4 => self.sum_table(table, slow, fast, &mut [0; 4]),
+            states => self.sum_table(table, slow, fast, &mut [0; 256][..states]),
         };
-        self.conclude(&match fast.states {
-            2 => self.add_table(table, slow, fast, &mut [0; 2]),
-            3 => self.add_table(table, slow, fast, &mut [0; 3]),
-            4 => self.add_table(table, slow, fast, &mut [0; 4]),
-            states => self.add_table(table, slow, fast, &mut [0; 256][..states]),
-        })
+        self.finish(&sums)
     }
 
+    /// The three loops run over the given variables that lie before `slow`, between the two axes,
+    /// and after `fast`.
     #[inline(always)]
-    fn add_table(&self, table: &[u32], slow: Axis, fast: Axis, totals: &mut [u32]) -> Sums {
-        let (mut sums, columns, mut outer) = (Sums::default(), totals.len(), 0);
+    fn sum_table(&self, table: &[u32], slow: Axis, fast: Axis, totals: &mut [u32]) -> Sums {
+        let columns = totals.len();
+        let mut sums = Sums::default();
+        let mut outer = 0;
         while outer < table.len() {
             let mut middle = outer;
             while middle < outer + slow.stride {
-                for first in middle..middle + fast.stride {
+                for first_cell in middle..middle + fast.stride {
+                    let row_counts = |row: usize| {
+                        let row_start = first_cell + row * slow.stride;
+                        (0..columns).map(move |column| table[row_start + column * fast.stride])
+                    };
                     totals.fill(0);
-                    self.add(
-                        &mut sums,
-                        (0..slow.states).map(|row| {
-                            (0..columns).map(move |column| {
-                                table[first + row * slow.stride + column * fast.stride]
-                            })
-                        }),
-                        totals,
-                    );
+                    self.add_stratum(&mut sums, (0..slow.states).map(row_counts), totals);
                 }
                 middle += fast.stride * columns;
             }
@@ -156,25 +171,24 @@ impl Categorical {
     }
 }
 
+/// Pearson's χ², summed over the strata.
 pub(super) fn pearson(tally: Tally<'_>) -> f64 {
-    let of_stratum = |stratum: synod_data::Stratum<'_>| {
-        let totals: Vec<_> = stratum.state_totals().map(f64::from).collect();
-        let term = |share: f64, count: u32, total: f64| {
-            if share * total > 0.0 {
-                (f64::from(count) - share * total).powi(2) / (share * total)
-            } else {
-                0.0
+    tally.strata().map(pearson_of_stratum).sum()
+}
+
+fn pearson_of_stratum(stratum: Stratum<'_>) -> f64 {
+    let column_totals: Vec<_> = stratum.state_totals().map(f64::from).collect();
+    let total: f64 = column_totals.iter().sum();
+    let of_row = |counts: &[u32]| {
+        let row_share = f64::from(counts.iter().sum::<u32>()) / total;
+        let mut sum = 0.0;
+        for (&observed, &column_total) in counts.iter().zip(&column_totals) {
+            let expected = row_share * column_total;
+            if expected > 0.0 {
+                sum += (f64::from(observed) - expected).powi(2) / expected;
             }
-        };
-        let of_row = |counts: &[u32]| {
-            let share = f64::from(counts.iter().sum::<u32>()) / totals.iter().sum::<f64>();
-            counts
-                .iter()
-                .zip(&totals)
-                .map(|(&count, &total)| term(share, count, total))
-                .sum::<f64>()
-        };
-        stratum.cells().map(of_row).sum::<f64>()
+        }
+        sum
     };
-    tally.strata().map(of_stratum).sum()
+    stratum.cells().map(of_row).sum()
 }

@@ -12,6 +12,7 @@ pub(super) fn fisher_z(reduced: &Regression, full: &Regression) -> Outcome {
     }
     let ln_unexplained = (full.ln_squares() - reduced.ln_squares()).min(0.0);
     let correlation = (-libm::expm1(ln_unexplained)).sqrt();
+    // This form of atanh stays accurate for a correlation near 1.
     let atanh = libm::log1p(correlation) - 0.5 * ln_unexplained;
     Outcome::new(atanh * atanh * free_rows, 1.0)
 }
@@ -21,9 +22,11 @@ pub(super) fn likelihood_ratio(reduced: &Regression, full: &Regression) -> Outco
     if full.free_rows() < 1.0 || !can_differ(reduced, full) {
         return Outcome::UNDECIDED;
     }
-    if let Some((small, large)) = reduced.ln_likelihood().zip(full.ln_likelihood()) {
+    if let Some(ln_reduced) = reduced.ln_likelihood()
+        && let Some(ln_full) = full.ln_likelihood()
+    {
         let parameters = |fit: &Regression| fit.cells() as f64 * fit.cell_parameters();
-        return Outcome::new(2.0 * (large - small), parameters(full) - parameters(reduced));
+        return Outcome::new(2.0 * (ln_full - ln_reduced), parameters(full) - parameters(reduced));
     }
     // Bartlett's factor in place of the rows keeps the level with many small cells.
     let df = reduced.free_rows() - full.free_rows();

@@ -2,7 +2,7 @@
 
 use synod_data::{Cholesky, Counter, Index};
 
-use super::categorical::{Categorical, pearson};
+use super::categorical::{Counted, GSquared, pearson};
 use super::gaussian::{fisher_z, likelihood_ratio};
 use super::tabulate::Tabulator;
 use super::{Independence, Outcome, additive};
@@ -24,7 +24,7 @@ pub enum Test {
     /// The likelihood ratio for any columns, with numbers Gaussian within each configuration.
     ConditionalGaussian,
     /// For any columns, the likelihood ratio of a regression on normal scores, curves and contrasts. Its
-    /// correlations come from all rows, by expectation maximisation where there are gaps.
+    /// correlations come from all rows, by expectation maximisation where values are missing.
     Additive,
 }
 
@@ -49,8 +49,9 @@ pub struct TableTest<'a> {
     rows_per_cell: f64,
     resampled: bool,
     counter: Counter<'a>,
-    categorical: Categorical,
+    g_squared: GSquared,
     tabulator: Tabulator,
+    /// A buffer for the additive test.
     factor: Cholesky,
 }
 
@@ -59,7 +60,7 @@ impl<'a> TableTest<'a> {
     pub fn new(index: &'a Index, test: Test) -> Result<Self, TestError> {
         let mut numeric = (0..index.variable_count()).map(|variable| index.is_numeric(variable));
         if test == Test::Additive {
-            // Made now, or each thread of a learner would make them.
+            // Computing the terms now saves each thread of a learner from doing so.
             index.terms();
         }
         match test {
@@ -74,7 +75,7 @@ impl<'a> TableTest<'a> {
                 rows_per_cell: 0.0,
                 resampled: false,
                 counter: Counter::new(index),
-                categorical: Categorical::new(index.row_count()),
+                g_squared: GSquared::new(index.row_count()),
                 tabulator: Tabulator::default(),
                 factor: Cholesky::default(),
             }),
@@ -94,6 +95,7 @@ impl<'a> TableTest<'a> {
         Self { resampled, ..self }
     }
 
+    /// The number of configurations of `variables`, kept finite.
     fn cells<'v>(&self, variables: impl IntoIterator<Item = &'v usize>) -> f64 {
         variables
             .into_iter()
@@ -104,60 +106,62 @@ impl<'a> TableTest<'a> {
 
     /// Numeric variables among `given` only drop the rows where they are missing.
     fn of_categories(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
-        let (configurations, x_states, y_states) =
-            (self.cells(given), self.cells(&[x]), self.cells(&[y]));
-        let needed = if given.is_empty() {
+        let configurations = self.cells(given);
+        let (x_states, y_states) = (self.cells(&[x]), self.cells(&[y]));
+        let rows_needed = if given.is_empty() {
             0.0
         } else {
             self.rows_per_cell * configurations * x_states * y_states
         };
-        if (self.counter.index().row_count() as f64) < needed {
+        if (self.counter.index().row_count() as f64) < rows_needed {
             return Outcome::UNDECIDED;
         }
-        let (outcome, rows) = if matches!(self.test, Test::X2 | Test::X2Adjusted) {
+        let Counted { mut outcome, rows } = if matches!(self.test, Test::X2 | Test::X2Adjusted) {
+            // χ² has the same degrees of freedom and rows as G².
             let tally = self.counter.tally(&[given, &[x]].concat(), y);
-            let (outcome, rows) = self.categorical.of_tally(tally, y_states as usize);
-            (Outcome::new(pearson(tally), outcome.df), rows)
+            let mut counted = self.g_squared.of_tally(tally, y_states as usize);
+            counted.outcome.statistic = pearson(tally);
+            counted
         } else {
-            self.tabulator.g2(
-                &mut self.counter,
-                &self.categorical,
-                [x, y],
-                given,
-                configurations * x_states * y_states,
-            )
+            let cells = configurations * x_states * y_states;
+            self.tabulator.g2(&mut self.counter, &self.g_squared, [x, y], given, cells)
         };
-        match self.test {
-            _ if f64::from(rows) < needed => Outcome::UNDECIDED,
-            Test::G2 | Test::X2 => Outcome::new(
-                outcome.statistic,
-                configurations * (x_states - 1.0) * (y_states - 1.0),
-            ),
-            _ => outcome,
+        // Missing values may have left too few rows.
+        if f64::from(rows) < rows_needed {
+            return Outcome::UNDECIDED;
         }
+        if matches!(self.test, Test::G2 | Test::X2) {
+            outcome.df = configurations * (x_states - 1.0) * (y_states - 1.0);
+        }
+        outcome
     }
 
+    /// Fisher's z or the conditional-Gaussian test.
     fn of_mixed(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
         let index = self.counter.index();
         let (mut numeric, mut split_by): (Vec<_>, Vec<_>) =
             given.iter().partition(|&&variable| index.is_numeric(variable));
-        let known = numeric.len();
+        let covariates = numeric.len();
         match (index.is_numeric(x), index.is_numeric(y)) {
             (true, true) => {
                 numeric.extend([y, x]);
                 let moments = self.counter.moments(&split_by, &numeric);
                 let compare = if self.test == Test::FisherZ { fisher_z } else { likelihood_ratio };
-                compare(&moments.regress(known + 1, known), &moments.regress(known + 1, known + 1))
+                // Regresses `x`, which comes last, without `y` and with it.
+                let reduced = moments.regress(covariates + 1, covariates);
+                let full = moments.regress(covariates + 1, covariates + 1);
+                compare(&reduced, &full)
             }
             (false, false) => self.of_categories_given_numbers(x, y, given, &numeric, split_by),
             (x_is_numeric, _) => {
-                numeric.push(if x_is_numeric { x } else { y });
-                split_by.push(if x_is_numeric { y } else { x });
+                let (response, group) = if x_is_numeric { (x, y) } else { (y, x) };
+                numeric.push(response);
+                split_by.push(group);
+                // Regresses the numeric variable without the split by the categorical one, and with it.
                 let moments = self.counter.moments(&split_by, &numeric);
-                likelihood_ratio(
-                    &moments.coarser().regress(known, known),
-                    &moments.regress(known, known),
-                )
+                let reduced = moments.coarser().regress(covariates, covariates);
+                let full = moments.regress(covariates, covariates);
+                likelihood_ratio(&reduced, &full)
             }
         }
     }
@@ -175,41 +179,36 @@ impl<'a> TableTest<'a> {
         if numeric.is_empty() || outcome.df == 0.0 {
             return outcome;
         }
-        let both = self.counter.moments(&[&split_by[..], &[x, y]].concat(), numeric);
-        let on_y: Vec<_> =
-            split_by.into_iter().chain(self.counter.index().presence(x)).chain([y]).collect();
-        let on_y = self.counter.moments(&on_y, numeric);
-        let models = [both.coarser(), on_y.coarser(), both, on_y];
+        let by_both = self.counter.moments(&[&split_by[..], &[x, y]].concat(), numeric);
+        // All four models must use the same rows, so this one also drops those where `x` is missing.
+        let x_is_present = self.counter.index().presence(x);
+        let y_split: Vec<_> = split_by.into_iter().chain(x_is_present).chain([y]).collect();
+        let by_y = self.counter.moments(&y_split, numeric);
+        let models = [by_both.coarser(), by_y.coarser(), by_both, by_y];
         let categorical_df = outcome.df;
+        // The joint density is a chain of regressions, each on the numeric variables before it.
         for place in 0..numeric.len() {
             let fits = models.each_ref().map(|moments| moments.regress(place, place));
-            let separate = fits.iter().all(|fit| fit.ln_likelihood().is_some());
-            let [on_x, neither, both, on_y] = fits.map(|fit| {
-                fit.ln_likelihood()
-                    .filter(|_| separate)
-                    .unwrap_or_else(|| fit.pooled_ln_likelihood())
+            // If any cell is too small for a variance of its own, all four models pool theirs.
+            let is_pooled = fits.iter().any(|fit| fit.ln_likelihood().is_none());
+            let [on_x, on_neither, on_both, on_y] = fits.map(|fit| match fit.ln_likelihood() {
+                Some(ln_likelihood) if !is_pooled => ln_likelihood,
+                _ => fit.pooled_ln_likelihood(),
             });
-            outcome.statistic += 2.0 * (both - on_x - on_y + neither);
-            outcome.df += categorical_df * (fits[0].cell_parameters() - f64::from(!separate));
+            outcome.statistic += 2.0 * (on_both - on_x - on_y + on_neither);
+            outcome.df += categorical_df * (fits[0].cell_parameters() - f64::from(is_pooled));
         }
         outcome
     }
-}
 
-impl Independence for TableTest<'_> {
-    fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
-        let Outcome { statistic, df } = self.measure(x, y, given);
-        Outcome::new(if self.resampled { (statistic - df).max(0.0) } else { statistic }, df)
-    }
-}
-
-impl TableTest<'_> {
-    fn measure(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+    /// The outcome before any correction for resampled rows.
+    fn uncorrected(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
         if matches!(self.test, Test::G2 | Test::G2Adjusted) {
             return self.of_categories(x, y, given);
         }
         // The other statistics round, or even differ, by the order of the variables.
-        let (x, y, mut given) = (x.min(y), x.max(y), given.to_vec());
+        let (x, y) = (x.min(y), x.max(y));
+        let mut given = given.to_vec();
         given.sort_unstable();
         match self.test {
             Test::X2 | Test::X2Adjusted => self.of_categories(x, y, &given),
@@ -218,5 +217,12 @@ impl TableTest<'_> {
             }
             _ => self.of_mixed(x, y, &given),
         }
+    }
+}
+
+impl Independence for TableTest<'_> {
+    fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+        let Outcome { statistic, df } = self.uncorrected(x, y, given);
+        Outcome::new(if self.resampled { (statistic - df).max(0.0) } else { statistic }, df)
     }
 }

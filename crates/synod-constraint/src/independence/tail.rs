@@ -2,22 +2,24 @@
 
 const PRECISION: f64 = 1e-16;
 /// Enough for a statistic at the mean of billions of degrees of freedom.
-const MOST_TERMS: u32 = 1_000_000;
+const MAX_TERMS: u32 = 1_000_000;
 
 /// ln Q(a, x), the regularised upper incomplete gamma function, for positive arguments.
 pub(super) fn ln_upper_gamma(a: f64, x: f64) -> f64 {
-    let ln_front = a * libm::log(x) - x - libm::lgamma(a);
+    let ln_prefactor = a * libm::log(x) - x - libm::lgamma(a);
     if x < a + 1.0 {
+        let lower_tail = (libm::exp(ln_prefactor) * lower_series(a, x)).min(1.0 - PRECISION);
         // Adding zero turns −0 into 0.
-        libm::log1p(-(libm::exp(ln_front) * lower_series(a, x)).min(1.0 - PRECISION)) + 0.0
+        libm::log1p(-lower_tail) + 0.0
     } else {
-        ln_front + libm::log(upper_fraction(a, x))
+        ln_prefactor + libm::log(upper_fraction(a, x))
     }
 }
 
+/// The power series of the lower incomplete gamma function, without its prefactor.
 fn lower_series(a: f64, x: f64) -> f64 {
     let (mut term, mut sum) = (1.0 / a, 1.0 / a);
-    for step in 1..MOST_TERMS {
+    for step in 1..MAX_TERMS {
         term *= x / (a + f64::from(step));
         sum += term;
         if term < PRECISION * sum {
@@ -32,7 +34,7 @@ fn upper_fraction(a: f64, x: f64) -> f64 {
     let mut denominator = x + 1.0 - a;
     let mut ratio = 1.0 / denominator;
     let (mut change, mut sum) = (ratio, ratio);
-    for step in (1..MOST_TERMS).map(f64::from) {
+    for step in (1..MAX_TERMS).map(f64::from) {
         denominator += 2.0;
         let scaled = step * (a - step) * ratio;
         ratio = 1.0 / (denominator + scaled);

@@ -1,8 +1,11 @@
 //! Markov blankets, and Inter-IAPC, which prunes one to the parents and children.
 
-use super::{Learner, sort_by_strength, without};
-use crate::Independence;
+use super::Learner;
+use super::ranking::{Ranked, sort_by_strength};
+use super::subsets::without;
+use crate::independence::Independence;
 
+/// How a Markov blanket is grown.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Growth {
     /// Inter-IAMB: every test at the level α.
@@ -27,28 +30,30 @@ impl<T: Independence> Learner<'_, T> {
             .collect()
     }
 
+    /// Whether no subset of the rest of the blanket separates `member` from `target`.
     pub(super) fn stays_dependent(
         &mut self,
         target: usize,
         member: usize,
         blanket: &[usize],
     ) -> bool {
-        !self.judge.separates(target, member, &[])
-            && !self.judge.separable(target, member, &without(blanket, member))
+        !self.test.separates(target, member, &[])
+            && !self.test.separable(target, member, &without(blanket, member))
     }
 
-    /// The members in the order of their admission.
+    /// The Markov blanket of `target` among `candidates`, in the order of admission.
     pub(super) fn blanket(
         &mut self,
         target: usize,
         candidates: &[usize],
         growth: Growth,
     ) -> Vec<usize> {
-        let (mut blanket, mut visited) = (Vec::new(), Vec::new());
+        let mut blanket = Vec::new();
+        let mut visited = Vec::new();
         loop {
             let changed = match growth {
-                Growth::Plain => self.grow_and_shrink(target, candidates, &mut blanket),
-                Growth::FalseDiscoveryRate => self.step_by_rate(target, candidates, &mut blanket),
+                Growth::Plain => self.inter_iamb_step(target, candidates, &mut blanket),
+                Growth::FalseDiscoveryRate => self.iamb_fdr_step(target, candidates, &mut blanket),
             };
             let mut members = blanket.clone();
             members.sort_unstable();
@@ -60,19 +65,21 @@ impl<T: Independence> Learner<'_, T> {
         }
     }
 
-    fn grow_and_shrink(
+    /// Admits the most dependent candidate, then removes the members that the rest separate from
+    /// the target. Returns whether the blanket changed.
+    fn inter_iamb_step(
         &mut self,
         target: usize,
         candidates: &[usize],
         blanket: &mut Vec<usize>,
     ) -> bool {
         let outside = candidates.iter().filter(|candidate| !blanket.contains(candidate));
-        let Some(strongest) = self.judge.strongest(target, outside.copied(), blanket) else {
+        let Some(strongest) = self.test.strongest(target, outside.copied(), blanket) else {
             return false;
         };
         blanket.push(strongest);
         for place in (0..blanket.len() - 1).rev() {
-            if self.judge.separates(target, blanket[place], &without(blanket, blanket[place])) {
+            if self.test.separates(target, blanket[place], &without(blanket, blanket[place])) {
                 blanket.remove(place);
             }
         }
@@ -80,33 +87,42 @@ impl<T: Independence> Learner<'_, T> {
     }
 
     /// Removes the weakest member that is no discovery, or else admits the strongest outsider that is.
-    fn step_by_rate(
+    /// Returns whether the blanket changed.
+    fn iamb_fdr_step(
         &mut self,
         target: usize,
         candidates: &[usize],
         blanket: &mut Vec<usize>,
     ) -> bool {
-        let outcomes = candidates.iter().map(|&candidate| {
-            (self.judge.outcome(target, candidate, &without(blanket, candidate)), candidate)
-        });
-        let mut ranked: Vec<_> = outcomes
-            .filter(|(outcome, _)| outcome.df > 0.0)
-            .map(|(outcome, candidate)| (outcome.ln_p(), candidate))
-            .collect();
+        let mut ranked = Vec::new();
+        for &candidate in candidates {
+            let outcome = self.test.outcome(target, candidate, &without(blanket, candidate));
+            if outcome.df > 0.0 {
+                ranked.push(Ranked { ln_p: outcome.ln_p(), item: candidate });
+            }
+        }
         sort_by_strength(&mut ranked);
-        // Benjamini and Yekutieli's bound, which holds for dependent tests.
-        let price: f64 = (1..=ranked.len()).map(|rank| ranked.len() as f64 / rank as f64).sum();
-        let passes = |rank: &usize| {
-            ranked[rank - 1].0 + libm::log(price / *rank as f64) < self.judge.ln_alpha
-        };
-        let (discoveries, rest) = ranked.split_at((1..=ranked.len()).rfind(passes).unwrap_or(0));
-        if let Some(&(_, weakest)) = rest.iter().rfind(|(_, candidate)| blanket.contains(candidate))
-        {
-            blanket.retain(|&member| member != weakest);
+        let (discoveries, rest) = ranked.split_at(discovery_count(&ranked, self.test.ln_alpha));
+
+        if let Some(weakest) = rest.iter().rfind(|candidate| blanket.contains(&candidate.item)) {
+            blanket.retain(|&member| member != weakest.item);
             return true;
         }
-        let strongest = discoveries.iter().find(|(_, candidate)| !blanket.contains(candidate));
-        blanket.extend(strongest.map(|&(_, candidate)| candidate));
-        strongest.is_some()
+        if let Some(strongest) =
+            discoveries.iter().find(|candidate| !blanket.contains(&candidate.item))
+        {
+            blanket.push(strongest.item);
+            return true;
+        }
+        false
     }
+}
+
+/// How many of the sorted tests pass Benjamini and Yekutieli's bound, which holds for dependent tests.
+fn discovery_count(ranked: &[Ranked<usize>], ln_alpha: f64) -> usize {
+    let tests = ranked.len();
+    let correction: f64 = (1..=tests).map(|rank| tests as f64 / rank as f64).sum();
+    let passes =
+        |&rank: &usize| ranked[rank - 1].ln_p + libm::log(correction / rank as f64) < ln_alpha;
+    (1..=tests).rfind(passes).unwrap_or(0)
 }

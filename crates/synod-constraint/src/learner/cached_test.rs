@@ -1,17 +1,18 @@
-//! Verdicts from tests, with their cache, and the search for a separating set.
-
-use std::ops::RangeInclusive;
+//! A test of independence at a fixed level, with a cache of its outcomes.
 
 use foldhash::HashMap;
 
-use crate::{Independence, Outcome};
+use super::subsets::any_subset;
+use crate::independence::{Independence, Outcome};
 
-/// The cache starts again at this many tests, which bounds it near 70 MB.
-const MOST_CACHED: usize = 1 << 20;
-/// A key has sixteen bits for each variable of a test.
-const MOST_KEYED: usize = 8;
-const MOST_BRACKETED_DF: usize = 1024;
-const MOST_PLAIN: usize = 3000;
+/// The cache of conditional tests is emptied at this size, which bounds it near 70 MB.
+const MAX_CACHED: usize = 1 << 20;
+/// A cache key has sixteen bits for each variable, so tests of more variables are not cached.
+const MAX_KEY_VARIABLES: usize = 8;
+/// Critical values are bracketed for degrees of freedom below this.
+const MAX_BRACKETED_DF: usize = 1024;
+/// Marginal tests among the first so many variables are cached in a triangular array.
+const MAX_MARGINAL_VARIABLES: usize = 3000;
 
 /// When a test counts as dependence, and how far to look for independence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,76 +30,101 @@ impl Default for Strictness {
     }
 }
 
+/// The nearest statistics seen so far on either side of a critical value. Only a statistic between
+/// them needs its p-value computed.
+#[derive(Clone, Copy, Debug)]
+struct Bracket {
+    highest_accepted: f64,
+    lowest_rejected: f64,
+}
+
 #[derive(Clone, Debug)]
-pub(super) struct Judge<T> {
+pub(super) struct CachedTest<T> {
     test: T,
     pub(super) ln_alpha: f64,
     pub(super) max_conditioning: usize,
+    /// Whether `max_conditioning` has cut short a search for a separating set.
     pub(super) met_bound: bool,
     /// Tests with nothing given, at `x (x − 1) / 2 + y` for `y < x`.
-    plain: Vec<Option<Outcome>>,
-    /// Other tests by their first variable, which keeps the tables that are in use small.
-    cache: Vec<HashMap<u128, Outcome>>,
-    cached: usize,
-    /// For each df, the statistics nearest to the critical value so far. Few tests then need a p-value.
-    brackets: Vec<(f64, f64)>,
+    marginal: Vec<Option<Outcome>>,
+    /// Other tests, in one map for each first variable, which keeps the map in use small.
+    conditional: Vec<HashMap<u128, Outcome>>,
+    conditional_count: usize,
+    /// Indexed by the degrees of freedom.
+    brackets: Vec<Bracket>,
 }
 
-impl<T: Independence> Judge<T> {
+impl<T: Independence> CachedTest<T> {
     pub(super) fn new(test: T, Strictness { alpha, max_conditioning }: Strictness) -> Self {
-        let brackets = vec![(0.0, f64::INFINITY); MOST_BRACKETED_DF];
+        let widest = Bracket { highest_accepted: 0.0, lowest_rejected: f64::INFINITY };
         Self {
             test,
             ln_alpha: libm::log(alpha),
             max_conditioning,
             met_bound: false,
-            plain: Vec::new(),
-            cache: Vec::new(),
-            cached: 0,
-            brackets,
+            marginal: Vec::new(),
+            conditional: Vec::new(),
+            conditional_count: 0,
+            brackets: vec![widest; MAX_BRACKETED_DF],
         }
     }
 
     pub(super) fn outcome(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
         let (low, high) = (x.min(y), x.max(y));
-        if given.is_empty() && high < MOST_PLAIN {
-            self.plain.resize(self.plain.len().max(high * (high + 1) / 2), None);
-            return *self.plain[high * (high - 1) / 2 + low]
-                .get_or_insert_with(|| self.test.test(x, y, given));
+        if given.is_empty() && high < MAX_MARGINAL_VARIABLES {
+            let needed = high * (high + 1) / 2;
+            if self.marginal.len() < needed {
+                self.marginal.resize(needed, None);
+            }
+            let slot = &mut self.marginal[high * (high - 1) / 2 + low];
+            return *slot.get_or_insert_with(|| self.test.test(x, y, given));
         }
-        let Some(key) = key(x, y, given) else { return self.test.test(x, y, given) };
-        if self.cached == MOST_CACHED {
-            (self.cache, self.cached) = Default::default();
+        let Some(key) = cache_key(x, y, given) else { return self.test.test(x, y, given) };
+        if self.conditional_count == MAX_CACHED {
+            self.conditional = Vec::new();
+            self.conditional_count = 0;
         }
-        self.cache.resize_with(self.cache.len().max(x + 1), HashMap::default);
-        *self.cache[x].entry(key).or_insert_with(|| {
-            self.cached += 1;
+        if self.conditional.len() <= x {
+            self.conditional.resize_with(x + 1, HashMap::default);
+        }
+        *self.conditional[x].entry(key).or_insert_with(|| {
+            self.conditional_count += 1;
             self.test.test(x, y, given)
         })
     }
 
-    /// As [`Judge::dependence`], for a test that is unlikely to be asked again.
-    pub(super) fn dependence_once(&mut self, x: usize, y: usize, given: &[usize]) -> Option<f64> {
-        let outcome = self.test.test(x, y, given);
-        self.rejects(outcome).then(|| outcome.ln_p())
-    }
-
+    /// Whether the outcome rejects independence.
     fn rejects(&mut self, outcome: Outcome) -> bool {
-        let whole = outcome.df as usize;
-        let Some((below, above)) =
-            self.brackets.get_mut(whole).filter(|_| whole as f64 == outcome.df)
-        else {
-            return outcome.ln_p() < self.ln_alpha;
+        let Outcome { statistic, df } = outcome;
+        let whole_df = df as usize;
+        let bracket = match self.brackets.get_mut(whole_df) {
+            Some(bracket) if whole_df as f64 == df => bracket,
+            _ => return outcome.ln_p() < self.ln_alpha,
         };
-        if *below < outcome.statistic && outcome.statistic < *above {
-            *(if outcome.ln_p() < self.ln_alpha { &mut *above } else { below }) = outcome.statistic;
+        if bracket.highest_accepted < statistic && statistic < bracket.lowest_rejected {
+            if outcome.ln_p() < self.ln_alpha {
+                bracket.lowest_rejected = statistic;
+            } else {
+                bracket.highest_accepted = statistic;
+            }
         }
-        outcome.statistic >= *above
+        statistic >= bracket.lowest_rejected
     }
 
     /// ln p, if the test shows dependence.
     pub(super) fn dependence(&mut self, x: usize, y: usize, given: &[usize]) -> Option<f64> {
         let outcome = self.outcome(x, y, given);
+        self.rejects(outcome).then(|| outcome.ln_p())
+    }
+
+    /// As [`CachedTest::dependence`], for a test that is unlikely to be asked again.
+    pub(super) fn dependence_uncached(
+        &mut self,
+        x: usize,
+        y: usize,
+        given: &[usize],
+    ) -> Option<f64> {
+        let outcome = self.test.test(x, y, given);
         self.rejects(outcome).then(|| outcome.ln_p())
     }
 
@@ -109,21 +135,29 @@ impl<T: Independence> Judge<T> {
         candidates: impl Iterator<Item = usize>,
         given: &[usize],
     ) -> Option<usize> {
-        let mut best: Option<(f64, usize, Outcome)> = None;
-        for candidate in candidates {
-            let outcome = self.outcome(x, candidate, given);
+        #[derive(Clone, Copy)]
+        struct Best {
+            variable: usize,
+            outcome: Outcome,
+            ln_p: f64,
+        }
+        let mut best: Option<Best> = None;
+        for variable in candidates {
+            let outcome = self.outcome(x, variable, given);
             // A smaller statistic on as many degrees of freedom needs no p-value to lose.
-            if best.is_none_or(|(.., held)| {
-                outcome.statistic >= held.statistic || outcome.df < held.df
-            }) && self.rejects(outcome)
-            {
-                let ln_p = outcome.ln_p();
-                best = best
-                    .filter(|held| (held.0, held.1) < (ln_p, candidate))
-                    .or(Some((ln_p, candidate, outcome)));
+            let can_win = best.is_none_or(|best| {
+                outcome.statistic >= best.outcome.statistic || outcome.df < best.outcome.df
+            });
+            if !can_win || !self.rejects(outcome) {
+                continue;
+            }
+            let ln_p = outcome.ln_p();
+            let loses = best.is_some_and(|best| (best.ln_p, best.variable) < (ln_p, variable));
+            if !loses {
+                best = Some(Best { variable, outcome, ln_p });
             }
         }
-        best.map(|(_, candidate, _)| candidate)
+        best.map(|best| best.variable)
     }
 
     /// Whether the test could be made and shows no dependence.
@@ -132,7 +166,7 @@ impl<T: Independence> Judge<T> {
         outcome.df > 0.0 && !self.rejects(outcome)
     }
 
-    /// Whether a subset of `pool` that is not empty separates the two.
+    /// Whether a non-empty subset of `pool` separates the two.
     pub(super) fn separable(&mut self, x: usize, y: usize, pool: &[usize]) -> bool {
         let sizes = 1..=self.max_conditioning;
         let found = any_subset(pool, sizes, &[], |given| self.separates(x, y, given));
@@ -141,40 +175,15 @@ impl<T: Independence> Judge<T> {
     }
 }
 
-fn key(x: usize, y: usize, given: &[usize]) -> Option<u128> {
-    let mut members = [0; MOST_KEYED];
-    let members = members.get_mut(..given.len() + 2)?;
-    for (member, &variable) in members.iter_mut().zip([x.min(y), x.max(y)].iter().chain(given)) {
-        *member = u16::try_from(variable + 1).ok()?;
+/// Packs a test into one number, whatever the order of the pair and of `given`, if it fits.
+fn cache_key(x: usize, y: usize, given: &[usize]) -> Option<u128> {
+    let mut fields = [0; MAX_KEY_VARIABLES];
+    let fields = fields.get_mut(..given.len() + 2)?;
+    let pair = [x.min(y), x.max(y)];
+    for (field, &variable) in fields.iter_mut().zip(pair.iter().chain(given)) {
+        // Counting from 1 tells variable 0 from an unused field.
+        *field = u16::try_from(variable + 1).ok()?;
     }
-    members[2..].sort_unstable();
-    Some(members.iter().fold(0, |key, &member| key << 16 | u128::from(member)))
-}
-
-/// Offers `fixed` joined with each subset of `pool` of the given sizes, smallest first, until one is accepted.
-pub(super) fn any_subset(
-    pool: &[usize],
-    sizes: RangeInclusive<usize>,
-    fixed: &[usize],
-    mut accept: impl FnMut(&[usize]) -> bool,
-) -> bool {
-    fn extend(
-        pool: &[usize],
-        more: usize,
-        chosen: &mut Vec<usize>,
-        accept: &mut impl FnMut(&[usize]) -> bool,
-    ) -> bool {
-        if more == 0 {
-            return accept(chosen);
-        }
-        (0..=pool.len() - more).any(|place| {
-            chosen.push(pool[place]);
-            let found = extend(&pool[place + 1..], more - 1, chosen, accept);
-            chosen.pop();
-            found
-        })
-    }
-    let mut chosen = fixed.to_vec();
-    (*sizes.start()..=pool.len().min(*sizes.end()))
-        .any(|size| extend(pool, size, &mut chosen, &mut accept))
+    fields[2..].sort_unstable();
+    Some(fields.iter().fold(0, |key, &field| key << 16 | u128::from(field)))
 }

@@ -1,24 +1,29 @@
-//! HPC: cheap tests narrow the field, and a weak learner then searches it from both sides.
+//! Hybrid parents and children (HPC).
+//!
+//! Tests with small conditioning sets find supersets of the neighbours and of the spouses.
+//! Inter-IAPC then searches among those, from the target and from each candidate that it missed.
 
 use foldhash::HashMap;
 
+use super::Learner;
 use super::blanket::Growth;
-use super::{Learner, sort_by_strength, without};
-use crate::Independence;
+use super::ranking::{Ranked, sort_by_strength};
+use super::subsets::without;
+use crate::independence::Independence;
 
 /// A superset of the parents and children.
 pub(super) struct Superset {
     /// Strongest first.
     pub(super) members: Vec<usize>,
-    /// For each variable that another one separated from the target, that one.
+    /// Maps a variable that was removed to the variable that separated it from the target.
     pub(super) separator: HashMap<usize, usize>,
 }
 
 impl<T: Independence> Learner<'_, T> {
     pub(super) fn hpc(&mut self, target: usize, growth: Growth) -> Vec<usize> {
         let superset = self.parents_and_children_superset(target);
-        let everyone = Vec::from_iter(0..self.node_count());
-        let scope = self.scope(target, &superset, |_| &everyone);
+        let all_nodes = Vec::from_iter(0..self.node_count());
+        let scope = self.scope(target, &superset, |_| &all_nodes);
         let mut found = self.inter_iapc(target, &scope, growth);
         // The decentralised step. A candidate's own blanket may be smaller, and its tests stronger.
         for &candidate in &superset.members {
@@ -32,79 +37,99 @@ impl<T: Independence> Learner<'_, T> {
         found
     }
 
-    /// The target with both supersets, ascending. Spouses are sought among the nodes `around` each child.
+    /// The variables that Inter-IAPC searches, ascending: the target, its `superset` and its possible
+    /// spouses. The spouses through a child are sought among `spouse_pool(child)`.
     pub(super) fn scope<'n>(
         &mut self,
         target: usize,
         superset: &Superset,
-        around: impl Fn(usize) -> &'n [usize],
+        spouse_pool: impl Fn(usize) -> &'n [usize],
     ) -> Vec<usize> {
-        let mut scope = self.spouses_superset(target, superset, around);
+        let mut scope = self.spouses_superset(target, superset, spouse_pool);
         scope.extend(superset.members.iter().chain([&target]));
         scope.sort_unstable();
         scope.dedup();
         scope
     }
 
-    /// DE-PCS, which conditions on at most one variable.
+    /// The step DE-PCS of the paper, which conditions on at most one variable.
     pub(super) fn parents_and_children_superset(&mut self, target: usize) -> Superset {
         let mut members: Vec<_> =
-            self.associated(target).into_iter().map(|(_, other)| other).collect();
+            self.associated(target).iter().map(|ranked| ranked.item).collect();
         let mut separator = HashMap::default();
-        for place in
-            (0..members.len()).rev().filter(|_| self.judge.max_conditioning > 0).collect::<Vec<_>>()
-        {
-            let weak = members[place];
-            let found = members
-                .iter()
-                .copied()
-                .find(|&strong| strong != weak && self.judge.separates(target, weak, &[strong]));
-            if let Some(strong) = found {
-                separator.insert(weak, strong);
+        if self.test.max_conditioning == 0 {
+            return Superset { members, separator };
+        }
+        // The weakest members are tested first, each given the strongest first.
+        for place in (0..members.len()).rev() {
+            let member = members[place];
+            let separates =
+                |&other: &usize| other != member && self.test.separates(target, member, &[other]);
+            if let Some(other) = members.iter().copied().find(separates) {
+                separator.insert(member, other);
                 members.remove(place);
             }
         }
         Superset { members, separator }
     }
 
-    /// DE-SPS, which conditions on at most two.
+    /// The step DE-SPS of the paper, which conditions on at most two variables.
     fn spouses_superset<'n>(
         &mut self,
         target: usize,
         superset: &Superset,
-        around: impl Fn(usize) -> &'n [usize],
+        spouse_pool: impl Fn(usize) -> &'n [usize],
     ) -> Vec<usize> {
         let mut spouses = Vec::new();
         for &child in &superset.members {
-            let outside = around(child)
-                .iter()
-                .filter(|&other| *other != target && !superset.members.contains(other));
-            let mut outside: Vec<_> =
-                outside.map(|&other| (superset.separator.get(&other).copied(), other)).collect();
-            // Variables with the same separator then share one split of the rows.
-            outside.sort_unstable();
-            let mut ranked = Vec::new();
-            for (separator, other) in outside {
-                let dependence = match separator {
-                    None => self.judge.dependence_once(target, other, &[child]),
-                    Some(separator) if separator != child => {
-                        self.judge.dependence_once(target, other, &[child, separator])
-                    }
-                    Some(_) => None,
+            let mut candidates =
+                self.dependent_given_child(target, child, superset, spouse_pool(child));
+            // The weakest go first, if the child and another candidate separate them.
+            for place in (0..candidates.len()).rev() {
+                let candidate = candidates[place].item;
+                let separates = |other: &Ranked<usize>| {
+                    other.item != candidate
+                        && self.test.separates(target, candidate, &[child, other.item])
                 };
-                ranked.extend(dependence.map(|ln_p| (ln_p, other)));
-            }
-            sort_by_strength(&mut ranked);
-            for place in (0..ranked.len()).rev() {
-                let weak = ranked[place].1;
-                if ranked.iter().any(|&(_, strong)| {
-                    strong != weak && self.judge.separates(target, weak, &[child, strong])
-                }) {
-                    ranked.remove(place);
+                if candidates.iter().any(separates) {
+                    candidates.remove(place);
                 }
             }
-            spouses.extend(ranked.into_iter().map(|(_, spouse)| spouse));
+            spouses.extend(candidates.iter().map(|candidate| candidate.item));
         }
         spouses
+    }
+
+    /// The variables of `pool` outside the superset that depend on `target` once `child` is added
+    /// to their separating set, strongest first.
+    fn dependent_given_child(
+        &mut self,
+        target: usize,
+        child: usize,
+        superset: &Superset,
+        pool: &[usize],
+    ) -> Vec<Ranked<usize>> {
+        let mut outsiders = Vec::new();
+        for &other in pool {
+            if other != target && !superset.members.contains(&other) {
+                outsiders.push((superset.separator.get(&other).copied(), other));
+            }
+        }
+        // Variables with the same separator then share one split of the rows.
+        outsiders.sort_unstable();
+
+        let mut ranked = Vec::new();
+        for (separator, other) in outsiders {
+            let given: &[usize] = match separator {
+                None => &[child],
+                Some(separator) if separator == child => continue,
+                Some(separator) => &[child, separator],
+            };
+            if let Some(ln_p) = self.test.dependence_uncached(target, other, given) {
+                ranked.push(Ranked { ln_p, item: other });
+            }
+        }
+        sort_by_strength(&mut ranked);
+        ranked
     }
 }

@@ -6,36 +6,58 @@
 
 use synod_data::{Cancelled, Monitor};
 
+use super::Learner;
 use super::blanket::Growth;
-use super::{Learner, without};
-use crate::Independence;
+use super::hpc::Superset;
+use super::subsets::without;
+use crate::independence::Independence;
 
 impl<T: Independence + Clone + Send> Learner<'_, T> {
     /// The pairs of neighbours.
-    pub(super) fn hpc_together(
+    pub(super) fn hpc_edges(
         &mut self,
         growth: Growth,
         monitor: Monitor<'_>,
     ) -> Result<Vec<(usize, usize)>, Cancelled> {
         let mut supersets =
-            self.for_each_node("screening pairs", monitor, Self::parents_and_children_superset)?;
-        for target in 0..supersets.len() {
-            for other in std::mem::take(&mut supersets[target].members) {
-                match supersets[other].separator.get(&target) {
-                    Some(&separator) => _ = supersets[target].separator.insert(other, separator),
-                    None => supersets[target].members.push(other),
-                }
+            self.map_nodes("screening pairs", monitor, Self::parents_and_children_superset)?;
+        make_symmetric(&mut supersets);
+        let neighbors = self.map_nodes("finding neighbours", monitor, |learner, target| {
+            learner.neighbors_in_superset(target, &supersets, growth)
+        })?;
+        let mut edges = Vec::new();
+        for (target, neighbors) in neighbors.into_iter().enumerate() {
+            edges.extend(neighbors.into_iter().map(|neighbor| (target, neighbor)));
+        }
+        Ok(edges)
+    }
+
+    /// The members of the target's superset that Inter-IAPC confirms.
+    fn neighbors_in_superset(
+        &mut self,
+        target: usize,
+        supersets: &[Superset],
+        growth: Growth,
+    ) -> Vec<usize> {
+        let scope = self.scope(target, &supersets[target], |child| &supersets[child].members);
+        let blanket = self.blanket(target, &without(&scope, target), growth);
+        let mut neighbors = supersets[target].members.clone();
+        neighbors.retain(|&member| {
+            blanket.contains(&member) && self.stays_dependent(target, member, &blanket)
+        });
+        neighbors
+    }
+}
+
+/// Drops each member whose own search separated it from the target, and copies its separator.
+fn make_symmetric(supersets: &mut [Superset]) {
+    for target in 0..supersets.len() {
+        for member in std::mem::take(&mut supersets[target].members) {
+            if let Some(&separator) = supersets[member].separator.get(&target) {
+                supersets[target].separator.insert(member, separator);
+            } else {
+                supersets[target].members.push(member);
             }
         }
-        let found = self.for_each_node("finding neighbours", monitor, |own, target| {
-            let scope = own.scope(target, &supersets[target], |child| &supersets[child].members);
-            let blanket = own.blanket(target, &without(&scope, target), growth);
-            let mut found = supersets[target].members.clone();
-            found.retain(|member| {
-                blanket.contains(member) && own.stays_dependent(target, *member, &blanket)
-            });
-            found.into_iter().map(move |other| (target, other))
-        })?;
-        Ok(found.into_iter().flatten().collect())
     }
 }

@@ -1,22 +1,26 @@
 //! Learners that work by tests of independence.
 
 mod blanket;
+mod cached_test;
+mod forward;
 mod hpc;
-mod judge;
+mod hpc_skeleton;
 mod orient;
 mod pc;
-mod rivals;
-mod together;
+mod ranking;
+mod subsets;
 
 use foldhash::HashMap;
 use synod_data::{Cancelled, Monitor, WorkerPool};
 use synod_graph::{Constraints, Pdag};
 
 use self::blanket::Growth;
-use self::judge::Judge;
-pub use self::judge::Strictness;
+use self::cached_test::CachedTest;
+pub use self::cached_test::Strictness;
+use self::forward::Pruning;
 pub use self::orient::Oriented;
-use crate::Independence;
+use self::ranking::{Ranked, sort_by_strength};
+use crate::independence::Independence;
 
 /// A way to find the parents and children of one variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +45,7 @@ pub enum LocalMethod {
 /// A test that the rows cannot decide neither admits a variable nor removes one.
 #[derive(Clone, Debug)]
 pub struct Learner<'a, T> {
-    judge: Judge<T>,
+    test: CachedTest<T>,
     constraints: &'a Constraints,
     /// What each variable's own search found, before any check of symmetry.
     one_sided: HashMap<(LocalMethod, usize), Vec<usize>>,
@@ -50,20 +54,21 @@ pub struct Learner<'a, T> {
 impl<'a, T: Independence> Learner<'a, T> {
     /// A learner over the variables of `constraints`.
     pub fn new(test: T, constraints: &'a Constraints, strictness: Strictness) -> Self {
-        Self { judge: Judge::new(test, strictness), constraints, one_sided: HashMap::default() }
+        Self { test: CachedTest::new(test, strictness), constraints, one_sided: HashMap::default() }
     }
 
     /// Whether a search for a separating set was cut short by [`Strictness::max_conditioning`].
     pub fn met_bound(&self) -> bool {
-        self.judge.met_bound
+        self.test.met_bound
     }
 
     /// The parents and children of `target`, ascending.
     pub fn neighbors(&mut self, method: LocalMethod, target: usize) -> Vec<usize> {
-        let mut found = self.own_search(method, target);
+        let mut found = self.one_sided_search(method, target);
         if matches!(method, LocalMethod::Mmpc | LocalMethod::GetPc | LocalMethod::Hiton) {
-            // These can keep a descendant that only a spouse would separate; its own search cannot.
-            found.retain(|&other| self.own_search(method, other).contains(&target));
+            // The symmetry check. These methods can keep a descendant that only a spouse would
+            // separate, but the descendant's own search does not keep the target.
+            found.retain(|&other| self.one_sided_search(method, other).contains(&target));
         }
         let required = self.constraints.required();
         found.extend(required.parents(target).iter().chain(required.children(target)));
@@ -73,17 +78,17 @@ impl<'a, T: Independence> Learner<'a, T> {
         found
     }
 
-    fn own_search(&mut self, method: LocalMethod, target: usize) -> Vec<usize> {
+    fn one_sided_search(&mut self, method: LocalMethod, target: usize) -> Vec<usize> {
         if let Some(found) = self.one_sided.get(&(method, target)) {
             return found.clone();
         }
-        let everyone: Vec<_> = (0..self.node_count()).collect();
+        let all_nodes: Vec<_> = (0..self.node_count()).collect();
         let found = match method {
             LocalMethod::Hpc => self.hpc(target, Growth::Plain),
             LocalMethod::HpcFdr => self.hpc(target, Growth::FalseDiscoveryRate),
-            LocalMethod::InterIapc => self.inter_iapc(target, &everyone, Growth::Plain),
-            LocalMethod::Mmpc => self.max_min(target, false),
-            LocalMethod::GetPc => self.max_min(target, true),
+            LocalMethod::InterIapc => self.inter_iapc(target, &all_nodes, Growth::Plain),
+            LocalMethod::Mmpc => self.max_min(target, Pruning::AtEnd),
+            LocalMethod::GetPc => self.max_min(target, Pruning::Interleaved),
             LocalMethod::Hiton => self.hiton(target),
         };
         self.one_sided.insert((method, target), found.clone());
@@ -94,13 +99,16 @@ impl<'a, T: Independence> Learner<'a, T> {
         self.constraints.required().node_count()
     }
 
-    /// The variables that may be neighbours and depend on `target`, each with ln p, strongest first.
-    fn associated(&mut self, target: usize) -> Vec<(f64, usize)> {
-        let constraints = self.constraints;
-        let others = (0..self.node_count()).filter(|&other| constraints.allows_edge(target, other));
-        let mut ranked: Vec<_> = others
-            .filter_map(|other| Some((self.judge.dependence(target, other, &[])?, other)))
-            .collect();
+    /// The variables that may be neighbours of `target` and depend on it marginally, strongest first.
+    fn associated(&mut self, target: usize) -> Vec<Ranked<usize>> {
+        let mut ranked = Vec::new();
+        for other in 0..self.node_count() {
+            if self.constraints.allows_edge(target, other)
+                && let Some(ln_p) = self.test.dependence(target, other, &[])
+            {
+                ranked.push(Ranked { ln_p, item: other });
+            }
+        }
         sort_by_strength(&mut ranked);
         ranked
     }
@@ -114,29 +122,38 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
         method: LocalMethod,
         monitor: Monitor<'_>,
     ) -> Result<Pdag, Cancelled> {
-        let pairs = match method {
-            LocalMethod::Hpc => self.hpc_together(Growth::Plain, monitor)?,
-            LocalMethod::HpcFdr => self.hpc_together(Growth::FalseDiscoveryRate, monitor)?,
-            _ => {
-                let found = self.for_each_node("finding neighbours", monitor, |own, target| {
-                    own.own_search(method, target)
-                })?;
-                self.one_sided.extend(
-                    found.into_iter().enumerate().map(|(target, found)| ((method, target), found)),
-                );
-                let nodes = 0..self.node_count();
-                let pairs_of = |target| {
-                    self.neighbors(method, target).into_iter().map(move |other| (target, other))
-                };
-                nodes.flat_map(pairs_of).collect()
-            }
+        let edges = match method {
+            LocalMethod::Hpc => self.hpc_edges(Growth::Plain, monitor)?,
+            LocalMethod::HpcFdr => self.hpc_edges(Growth::FalseDiscoveryRate, monitor)?,
+            _ => self.edges_by_separate_searches(method, monitor)?,
         };
         let mut skeleton = Pdag::new(self.node_count());
-        pairs
-            .into_iter()
-            .chain(self.constraints.required().arcs())
-            .for_each(|(a, b)| skeleton.set_undirected(a, b));
+        for (a, b) in edges.into_iter().chain(self.constraints.required().arcs()) {
+            skeleton.set_undirected(a, b);
+        }
         Ok(skeleton)
+    }
+
+    /// Each variable paired with each of its [`Learner::neighbors`].
+    fn edges_by_separate_searches(
+        &mut self,
+        method: LocalMethod,
+        monitor: Monitor<'_>,
+    ) -> Result<Vec<(usize, usize)>, Cancelled> {
+        // The searches run in parallel first, so that `neighbors` finds them all done.
+        let searches = self.map_nodes("finding neighbours", monitor, |learner, target| {
+            learner.one_sided_search(method, target)
+        })?;
+        for (target, found) in searches.into_iter().enumerate() {
+            self.one_sided.insert((method, target), found);
+        }
+        let mut edges = Vec::new();
+        for target in 0..self.node_count() {
+            for neighbor in self.neighbors(method, target) {
+                edges.push((target, neighbor));
+            }
+        }
+        Ok(edges)
     }
 
     /// Recursive HPC: the essential graph from the neighbours of every variable.
@@ -145,8 +162,8 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
         Ok(self.orient(&skeleton))
     }
 
-    /// Runs `search` for each variable, on the threads that have nothing else to do.
-    fn for_each_node<R: Send>(
+    /// Runs `search` for each variable, on any idle threads.
+    fn map_nodes<R: Send>(
         &mut self,
         stage: &'static str,
         monitor: Monitor<'_>,
@@ -154,17 +171,11 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
     ) -> Result<Vec<R>, Cancelled> {
         let tick = monitor.ticker(stage, self.node_count());
         let mut workers = WorkerPool::new(self, self.node_count());
-        let found =
-            workers.map(self, self.node_count(), |own, node| tick().map(|()| search(own, node)));
-        self.judge.met_bound |= workers.helpers().iter().any(|helper| helper.judge.met_bound);
+        let found = workers.map(self, self.node_count(), |learner, node| {
+            tick()?;
+            Ok(search(learner, node))
+        });
+        self.test.met_bound |= workers.helpers().iter().any(|helper| helper.test.met_bound);
         found
     }
-}
-
-fn sort_by_strength<T: Ord>(ranked: &mut [(f64, T)]) {
-    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
-}
-
-fn without(variables: &[usize], left_out: usize) -> Vec<usize> {
-    variables.iter().copied().filter(|&variable| variable != left_out).collect()
 }

@@ -2,11 +2,12 @@
 
 use synod_graph::{Edge, Pdag};
 
-use super::judge::any_subset;
-use super::{Learner, sort_by_strength};
-use crate::Independence;
+use super::Learner;
+use super::ranking::{Ranked, sort_by_strength};
+use super::subsets::for_each_subset;
+use crate::independence::Independence;
 
-/// A graph with its directions, and what had to give way for it.
+/// A graph with its directions, and the colliders and edges that had to be given up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Oriented {
@@ -21,11 +22,29 @@ pub struct Oriented {
 impl<T: Independence> Learner<'_, T> {
     /// Directs the edges of `skeleton` by the constraints, then by colliders, then by Meek's rules.
     pub fn orient(&mut self, skeleton: &Pdag) -> Oriented {
-        let constraints = self.constraints;
         let mut graph = skeleton.clone();
-        constraints.required().arcs().for_each(|(from, to)| graph.set_arc(from, to));
+        let mut dropped = self.orient_by_constraints(&mut graph);
+        let conflicts = self.orient_colliders(&mut graph);
+        graph.apply_meek_rules();
+        for edge in self.constraints.trim_parents(&mut self.strongest_first(&graph)) {
+            graph.remove_edge(edge.from, edge.to);
+            dropped.push(edge);
+        }
+        Oriented { graph, conflicts, dropped }
+    }
+
+    /// Directs each edge that the constraints allow one way only. Removes and returns those that
+    /// would then close a cycle.
+    fn orient_by_constraints(&mut self, graph: &mut Pdag) -> Vec<Edge> {
+        let constraints = self.constraints;
+        for (from, to) in constraints.required().arcs() {
+            graph.set_arc(from, to);
+        }
         let mut dropped = Vec::new();
-        for edge in self.strongest_first(&graph).into_iter().filter(|edge| !edge.directed) {
+        for edge in self.strongest_first(graph) {
+            if edge.directed {
+                continue;
+            }
             let (from, to) = if constraints.allows(edge.from, edge.to) {
                 (edge.from, edge.to)
             } else {
@@ -41,64 +60,52 @@ impl<T: Independence> Learner<'_, T> {
                 graph.set_arc(from, to);
             }
         }
+        dropped
+    }
 
+    /// Directs the colliders, the best supported first. Returns those that would close a cycle or
+    /// give a node too many parents.
+    fn orient_colliders(&mut self, graph: &mut Pdag) -> Vec<[usize; 3]> {
         let mut conflicts = Vec::new();
-        for (_, collider @ [a, middle, b]) in self.colliders(&graph) {
-            let parents = graph.parents(middle).len()
-                + [a, b].iter().filter(|&&end| !graph.has_arc(end, middle)).count();
-            if parents > constraints.max_parents()
-                || [a, b].iter().any(|&end| graph.has_directed_path(middle, end))
+        for collider in self.colliders(graph) {
+            let [a, middle, b] = collider.item;
+            let new_parents = [a, b].iter().filter(|&&end| !graph.has_arc(end, middle)).count();
+            if graph.parents(middle).len() + new_parents > self.constraints.max_parents()
+                || graph.has_directed_path(middle, a)
+                || graph.has_directed_path(middle, b)
             {
-                conflicts.push(collider);
+                conflicts.push(collider.item);
             } else {
                 graph.set_arc(a, middle);
                 graph.set_arc(b, middle);
             }
         }
-        graph.apply_meek_rules();
-
-        for edge in constraints.trim_parents(&mut self.strongest_first(&graph)) {
-            graph.remove_edge(edge.from, edge.to);
-            dropped.push(edge);
-        }
-        Oriented { graph, conflicts, dropped }
+        conflicts
     }
 
+    /// The edges, ranked by the marginal dependence of their ends.
     fn strongest_first(&mut self, graph: &Pdag) -> Vec<Edge> {
-        let mut ranked: Vec<_> = graph
-            .edges()
-            .into_iter()
-            .map(|edge| (self.judge.outcome(edge.from, edge.to, &[]).ln_p(), edge))
-            .collect();
+        let mut ranked = Vec::new();
+        for edge in graph.edges() {
+            let ln_p = self.test.outcome(edge.from, edge.to, &[]).ln_p();
+            ranked.push(Ranked { ln_p, item: edge });
+        }
         sort_by_strength(&mut ranked);
-        ranked.into_iter().map(|(_, edge)| edge).collect()
+        ranked.into_iter().map(|ranked| ranked.item).collect()
     }
 
-    /// The colliders, ranked by how dependent their ends become once the middle is given.
-    fn colliders(&mut self, graph: &Pdag) -> Vec<(f64, [usize; 3])> {
-        let mut triples = Vec::new();
-        for middle in 0..graph.node_count() {
-            for a in graph.neighbors(middle) {
-                triples.extend(
-                    graph
-                        .neighbors(middle)
-                        .filter(|&b| a < b && !graph.adjacent(a, b))
-                        .map(|b| (a, b, middle)),
-                );
-            }
-        }
-        triples.sort_unstable();
+    /// Each collider `[a, middle, b]`, ranked by how dependent its ends become given the middle.
+    fn colliders(&mut self, graph: &Pdag) -> Vec<Ranked<[usize; 3]>> {
         let mut colliders = Vec::new();
-        for around in triples.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1)) {
-            let (a, b, _) = around[0];
+        for triples in unshielded_triples(graph).chunk_by(|one, other| one.ends == other.ends) {
+            let (a, b) = triples[0].ends;
             let Some(separator) = self.separating_set(graph, a, b) else { continue };
-            for &(_, _, middle) in
-                around.iter().filter(|(_, _, middle)| !separator.contains(middle))
-            {
-                colliders.push((
-                    self.judge.outcome(a, b, &[&separator[..], &[middle]].concat()).ln_p(),
-                    [a, middle, b],
-                ));
+            for &Triple { middle, .. } in triples {
+                if !separator.contains(&middle) {
+                    let given = [&separator[..], &[middle]].concat();
+                    let ln_p = self.test.outcome(a, b, &given).ln_p();
+                    colliders.push(Ranked { ln_p, item: [a, middle, b] });
+                }
             }
         }
         sort_by_strength(&mut colliders);
@@ -110,23 +117,47 @@ impl<T: Independence> Learner<'_, T> {
     /// Unlike the set that happened to remove the edge, this does not depend on the order of the search.
     fn separating_set(&mut self, graph: &Pdag, a: usize, b: usize) -> Option<Vec<usize>> {
         let pools: [Vec<_>; 2] = [a, b].map(|end| graph.neighbors(end).collect());
-        (0..=pools[0].len().max(pools[1].len()).min(self.judge.max_conditioning)).find_map(|size| {
-            let mut best: Option<(f64, Vec<usize>)> = None;
+        let largest_pool = pools[0].len().max(pools[1].len());
+        for size in 0..=largest_pool.min(self.test.max_conditioning) {
+            let mut best: Option<Ranked<Vec<usize>>> = None;
             for pool in &pools {
-                any_subset(pool, size..=size, &[], |given| {
-                    let ln_p = self
-                        .judge
-                        .separates(a, b, given)
-                        .then(|| self.judge.outcome(a, b, given).ln_p());
-                    if let Some(ln_p) =
-                        ln_p.filter(|&ln_p| best.as_ref().is_none_or(|best| ln_p > best.0))
-                    {
-                        best = Some((ln_p, given.to_vec()));
+                for_each_subset(pool, size, |given| {
+                    if !self.test.separates(a, b, given) {
+                        return;
                     }
-                    false
+                    let ln_p = self.test.outcome(a, b, given).ln_p();
+                    if best.as_ref().is_none_or(|best| ln_p > best.ln_p) {
+                        best = Some(Ranked { ln_p, item: given.to_vec() });
+                    }
                 });
             }
-            best.map(|(_, separator)| separator)
-        })
+            if let Some(best) = best {
+                return Some(best.item);
+            }
+        }
+        None
     }
+}
+
+/// Two nodes, the lower first, and a neighbour of both.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Triple {
+    ends: (usize, usize),
+    middle: usize,
+}
+
+/// The triples whose ends are not adjacent, sorted by their ends.
+fn unshielded_triples(graph: &Pdag) -> Vec<Triple> {
+    let mut triples = Vec::new();
+    for middle in 0..graph.node_count() {
+        for a in graph.neighbors(middle) {
+            for b in graph.neighbors(middle) {
+                if a < b && !graph.adjacent(a, b) {
+                    triples.push(Triple { ends: (a, b), middle });
+                }
+            }
+        }
+    }
+    triples.sort_unstable();
+    triples
 }

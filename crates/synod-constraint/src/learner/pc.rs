@@ -3,49 +3,64 @@
 use synod_data::{Cancelled, Monitor};
 use synod_graph::Pdag;
 
-use super::judge::any_subset;
-use super::{Learner, Oriented, without};
-use crate::Independence;
+use super::Learner;
+use super::orient::Oriented;
+use super::subsets::{any_subset, without};
+use crate::independence::Independence;
 
 impl<T: Independence> Learner<'_, T> {
     /// The essential graph by removing edges with separating sets of growing size.
     pub fn pc_stable(&mut self, monitor: Monitor<'_>) -> Result<Oriented, Cancelled> {
-        let (nodes, required) = (self.node_count(), self.constraints.required());
+        let nodes = self.node_count();
         let mut skeleton = Pdag::new(nodes);
         for node in 0..nodes {
             monitor.report("testing pairs", node, Some(nodes))?;
-            self.associated(node)
-                .into_iter()
-                .for_each(|(_, other)| skeleton.set_undirected(node, other));
+            for other in self.associated(node) {
+                skeleton.set_undirected(node, other.item);
+            }
         }
-        required.arcs().for_each(|(from, to)| skeleton.set_undirected(from, to));
+        for (from, to) in self.constraints.required().arcs() {
+            skeleton.set_undirected(from, to);
+        }
 
         for size in 1.. {
             if (0..nodes).all(|node| skeleton.undirected(node).len() <= size) {
                 break;
             }
-            if size > self.judge.max_conditioning {
-                self.judge.met_bound = true;
+            if size > self.test.max_conditioning {
+                self.test.met_bound = true;
                 break;
             }
-            // Fixing the neighbours for a whole round makes the order of the variables immaterial.
-            let before = skeleton.clone();
-            for node in 0..nodes {
-                monitor.report("removing edges", (size - 1) * nodes + node, None)?;
-                for &other in
-                    before.undirected(node).iter().filter(|&&other| !required.adjacent(node, other))
+            self.remove_separated_edges(&mut skeleton, size, monitor)?;
+        }
+        Ok(self.orient(&skeleton))
+    }
+
+    /// One round: removes each edge whose ends are separated by `size` neighbours of one end.
+    fn remove_separated_edges(
+        &mut self,
+        skeleton: &mut Pdag,
+        size: usize,
+        monitor: Monitor<'_>,
+    ) -> Result<(), Cancelled> {
+        let nodes = self.node_count();
+        // Fixing the neighbours for a whole round makes the order of the variables immaterial.
+        let before = skeleton.clone();
+        for node in 0..nodes {
+            monitor.report("removing edges", (size - 1) * nodes + node, None)?;
+            for &other in before.undirected(node) {
+                if self.constraints.required().adjacent(node, other)
+                    || !skeleton.adjacent(node, other)
                 {
-                    let pool = without(before.undirected(node), other);
-                    if skeleton.adjacent(node, other)
-                        && any_subset(&pool, size..=size, &[], |given| {
-                            self.judge.separates(node, other, given)
-                        })
-                    {
-                        skeleton.remove_edge(node, other);
-                    }
+                    continue;
+                }
+                let pool = without(before.undirected(node), other);
+                let separates = |given: &[usize]| self.test.separates(node, other, given);
+                if any_subset(&pool, size..=size, &[], separates) {
+                    skeleton.remove_edge(node, other);
                 }
             }
         }
-        Ok(self.orient(&skeleton))
+        Ok(())
     }
 }
