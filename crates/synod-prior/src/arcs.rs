@@ -5,10 +5,9 @@ use synod_data::random_stream;
 use synod_graph::{Constraints, Dag, Knowledge, SmallGraph, members};
 use synod_score::StructurePrior;
 
-use crate::Reference;
 use crate::condition::Condition;
-use crate::estimate::CHAINS;
-use crate::walk::Walk;
+use crate::reference::Reference;
+use crate::walk::{CHAINS, Walk};
 
 /// p(G) is proportional to the product of a factor for each arc of G.
 ///
@@ -19,7 +18,8 @@ use crate::walk::Walk;
 #[derive(Clone, Debug, PartialEq)]
 pub struct ArcPrior {
     nodes: usize,
-    /// Beyond the reference, row by row. Empty if nothing is believed, as a table may be very wide.
+    /// The log factor of each arc over the reference's, at `from * nodes + to`. Empty if nothing is
+    /// believed, as a table may be very wide.
     ln_factors: Vec<f64>,
     reference: Reference,
     arc_charge: f64,
@@ -60,7 +60,9 @@ impl ArcPrior {
         probability: impl Fn(usize, usize) -> Option<f64>,
     ) -> Self {
         let mut place = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(own, &node)| place[node] = own);
+        for (position, &node) in order.iter().enumerate() {
+            place[node] = position;
+        }
         let charge = reference.arc_charge(order.len());
         Self::relative_to(reference, order.len(), |from, to| {
             if place[from] < place[to] {
@@ -120,10 +122,13 @@ impl ArcPrior {
             return self;
         }
         let charge = reference.arc_charge(self.nodes);
-        // The log odds of what the source favours by `ln_odds`, and the reference by `ln_usual`.
-        let blend = |ln_odds: f64, ln_usual: f64| {
-            let usual = libm::exp(ln_usual);
-            ln_odds + libm::log(((usual + 1.0) + (usual - 1.0) * libm::exp(-ln_odds)) / 2.0)
+        // The combined log odds of an outcome, from those of the source and of the reference.
+        let blend = |ln_odds: f64, ln_reference_odds: f64| {
+            let reference_odds = libm::exp(ln_reference_odds);
+            ln_odds
+                + libm::log(
+                    ((reference_odds + 1.0) + (reference_odds - 1.0) * libm::exp(-ln_odds)) / 2.0,
+                )
         };
         Self::relative_to(reference, self.nodes, |from, to| match self.ln_belief(from, to) {
             ln if ln > 0.0 => charge + blend(ln, -charge),
@@ -144,7 +149,11 @@ impl ArcPrior {
     /// The beliefs raised to `exponent`, so that 0 leaves the reference. Certainties stay.
     #[must_use]
     pub fn tempered(mut self, exponent: f64) -> Self {
-        self.ln_factors.iter_mut().filter(|ln| ln.is_finite()).for_each(|ln| *ln *= exponent);
+        for ln_factor in &mut self.ln_factors {
+            if ln_factor.is_finite() {
+                *ln_factor *= exponent;
+            }
+        }
         self
     }
 
@@ -170,53 +179,73 @@ impl ArcPrior {
 
     /// The arcs that the prior requires and forbids.
     pub fn certainties(&self) -> Knowledge {
-        let with = |ln: f64| {
-            (0..self.ln_factors.len())
-                .filter(|&cell| self.ln_factors[cell] == ln)
-                .map(|cell| (cell / self.nodes, cell % self.nodes))
-                .filter(|(from, to)| from != to)
-                .collect()
-        };
         let mut knowledge = Knowledge::default();
-        (knowledge.require, knowledge.forbid) = (with(f64::INFINITY), with(f64::NEG_INFINITY));
+        for (cell, &ln_factor) in self.ln_factors.iter().enumerate() {
+            let (from, to) = (cell / self.nodes, cell % self.nodes);
+            if from == to {
+                continue;
+            }
+            if ln_factor == f64::INFINITY {
+                knowledge.require.push((from, to));
+            } else if ln_factor == f64::NEG_INFINITY {
+                knowledge.forbid.push((from, to));
+            }
+        }
         knowledge
     }
 
     /// About `count` DAGs from Markov chains, on at most [`SmallGraph::MAX_NODES`] nodes. The constraints
     /// must include the certainties.
     pub fn draw(&self, constraints: &Constraints, count: usize, seed: u64) -> Vec<Dag> {
-        let (within, spacing) = (Condition::of_constraints(constraints), 100 * self.nodes);
-        let chain = |number| {
-            let mut walk = Walk::new(
-                constraints.required().into(),
-                &within,
-                0,
-                random_stream(seed, "arc draws", number),
-            );
-            let (mut last, mut cost) = (walk.graph.clone(), 0.0);
-            let mut cost_of = |graph: &SmallGraph| {
-                for to in 0..self.nodes {
-                    for from in members(graph.parents(to) ^ last.parents(to)) {
-                        cost += if graph.has_arc(from, to) { -1.0 } else { 1.0 }
-                            * self.ln_arc(from, to);
-                        last.toggle(from, to);
-                    }
-                }
-                cost
-            };
+        let within = Condition::of_constraints(constraints);
+        let spacing = 100 * self.nodes;
+        let burn_in = self.nodes * spacing;
+        let draws_of_chain = |chain| {
+            let rng = random_stream(seed, "arc draws", chain);
+            let mut walk = Walk::new(constraints.required().into(), &within, 0, rng);
+            let mut running = RunningCost { prior: self, graph: walk.graph.clone(), cost: 0.0 };
             let mut advance = |moves| {
-                (0..moves).for_each(|_| walk.step(1.0, &mut cost_of));
+                for _ in 0..moves {
+                    walk.step(1.0, |graph| running.update(graph));
+                }
                 walk.graph.to_dag()
             };
-            advance(self.nodes * spacing);
-            (number..count).step_by(CHAINS).map(|_| advance(spacing)).collect::<Vec<_>>()
+            advance(burn_in);
+            (chain..count).step_by(CHAINS).map(|_| advance(spacing)).collect::<Vec<_>>()
         };
-        (0..CHAINS.min(count)).into_par_iter().flat_map_iter(chain).collect()
+        (0..CHAINS.min(count)).into_par_iter().flat_map_iter(draws_of_chain).collect()
+    }
+}
+
+/// The negative log prior of a graph up to a constant, kept up to date from the arcs that change.
+struct RunningCost<'p> {
+    prior: &'p ArcPrior,
+    graph: SmallGraph,
+    cost: f64,
+}
+
+impl RunningCost<'_> {
+    /// Moves on to `graph`, and returns its cost.
+    fn update(&mut self, graph: &SmallGraph) -> f64 {
+        for to in 0..self.prior.nodes {
+            for from in members(graph.parents(to) ^ self.graph.parents(to)) {
+                if graph.has_arc(from, to) {
+                    self.cost -= self.prior.ln_arc(from, to);
+                } else {
+                    self.cost += self.prior.ln_arc(from, to);
+                }
+                self.graph.toggle(from, to);
+            }
+        }
+        self.cost
     }
 }
 
 impl StructurePrior for ArcPrior {
     fn ln_arc(&self, from: usize, to: usize) -> f64 {
-        Some(self.ln_belief(from, to)).filter(|ln| ln.is_finite()).unwrap_or(0.0) - self.arc_charge
+        let ln_belief = self.ln_belief(from, to);
+        // Certainties are left to the constraints.
+        let ln_belief = if ln_belief.is_finite() { ln_belief } else { 0.0 };
+        ln_belief - self.arc_charge
     }
 }

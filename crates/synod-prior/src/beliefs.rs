@@ -4,32 +4,15 @@ use synod_data::{Variable, random_stream};
 use synod_graph::SmallGraph;
 use synod_infer::{Cpt, Model, Network};
 
-use crate::{ChainGraph, Feature, Level, Reference, Stage};
+use crate::chain_graph::ChainGraph;
+use crate::error::BeliefError;
+use crate::feature::Feature;
+use crate::level::Level;
+use crate::reference::Reference;
+use crate::stage::Stage;
 
 /// The most features in one set of beliefs.
 pub const MAX_FEATURES: usize = 500;
-
-/// Beliefs that make no prior.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct BeliefError {
-    /// The stage at fault, from 0.
-    pub stage: Option<usize>,
-    /// The case at fault within it.
-    pub case: Option<usize>,
-    message: String,
-}
-
-impl BeliefError {
-    pub(crate) fn new(message: impl ToString) -> Self {
-        Self { stage: None, case: None, message: message.to_string() }
-    }
-
-    pub(crate) fn at(stage: usize, case: Option<usize>, message: impl ToString) -> Self {
-        Self { stage: Some(stage), case, message: message.to_string() }
-    }
-}
 
 /// Named features, and odds on them in stages.
 #[derive(Clone, Debug)]
@@ -55,30 +38,31 @@ impl Beliefs {
     ) -> Result<Self, BeliefError> {
         if !(1..=SmallGraph::MAX_NODES).contains(&variables.len()) {
             return Err(BeliefError::new(format!(
-                "beliefs about features need 1 to {} variables, and there are {}; leave some out, or use a prior on arcs",
+                "beliefs about features need 1 to {} variables, and there are {}; \
+                 leave some out, or use a prior on arcs",
                 SmallGraph::MAX_NODES,
                 variables.len()
             )));
         }
         if features.len() > MAX_FEATURES {
             return Err(BeliefError::new(format!(
-                "there are {} features, and the limit is {MAX_FEATURES}; for many arcs, use a prior on arcs",
+                "there are {} features, and the limit is {MAX_FEATURES}; \
+                 for many arcs, use a prior on arcs",
                 features.len()
             )));
         }
         let staged: usize = stages.iter().map(|stage| stage.features.len()).sum();
         let level_counts: Vec<_> =
             features[..staged].iter().map(|(_, feature)| feature.levels().len()).collect();
-        let (mut tables, mut graph) =
-            (vec![Cpt::new(Vec::new(), Vec::new()); staged], ChainGraph::default());
+        let mut tables = vec![Cpt::new(Vec::new(), Vec::new()); staged];
+        let mut graph = ChainGraph::default();
         for (number, stage) in stages.iter().enumerate() {
-            let resolved = stage.resolve(number, &features, &level_counts)?;
-            resolved.compile(number, &mut tables)?;
-            graph.add_stage(&stage.features, &resolved);
+            let checked = stage.check(number, &features, &level_counts)?;
+            checked.fill_tables(&mut tables)?;
+            graph.add_stage(&stage.features, &checked);
         }
-        let nodes = (0..staged).map(|feature| {
-            Variable::new(feature.to_string(), features[feature].1.levels())
-                .expect("levels are distinct")
+        let nodes = features[..staged].iter().enumerate().map(|(place, (_, feature))| {
+            Variable::new(place.to_string(), feature.levels()).expect("levels are distinct")
         });
         let model = Network::new(nodes.collect(), tables)
             .expect("each stage depends on earlier ones")
@@ -100,14 +84,13 @@ impl Beliefs {
     /// The same beliefs with all odds raised to `exponent`. Below 1 it softens them; certainties stay.
     #[must_use]
     pub fn tempered(mut self, exponent: f64) -> Self {
-        let terms = self
-            .stages
-            .iter_mut()
-            .flat_map(|stage| &mut stage.cases)
-            .flat_map(|case| &mut case.odds);
-        terms.filter(|term| term.1 > 0.0 && term.1.is_finite()).for_each(|term| {
-            term.1 = libm::pow(term.1, exponent).clamp(f64::MIN_POSITIVE, f64::MAX)
-        });
+        for case in self.stages.iter_mut().flat_map(|stage| &mut stage.cases) {
+            for (_, odds) in &mut case.odds {
+                if *odds > 0.0 && odds.is_finite() {
+                    *odds = libm::pow(*odds, exponent).clamp(f64::MIN_POSITIVE, f64::MAX);
+                }
+            }
+        }
         let tempered = Self::new(self.variables, self.features, self.stages)
             .expect("tempering keeps every combination possible");
         Self { reference: self.reference, ..tempered }
@@ -144,7 +127,7 @@ impl Beliefs {
     }
 
     /// The stated probability that all these levels hold.
-    pub(crate) fn stated_of(&self, levels: &[Level]) -> f64 {
+    pub(crate) fn stated_probability(&self, levels: &[Level]) -> f64 {
         self.model.ln_evidence(levels).map_or(0.0, libm::exp)
     }
 
@@ -152,20 +135,19 @@ impl Beliefs {
         self.model.variables().iter().map(Variable::state_count).collect()
     }
 
+    /// The stated log probability of a class, which gives each staged feature a level.
     pub(crate) fn ln_probability(&self, class: &[u8]) -> f64 {
-        let cell = |feature: usize, table: &Cpt| {
-            table.parents().iter().chain([&feature]).fold(0, |cell, &axis| {
-                cell * self.model.variables()[axis].state_count() + usize::from(class[axis])
-            })
+        let ln_factor = |(feature, table): (usize, &Cpt)| {
+            let mut cell = 0;
+            for &axis in table.parents().iter().chain([&feature]) {
+                cell = cell * self.model.variables()[axis].state_count() + usize::from(class[axis]);
+            }
+            libm::log(table.probabilities()[cell])
         };
-        self.model.networks()[0]
-            .tables()
-            .iter()
-            .enumerate()
-            .map(|(feature, table)| libm::log(table.probabilities()[cell(feature, table)]))
-            .sum()
+        self.model.networks()[0].tables().iter().enumerate().map(ln_factor).sum()
     }
 
+    /// Draws `count` classes.
     pub(crate) fn draw(&self, count: usize, seed: u64) -> Vec<Vec<u8>> {
         let table = self.model.sample(count, &mut random_stream(seed, "beliefs", 0));
         let columns = table.codes().expect("a model is categorical");

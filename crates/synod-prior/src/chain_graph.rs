@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::stage::Resolved;
+use crate::stage::CheckedStage;
 
 /// Features joined by undirected edges within a stage, and by arcs from earlier stages to later ones.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,13 +17,13 @@ pub struct ChainGraph {
 }
 
 impl ChainGraph {
-    pub(crate) fn add_stage(&mut self, features: &[usize], stage: &Resolved<'_>) {
+    pub(crate) fn add_stage(&mut self, features: &[usize], stage: &CheckedStage<'_>) {
         self.stages.push(features.to_vec());
         self.arcs.extend(&stage.arcs);
-        for link in &stage.links {
-            self.edges.extend(
-                link.iter().flat_map(|&a| link.iter().map(move |&b| (a, b))).filter(|(a, b)| a < b),
-            );
+        for interaction in &stage.interactions {
+            for &a in interaction {
+                self.edges.extend(interaction.iter().filter(|&&b| a < b).map(|&b| (a, b)));
+            }
         }
     }
 
@@ -34,14 +34,14 @@ impl ChainGraph {
     /// The largest sets of features of which each two share an interaction.
     pub fn cliques(&self) -> Vec<Vec<usize>> {
         let mut cliques = Vec::new();
-        self.stages
-            .iter()
-            .for_each(|stage| self.grow(Vec::new(), stage.clone(), Vec::new(), &mut cliques));
+        for stage in &self.stages {
+            self.extend_clique(Vec::new(), stage.clone(), Vec::new(), &mut cliques);
+        }
         cliques
     }
 
     /// Bron and Kerbosch's recursion.
-    fn grow(
+    fn extend_clique(
         &self,
         clique: Vec<usize>,
         mut candidates: Vec<usize>,
@@ -49,14 +49,16 @@ impl ChainGraph {
         found: &mut Vec<Vec<usize>>,
     ) {
         if candidates.is_empty() && tried.is_empty() {
-            return found.push(clique);
+            found.push(clique);
+            return;
         }
         while !candidates.is_empty() {
             let next = candidates.remove(0);
-            let beside = |features: &[usize]| {
+            let neighbors_in = |features: &[usize]| {
                 features.iter().copied().filter(|&other| self.joins(next, other)).collect()
             };
-            self.grow([&clique[..], &[next]].concat(), beside(&candidates), beside(&tried), found);
+            let larger = [&clique[..], &[next]].concat();
+            self.extend_clique(larger, neighbors_in(&candidates), neighbors_in(&tried), found);
             tried.push(next);
         }
     }
@@ -64,19 +66,20 @@ impl ChainGraph {
     /// The local Markov property (Lauritzen, Wermuth and Frydenberg): each feature is independent of the
     /// first list given the second, its parents and neighbours. It holds for the beliefs as stated.
     pub fn independences(&self) -> Vec<(usize, Vec<usize>, Vec<usize>)> {
-        let of_stage = |number: usize| {
-            self.stages[number].iter().map(move |&feature| {
-                let others =
-                    self.stages[..=number].iter().flatten().filter(|&&other| other != feature);
-                let (given, rest) = others.partition(|&&other| {
+        let mut statements = Vec::new();
+        for (number, stage) in self.stages.iter().enumerate() {
+            for &feature in stage {
+                let not_later = self.stages[..=number].iter().flatten().copied();
+                let is_boundary = |&other: &usize| {
                     self.joins(feature, other) || self.arcs.contains(&(other, feature))
-                });
-                (feature, rest, given)
-            })
-        };
-        (0..self.stages.len())
-            .flat_map(of_stage)
-            .filter(|(_, rest, _): &(_, Vec<_>, _)| !rest.is_empty())
-            .collect()
+                };
+                let (given, independent): (Vec<_>, Vec<_>) =
+                    not_later.filter(|&other| other != feature).partition(is_boundary);
+                if !independent.is_empty() {
+                    statements.push((feature, independent, given));
+                }
+            }
+        }
+        statements
     }
 }

@@ -1,6 +1,6 @@
 //! The things about a DAG that an expert may hold beliefs on.
 
-use synod_graph::{Dag, NodeSet, node_set};
+use synod_graph::{Dag, node_set};
 
 use crate::condition::{Condition, Measure, Side};
 
@@ -62,16 +62,10 @@ impl Bins {
                 synod_data::MAX_STATES
             ));
         }
-        let (mut starts, mut next) = (Vec::new(), 0);
+        let mut starts = Vec::new();
+        let mut next = 0;
         for label in &labels {
-            let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
-            let range = match (label.strip_suffix('+'), label.split_once(['-', '–'])) {
-                (Some(low), _) => number(low).zip(Some(u64::from(u32::MAX))),
-                (_, Some((low, high))) => number(low).zip(number(high)),
-                _ => number(label).zip(number(label)),
-            };
-            let (low, high) = range
-                .filter(|(low, high)| low <= high)
+            let (low, high) = parse_bin(label)
                 .ok_or_else(|| format!("`{label}` is not a bin; write it as `2`, `1-3` or `4+`"))?;
             if low != next {
                 let fault = if low < next {
@@ -91,6 +85,26 @@ impl Bins {
         }
         Ok(Self { labels, starts })
     }
+
+    /// For each bin, the condition that `measure` falls in it.
+    fn conditions(&self, measure: &Measure) -> Vec<Condition> {
+        let ends = self.starts[1..].iter().map(|next_start| next_start - 1).chain([u32::MAX]);
+        let ranges = self.starts.iter().zip(ends);
+        ranges.map(|(&low, high)| Condition::Within(measure.clone(), low, high)).collect()
+    }
+}
+
+/// The lowest and highest count of a bin such as `2`, `1-3` or `4+`.
+fn parse_bin(label: &str) -> Option<(u64, u64)> {
+    let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
+    let (low, high) = if let Some(low) = label.strip_suffix('+') {
+        (number(low)?, u64::from(u32::MAX))
+    } else if let Some((low, high)) = label.split_once(['-', '–']) {
+        (number(low)?, number(high)?)
+    } else {
+        (number(label)?, number(label)?)
+    };
+    (low <= high).then_some((low, high))
 }
 
 impl Feature {
@@ -112,75 +126,73 @@ impl Feature {
 
     /// For each level, what a DAG on `nodes` nodes must meet to have it.
     pub(crate) fn conditions(&self, nodes: usize) -> Vec<Condition> {
-        let everyone = node_set(0..nodes);
-        let degree = |side, node: usize| Measure::Neighbors(side, node, everyone & !(1 << node));
-        let at_least = |measure, low| Condition::Within(measure, low, u32::MAX);
-        let none = |measure| Condition::Within(measure, 0, 0);
-        let arc = |from: usize, to| at_least(Measure::Neighbors(Side::Parents, to, 1 << from), 1);
-        let connectivity = |side, fractions: &[f64]| {
-            let crowding = |(limit, fraction): (u32, &f64)| {
-                none(Measure::Crowding {
-                    side,
-                    limit,
-                    spared: nodes - (fraction * nodes as f64 - 1e-9).ceil() as usize,
-                })
-            };
-            Condition::All((0..).zip(fractions).map(crowding).collect())
-        };
-        let parts = |parts: &[(Feature, u8)]| {
-            parts
-                .iter()
-                .map(|(part, level)| part.conditions(nodes).swap_remove(usize::from(*level)))
-                .collect()
-        };
-        let set = |nodes: &[usize]| -> NodeSet { node_set(nodes.iter().copied()) };
+        let all_nodes = node_set(0..nodes);
+        let degree = |side, node: usize| Measure::Neighbors(side, node, all_nodes & !(1 << node));
+        let zero = |measure| Condition::exactly(measure, 0);
         let holds = match self {
-            Self::Parents(node, bins) => return binned(&degree(Side::Parents, *node), bins),
-            Self::Children(node, bins) => return binned(&degree(Side::Children, *node), bins),
-            Self::Distance(network, reversal, bins) => {
-                return binned(&Measure::Distance(network.into(), *reversal), bins);
+            Self::Parents(node, bins) => return bins.conditions(&degree(Side::Parents, *node)),
+            Self::Children(node, bins) => return bins.conditions(&degree(Side::Children, *node)),
+            Self::Distance(network, reversal_cost, bins) => {
+                return bins.conditions(&Measure::Distance(network.into(), *reversal_cost));
             }
-            &Self::Arc(from, to) => arc(from, to),
-            &Self::Adjacent(a, b) => Condition::Any(vec![arc(a, b), arc(b, a)]),
-            &Self::Ancestor(from, to) => at_least(Measure::Path(from, to), 1),
-            &Self::Root(node) => none(degree(Side::Parents, node)),
-            &Self::Sink(node) => none(degree(Side::Children, node)),
-            &Self::Hub(node, children) => at_least(degree(Side::Children, node), children),
-            &Self::MaxParents(limit) => {
-                none(Measure::Crowding { side: Side::Parents, limit, spared: 0 })
+            &Self::Arc(from, to) => has_arc(from, to),
+            &Self::Adjacent(a, b) => Condition::Any(vec![has_arc(a, b), has_arc(b, a)]),
+            &Self::Ancestor(from, to) => Condition::at_least(Measure::Path(from, to), 1),
+            &Self::Root(node) => zero(degree(Side::Parents, node)),
+            &Self::Sink(node) => zero(degree(Side::Children, node)),
+            &Self::Hub(node, children) => {
+                Condition::at_least(degree(Side::Children, node), children)
             }
-            &Self::MaxChildren(limit) => {
-                none(Measure::Crowding { side: Side::Children, limit, spared: 0 })
+            &Self::MaxParents(limit) => Condition::max_degree(Side::Parents, limit),
+            &Self::MaxChildren(limit) => Condition::max_degree(Side::Children, limit),
+            Self::InConnectivity(fractions) => connectivity(Side::Parents, fractions, nodes),
+            Self::OutConnectivity(fractions) => connectivity(Side::Children, fractions, nodes),
+            Self::Independent(sets) => {
+                let [a, b, given] = sets.each_ref().map(|set| node_set(set.iter().copied()));
+                zero(Measure::Connection(a, b, given))
             }
-            Self::InConnectivity(fractions) => connectivity(Side::Parents, fractions),
-            Self::OutConnectivity(fractions) => connectivity(Side::Children, fractions),
-            Self::Independent([a, b, given]) => {
-                none(Measure::Connection(set(a), set(b), set(given)))
-            }
-            Self::Order(order) => Condition::All(
-                (1..order.len())
-                    .map(|place| {
-                        none(Measure::Neighbors(
-                            Side::Parents,
-                            order[place - 1],
-                            set(&order[place..]),
-                        ))
-                    })
-                    .collect(),
-            ),
-            Self::All(of) => Condition::All(parts(of)),
-            Self::Any(of) => Condition::Any(parts(of)),
-            Self::Not(of) => Condition::Any(parts(of)).negated(),
+            Self::Order(order) => follows_order(order),
+            Self::All(parts) => Condition::All(conditions_of_parts(parts, nodes)),
+            Self::Any(parts) => Condition::Any(conditions_of_parts(parts, nodes)),
+            Self::Not(parts) => Condition::Any(conditions_of_parts(parts, nodes)).negated(),
         };
         vec![holds.negated(), holds]
     }
 }
 
-fn binned(measure: &Measure, bins: &Bins) -> Vec<Condition> {
-    let ends = bins.starts[1..].iter().map(|next| next - 1).chain([u32::MAX]);
-    bins.starts
-        .iter()
-        .zip(ends)
-        .map(|(&low, high)| Condition::Within(measure.clone(), low, high))
-        .collect()
+fn has_arc(from: usize, to: usize) -> Condition {
+    Condition::at_least(Measure::Neighbors(Side::Parents, to, 1 << from), 1)
+}
+
+/// At least `fractions[limit]` of the nodes have at most `limit` neighbours on this side.
+fn connectivity(side: Side, fractions: &[f64], nodes: usize) -> Condition {
+    let mut parts = Vec::new();
+    for (limit, fraction) in (0..).zip(fractions) {
+        // The margin keeps a product that is whole but for rounding from being rounded up.
+        let within_limit = (fraction * nodes as f64 - 1e-9).ceil() as usize;
+        let excess = Measure::ExcessDegree { side, limit, exempt: nodes - within_limit };
+        parts.push(Condition::exactly(excess, 0));
+    }
+    Condition::All(parts)
+}
+
+/// No node of `order` has a later one as a parent.
+fn follows_order(order: &[usize]) -> Condition {
+    let mut parts = Vec::new();
+    for place in 1..order.len() {
+        let later = node_set(order[place..].iter().copied());
+        parts.push(Condition::exactly(
+            Measure::Neighbors(Side::Parents, order[place - 1], later),
+            0,
+        ));
+    }
+    Condition::All(parts)
+}
+
+/// For each feature, the condition of its given level.
+fn conditions_of_parts(parts: &[(Feature, u8)], nodes: usize) -> Vec<Condition> {
+    let condition = |(feature, level): &(Feature, u8)| {
+        feature.conditions(nodes).swap_remove(usize::from(*level))
+    };
+    parts.iter().map(condition).collect()
 }

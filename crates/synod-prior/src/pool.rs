@@ -1,11 +1,20 @@
 //! The beliefs of several experts as one set.
 
-use crate::stage::{combination_count, combinations, components};
-use crate::{BeliefError, Beliefs, Case, Feature, FeaturePrior, Level, Stage};
+use std::collections::BTreeMap;
+
+use crate::beliefs::Beliefs;
+use crate::error::BeliefError;
+use crate::feature::Feature;
+use crate::joint_table::JointTable;
+use crate::level::{Level, combination_count, combinations};
+use crate::prior::FeaturePrior;
+use crate::stage::components;
 
 /// The most combinations of features that are pooled jointly.
-const MOST_JOINTLY: f64 = 4096.0;
-const MOST_ROUNDS: usize = 5000;
+const MAX_JOINT_CELLS: f64 = 4096.0;
+/// The fixed-point iteration ends when no probability changes by this much, or after so many rounds.
+const CONVERGED: f64 = 1e-15;
+const MAX_ROUNDS: usize = 5000;
 
 /// How opinions are merged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,225 +45,224 @@ struct Expert<'p> {
     places: Vec<usize>,
 }
 
+/// One distribution that goes into a pool.
+struct Opinion {
+    probabilities: Vec<f64>,
+    weight: f64,
+}
+
 /// Pools priors on the same variables, each with a positive weight.
 ///
 /// Features are matched by their meaning, not their names. An expert who lacks a feature goes along with
 /// those who have it.
 pub fn pool(priors: &[(FeaturePrior, f64)], rule: PoolRule) -> Result<Pooled, BeliefError> {
-    let (mut features, total) = (Vec::new(), priors.iter().map(|(_, weight)| weight).sum::<f64>());
-    let experts: Vec<_> = priors
-        .iter()
-        .map(|(prior, weight)| Expert {
-            prior,
-            weight: weight / total,
-            places: merge_features(&mut features, prior.beliefs.staged()),
-        })
-        .collect();
-    let level_counts: Vec<_> = features.iter().map(|(_, feature)| feature.levels().len()).collect();
-    let opinion = |feature, expert: &Expert<'_>| {
-        Some(expert.prior.margin(&[expert.places.iter().position(|&place| place == feature)?]))
-    };
-    let opinions: Vec<Vec<_>> = (0..features.len())
-        .map(|feature| experts.iter().map(|expert| opinion(feature, expert)).collect())
-        .collect();
-    let veto = || {
-        BeliefError::new(
-            "the experts rule out each other's beliefs, so the logarithmic pool is empty; use the linear pool",
-        )
-    };
-    let of_speakers = |opinions: &Vec<Option<Vec<f64>>>| {
-        merge(
-            opinions
-                .iter()
-                .zip(&experts)
-                .filter_map(|(own, expert)| Some((own.clone()?, expert.weight)))
-                .collect(),
-            rule,
-        )
-        .ok_or_else(veto)
-    };
-    let margins = opinions.iter().map(of_speakers).collect::<Result<Vec<_>, _>>()?;
+    let total_weight: f64 = priors.iter().map(|(_, weight)| weight).sum();
+    let mut features = Vec::new();
+    let mut experts = Vec::new();
+    for (prior, weight) in priors {
+        let places = merge_features(&mut features, prior.beliefs.staged());
+        experts.push(Expert { prior, weight: weight / total_weight, places });
+    }
 
+    let mut opinions = Vec::new();
+    let mut margins = Vec::new();
+    for feature in 0..features.len() {
+        let by_expert: Vec<_> = experts.iter().map(|expert| expert.margin(feature)).collect();
+        margins.push(pool_margin(&by_expert, &experts, rule)?);
+        opinions.push(by_expert);
+    }
+
+    let level_counts: Vec<_> = features.iter().map(|(_, feature)| feature.levels().len()).collect();
     let all: Vec<_> = (0..features.len()).collect();
-    let in_groups = combination_count(&all, &level_counts) > MOST_JOINTLY;
-    let links: Vec<_> = experts
-        .iter()
-        .flat_map(|expert| {
-            let graph = expert.prior.beliefs.chain_graph();
-            graph
-                .edges
-                .iter()
-                .chain(&graph.arcs)
-                .map(|&(a, b)| [expert.places[a], expert.places[b]])
-        })
-        .collect();
+    let in_groups = combination_count(&all, &level_counts) > MAX_JOINT_CELLS;
+    let groups = if in_groups { dependent_groups(&all, &experts) } else { vec![all] };
+    if rule == PoolRule::Linear && !in_groups {
+        // An expert who loses belief to impossible combinations keeps full weight among the rest.
+        for expert in &mut experts {
+            expert.weight /= expert.prior.kept_belief();
+        }
+    }
+
     let mut stages = Vec::new();
-    for group in
-        if in_groups { components(&all, links.iter().map(|link| &link[..])) } else { vec![all] }
-    {
-        if combination_count(&group, &level_counts) > MOST_JOINTLY {
+    for group in groups {
+        if combination_count(&group, &level_counts) > MAX_JOINT_CELLS {
             return Err(BeliefError::new(format!(
-                "{} features depend on each other, with more than {MOST_JOINTLY} combinations; pool files with fewer",
+                "{} features depend on each other, with more than {MAX_JOINT_CELLS} combinations; \
+                 pool files with fewer",
                 group.len()
             )));
         }
         let cells = combinations(&group, &level_counts);
-        // An expert who loses belief to impossible combinations still has a full say among the rest.
-        let say = |expert: &Expert<'_>| {
-            if rule == PoolRule::Linear && !in_groups {
-                expert.weight / expert.prior.kept()
-            } else {
-                expert.weight
-            }
-        };
-        let views: Vec<_> = experts.iter().map(|expert| expert.view(&cells)).collect();
-        let mut joint: Vec<f64> = cells
-            .iter()
-            .map(|cell| {
-                cell.iter().map(|&(feature, level)| margins[feature][usize::from(level)]).product()
-            })
-            .collect();
-        // Where an expert is silent, the pool itself fills in, until that changes nothing.
-        for _ in 0..MOST_ROUNDS {
-            let next = merge(
-                views
-                    .iter()
-                    .zip(&experts)
-                    .map(|(view, expert)| (view.completed_by(&joint), say(expert)))
-                    .collect(),
-                rule,
-            )
-            .ok_or_else(veto)?;
-            if std::mem::replace(&mut joint, next)
-                .iter()
-                .zip(&joint)
-                .all(|(a, b)| (a - b).abs() < 1e-15)
-            {
-                break;
-            }
+        let probabilities = pool_jointly(&cells, &margins, &experts, rule)?;
+        let joint = JointTable { cells, probabilities };
+        for (place, &feature) in group.iter().enumerate() {
+            stages.push(joint.stage(place, feature, level_counts[feature]));
         }
-        stages.extend(
-            (0..group.len())
-                .map(|place| stage_of(place, &cells, &joint, level_counts[group[place]])),
-        );
     }
-    Ok(Pooled {
-        beliefs: Beliefs::new(priors[0].0.beliefs.variables().to_vec(), features, stages)?,
-        opinions,
-        in_groups,
-    })
+    let variables = experts[0].prior.beliefs.variables().to_vec();
+    Ok(Pooled { beliefs: Beliefs::new(variables, features, stages)?, opinions, in_groups })
 }
 
-fn merge_features(known: &mut Vec<(String, Feature)>, more: &[(String, Feature)]) -> Vec<usize> {
+/// Adds to `pooled` those of one expert's `features` that it lacks, and returns the place of each.
+fn merge_features(
+    pooled: &mut Vec<(String, Feature)>,
+    features: &[(String, Feature)],
+) -> Vec<usize> {
     let mut places = Vec::new();
-    for (name, feature) in more {
-        let same =
-            (0..known.len()).find(|place| known[*place].1 == *feature && !places.contains(place));
-        places.push(same.unwrap_or(known.len()));
-        if same.is_none() {
-            let mut names =
-                [name.clone()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
-            let name = names
-                .find(|name| known.iter().all(|(taken, _)| taken != name))
-                .expect("the names never end");
-            known.push((name, feature.clone()));
+    for (name, feature) in features {
+        let is_match = |place: &usize| {
+            let (_, known) = &pooled[*place];
+            known == feature && !places.contains(place)
+        };
+        if let Some(place) = (0..pooled.len()).find(is_match) {
+            places.push(place);
+        } else {
+            places.push(pooled.len());
+            pooled.push((unused_name(name, pooled), feature.clone()));
         }
     }
     places
 }
 
-/// An expert's beliefs over the cells of a pool, some of which they do not tell apart.
-struct View {
-    /// For each cell, which of the expert's own combinations it is.
-    own: Vec<usize>,
-    beliefs: Vec<f64>,
+/// `name`, or else the first of `name_2`, `name_3` and so on that no feature has.
+fn unused_name(name: &str, features: &[(String, Feature)]) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while features.iter().any(|(taken, _)| *taken == candidate) {
+        number += 1;
+        candidate = format!("{name}_{number}");
+    }
+    candidate
+}
+
+/// Groups `features` so that no expert has a dependence between two groups.
+fn dependent_groups(features: &[usize], experts: &[Expert<'_>]) -> Vec<Vec<usize>> {
+    let mut links = Vec::new();
+    for expert in experts {
+        let graph = expert.prior.beliefs.chain_graph();
+        for &(a, b) in graph.edges.iter().chain(&graph.arcs) {
+            links.push([expert.places[a], expert.places[b]]);
+        }
+    }
+    components(features, links.iter().map(|link| &link[..]))
+}
+
+/// Pools one feature among the experts who have a margin for it.
+fn pool_margin(
+    margins: &[Option<Vec<f64>>],
+    experts: &[Expert<'_>],
+    rule: PoolRule,
+) -> Result<Vec<f64>, BeliefError> {
+    let mut opinions = Vec::new();
+    for (margin, expert) in margins.iter().zip(experts) {
+        if let Some(margin) = margin {
+            opinions.push(Opinion { probabilities: margin.clone(), weight: expert.weight });
+        }
+    }
+    apply_rule(&opinions, rule)
+}
+
+/// The pooled probability of each of `cells`.
+///
+/// Where an expert lacks a feature, the pool itself fills it in. So this iterates to a fixed point,
+/// starting from the product of the pooled `margins`.
+fn pool_jointly(
+    cells: &[Vec<Level>],
+    margins: &[Vec<f64>],
+    experts: &[Expert<'_>],
+    rule: PoolRule,
+) -> Result<Vec<f64>, BeliefError> {
+    let product_of_margins = |cell: &Vec<Level>| {
+        cell.iter().map(|&(feature, level)| margins[feature][usize::from(level)]).product()
+    };
+    let mut joint: Vec<f64> = cells.iter().map(product_of_margins).collect();
+    let partial: Vec<_> = experts.iter().map(|expert| expert.opinion_on(cells)).collect();
+    for _ in 0..MAX_ROUNDS {
+        let opinions: Vec<_> = partial.iter().map(|opinion| opinion.completed_by(&joint)).collect();
+        let next = apply_rule(&opinions, rule)?;
+        let has_converged = joint.iter().zip(&next).all(|(old, new)| (old - new).abs() < CONVERGED);
+        joint = next;
+        if has_converged {
+            break;
+        }
+    }
+    Ok(joint)
+}
+
+/// The normalised weighted mean of the opinions, arithmetic or geometric.
+fn apply_rule(opinions: &[Opinion], rule: PoolRule) -> Result<Vec<f64>, BeliefError> {
+    let total_weight: f64 = opinions.iter().map(|opinion| opinion.weight).sum();
+    let mean = |cell: usize| {
+        let weighted = opinions.iter().map(|opinion| (opinion.probabilities[cell], opinion.weight));
+        match rule {
+            PoolRule::Linear => weighted.map(|(p, weight)| weight * p).sum(),
+            PoolRule::Logarithmic => {
+                weighted.map(|(p, weight)| libm::pow(p, weight / total_weight)).product()
+            }
+        }
+    };
+    let means: Vec<f64> = (0..opinions[0].probabilities.len()).map(mean).collect();
+    let total: f64 = means.iter().sum();
+    if total > 0.0 {
+        Ok(means.into_iter().map(|mean| mean / total).collect())
+    } else {
+        Err(BeliefError::new(
+            "the experts rule out each other's beliefs, so the logarithmic pool is empty; \
+             use the linear pool",
+        ))
+    }
 }
 
 impl Expert<'_> {
-    fn view(&self, cells: &[Vec<Level>]) -> View {
-        let (mut known, mut beliefs) = (std::collections::BTreeMap::new(), Vec::new());
-        let own = |cell: &Vec<Level>| {
-            let levels: Vec<_> = cell
+    /// The expert's own number for a feature of the pool, if they have it.
+    fn feature_at(&self, pool_place: usize) -> Option<usize> {
+        self.places.iter().position(|&place| place == pool_place)
+    }
+
+    fn margin(&self, pool_place: usize) -> Option<Vec<f64>> {
+        Some(self.prior.margin(&[self.feature_at(pool_place)?]))
+    }
+
+    fn opinion_on(&self, cells: &[Vec<Level>]) -> PartialOpinion {
+        let mut block_by_levels = BTreeMap::new();
+        let mut block_of = Vec::new();
+        let mut beliefs = Vec::new();
+        for cell in cells {
+            let levels: Vec<Level> = cell
                 .iter()
-                .filter_map(|&(feature, level)| {
-                    Some((self.places.iter().position(|&place| place == feature)?, level))
-                })
+                .filter_map(|&(place, level)| Some((self.feature_at(place)?, level)))
                 .collect();
-            *known.entry(levels).or_insert_with_key(|levels| {
-                beliefs.push(self.prior.beliefs.stated_of(levels));
+            let block = *block_by_levels.entry(levels).or_insert_with_key(|levels| {
+                beliefs.push(self.prior.beliefs.stated_probability(levels));
                 beliefs.len() - 1
-            })
-        };
-        View { own: cells.iter().map(own).collect(), beliefs }
+            });
+            block_of.push(block);
+        }
+        PartialOpinion { block_of, beliefs, weight: self.weight }
     }
 }
 
-impl View {
-    fn completed_by(&self, joint: &[f64]) -> Vec<f64> {
+/// An expert's beliefs over the cells of a pool. Cells that differ only in features which the expert
+/// lacks form one block.
+struct PartialOpinion {
+    /// The block of each cell.
+    block_of: Vec<usize>,
+    /// The belief in each block.
+    beliefs: Vec<f64>,
+    weight: f64,
+}
+
+impl PartialOpinion {
+    /// Shares the belief in each block among its cells, in proportion to `joint`.
+    fn completed_by(&self, joint: &[f64]) -> Opinion {
         let mut totals = vec![0.0; self.beliefs.len()];
-        self.own.iter().zip(joint).for_each(|(&own, p)| totals[own] += p);
-        self.own
-            .iter()
-            .zip(joint)
-            .map(
-                |(&own, p)| {
-                    if totals[own] > 0.0 { self.beliefs[own] * p / totals[own] } else { 0.0 }
-                },
-            )
-            .collect()
+        for (&block, p) in self.block_of.iter().zip(joint) {
+            totals[block] += p;
+        }
+        let completed = |(&block, p): (&usize, &f64)| {
+            if totals[block] > 0.0 { self.beliefs[block] * p / totals[block] } else { 0.0 }
+        };
+        let probabilities = self.block_of.iter().zip(joint).map(completed).collect();
+        Opinion { probabilities, weight: self.weight }
     }
-}
-
-fn merge(opinions: Vec<(Vec<f64>, f64)>, rule: PoolRule) -> Option<Vec<f64>> {
-    let weights: f64 = opinions.iter().map(|opinion| opinion.1).sum();
-    let cell = |cell: usize| match rule {
-        PoolRule::Linear => opinions.iter().map(|(own, weight)| weight * own[cell]).sum(),
-        PoolRule::Logarithmic => {
-            opinions.iter().map(|(own, weight)| libm::pow(own[cell], weight / weights)).product()
-        }
-    };
-    let merged: Vec<f64> = (0..opinions[0].0.len()).map(cell).collect();
-    let total: f64 = merged.iter().sum();
-    (total > 0.0).then(|| merged.into_iter().map(|p| p / total).collect())
-}
-
-/// The feature at `place` of the cells, given those before it that matter.
-fn stage_of(place: usize, cells: &[Vec<Level>], joint: &[f64], levels: usize) -> Stage {
-    let conditionals = |given: &[usize]| {
-        let mut rows = std::collections::BTreeMap::<Vec<Level>, Vec<f64>>::new();
-        for (cell, p) in cells.iter().zip(joint) {
-            rows.entry(given.iter().map(|&at| cell[at]).collect())
-                .or_insert_with(|| vec![0.0; levels])[usize::from(cell[place].1)] += p;
-        }
-        rows
-    };
-    let mut given: Vec<_> = (0..place).collect();
-    let full = conditionals(&given);
-    for candidate in 0..place {
-        let fewer: Vec<_> = given.iter().copied().filter(|&at| at != candidate).collect();
-        let rows = conditionals(&fewer);
-        if full.iter().all(|(before, row)| {
-            is_proportional(row, &rows[&fewer.iter().map(|&at| before[at]).collect::<Vec<_>>()])
-        }) {
-            given = fewer;
-        }
-    }
-    let feature = cells[0][place].0;
-    let case = |(when, row): (Vec<Level>, Vec<f64>)| {
-        // Odds are stated against the first level, unless that is impossible.
-        let unit = row.iter().copied().find(|&p| p > 0.0);
-        let odds = (0..=u8::MAX)
-            .zip(&row)
-            .filter_map(|(level, p)| Some((vec![(feature, level)], p / unit?)))
-            .filter(|(term, odds)| term[0].1 > 0 || *odds != 1.0);
-        Case { when, odds: odds.collect() }
-    };
-    Stage { features: vec![feature], cases: conditionals(&given).into_iter().map(case).collect() }
-}
-
-fn is_proportional(a: &[f64], b: &[f64]) -> bool {
-    let (a_total, b_total) = (a.iter().sum::<f64>(), b.iter().sum::<f64>());
-    a.iter()
-        .zip(b)
-        .all(|(a, b)| (a * b_total - b * a_total).abs() <= 1e-10 * (a * b_total).max(b * a_total))
 }

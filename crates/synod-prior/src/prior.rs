@@ -10,14 +10,22 @@ use synod_data::random_stream;
 use synod_graph::{Constraints, Dag, SmallGraph};
 use synod_score::{JointPrior, StructurePrior};
 
+use crate::beliefs::Beliefs;
 use crate::condition::{Condition, level_in};
+use crate::error::BeliefError;
+use crate::level::{Level, as_class, as_levels, combination_count, combinations, describe_levels};
+use crate::reference::Reference;
 use crate::space::Space;
-use crate::stage::{combination_count, combinations, spelt};
-use crate::{BeliefError, Beliefs, Level, Reference};
 
-/// Up to so many combinations of features are listed; of more, so many are drawn.
-const MOST_LISTED: f64 = 8192.0;
-const DRAWS: usize = 20_000;
+/// Up to so many combinations of features are all listed.
+const MAX_LISTED: f64 = 8192.0;
+/// Of more, a sample of this size stands in for the list.
+const SAMPLED_CLASSES: usize = 20_000;
+/// A starting graph is sought in so many of the most believed classes.
+const MAX_START_ATTEMPTS: usize = 64;
+/// Before drawing DAGs, so many of the most believed classes are checked for one that can be found.
+const MAX_PROBED_CLASSES: usize = 32;
+const MAX_CACHED_WEIGHTS: usize = 1 << 18;
 
 /// p(G) ∝ p(r) × reference(G) / reference(r), where r is the combination of features that G has, and
 /// reference(r) sums over the DAGs that meet the constraints and have it too. The [`Reference`] is that
@@ -28,20 +36,50 @@ const DRAWS: usize = 20_000;
 pub struct FeaturePrior {
     pub(crate) beliefs: Beliefs,
     pub(crate) space: Space,
-    /// The combinations that are not refuted, each with its stated belief or its share of the draws.
-    pub(crate) possible: Vec<(Vec<u8>, f64)>,
-    /// The same for those that are, as far as they were listed or drawn.
-    pub(crate) refuted: Vec<(Vec<u8>, f64)>,
+    /// The classes that are not proven empty, the most believed first.
+    pub(crate) possible: Vec<BelievedClass>,
+    /// Those that are proven empty but believed in, as far as they were listed or sampled.
+    pub(crate) refuted: Vec<BelievedClass>,
+    /// Whether those two lists come from a sample.
     pub(crate) is_sampled: bool,
-    /// The conditions of the features that carry no belief.
-    watched: Vec<Vec<Condition>>,
+    /// The conditions of the features that carry no belief, and are only reported.
+    unstaged: Vec<Vec<Condition>>,
     arc_charge: f64,
     start: Dag,
     seed: u64,
 }
 
-pub(crate) fn as_levels(class: &[u8]) -> Vec<Level> {
-    class.iter().copied().enumerate().collect()
+#[derive(Debug)]
+pub(crate) struct BelievedClass {
+    /// The level of each staged feature.
+    pub(crate) levels: Vec<u8>,
+    /// The stated probability of those levels, or their share of a sample.
+    pub(crate) belief: f64,
+}
+
+impl BelievedClass {
+    fn stated(beliefs: &Beliefs, levels: Vec<u8>) -> Self {
+        Self { belief: libm::exp(beliefs.ln_probability(&levels)), levels }
+    }
+}
+
+/// Every combination of the staged features; `None` if they are too many.
+fn list_classes(beliefs: &Beliefs) -> Option<Vec<BelievedClass>> {
+    let level_counts = beliefs.level_counts();
+    let features: Vec<_> = (0..level_counts.len()).collect();
+    if combination_count(&features, &level_counts) > MAX_LISTED {
+        return None;
+    }
+    let all = combinations(&features, &level_counts);
+    Some(all.iter().map(|levels| BelievedClass::stated(beliefs, as_class(levels))).collect())
+}
+
+fn sample_classes(beliefs: &Beliefs, seed: u64) -> Vec<BelievedClass> {
+    let mut shares = BTreeMap::new();
+    for levels in beliefs.draw(SAMPLED_CLASSES, seed) {
+        *shares.entry(levels).or_default() += 1.0 / SAMPLED_CLASSES as f64;
+    }
+    shares.into_iter().map(|(levels, belief)| BelievedClass { levels, belief }).collect()
 }
 
 impl FeaturePrior {
@@ -71,43 +109,28 @@ impl FeaturePrior {
         seed: u64,
         is_rough: bool,
     ) -> Result<Self, BeliefError> {
-        let (nodes, level_counts) = (beliefs.variables().len(), beliefs.level_counts());
-        let mut levels: Vec<_> =
+        let nodes = beliefs.variables().len();
+        let mut conditions: Vec<_> =
             beliefs.features().iter().map(|(_, feature)| feature.conditions(nodes)).collect();
-        let watched = levels.split_off(level_counts.len());
+        let unstaged = conditions.split_off(beliefs.staged().len());
         let reference = beliefs.reference().unwrap_or_default();
-        let space = Space::new(levels, constraints, reference, seed, is_rough);
+        let space = Space::new(conditions, constraints, reference, seed, is_rough);
 
-        let all: Vec<_> = (0..level_counts.len()).collect();
-        let stated = |class: Vec<u8>| {
-            let belief = libm::exp(beliefs.ln_probability(&class));
-            (class, belief)
-        };
-        let is_listed = combination_count(&all, &level_counts) <= MOST_LISTED;
-        let candidates: Vec<_> = if is_listed {
-            combinations(&all, &level_counts)
-                .into_iter()
-                .map(|levels| stated(levels.into_iter().map(|level| level.1).collect()))
-                .collect()
-        } else {
-            let mut shares = BTreeMap::new();
-            beliefs
-                .draw(DRAWS, seed)
-                .into_iter()
-                .for_each(|class| *shares.entry(class).or_default() += 1.0 / DRAWS as f64);
-            shares.into_iter().collect()
-        };
+        let listed = list_classes(&beliefs);
+        let mut is_sampled = listed.is_none();
+        let candidates = listed.unwrap_or_else(|| sample_classes(&beliefs, seed));
         let (mut refuted, mut possible): (Vec<_>, Vec<_>) =
-            candidates.into_par_iter().partition(|(class, _)| space.refutes(&as_levels(class)));
-        let is_sampled = !is_listed
-            && space
-                .counted()
-                .map(|classes| possible = classes.cloned().map(stated).collect())
-                .is_none();
-        [&mut possible, &mut refuted]
-            .into_iter()
-            .for_each(|classes| classes.sort_by(|a, b| b.1.total_cmp(&a.1)));
-        refuted.retain(|class| class.1 > 0.0);
+            candidates.into_par_iter().partition(|class| space.refutes(&as_levels(&class.levels)));
+        // On few nodes the classes that exist are known, however many combinations there are.
+        if is_sampled && let Some(classes) = space.enumerated_classes() {
+            possible =
+                classes.map(|levels| BelievedClass::stated(&beliefs, levels.clone())).collect();
+            is_sampled = false;
+        }
+        for classes in [&mut possible, &mut refuted] {
+            classes.sort_by(|a, b| b.belief.total_cmp(&a.belief));
+        }
+        refuted.retain(|class| class.belief > 0.0);
 
         let mut prior = Self {
             beliefs,
@@ -115,7 +138,7 @@ impl FeaturePrior {
             possible,
             refuted,
             is_sampled,
-            watched,
+            unstaged,
             arc_charge: reference.arc_charge(nodes),
             start: Dag::new(nodes),
             seed,
@@ -143,73 +166,81 @@ impl FeaturePrior {
     pub fn is_doubtful(&self) -> bool {
         let mut class = Vec::new();
         self.space.classify(&(&self.start).into(), &mut class);
-        class != self.possible[0].0
+        class != self.possible[0].levels
+    }
+
+    /// The belief in the classes that are not proven empty.
+    pub(crate) fn kept_belief(&self) -> f64 {
+        self.possible.iter().map(|class| class.belief).sum()
     }
 
     /// A sparse DAG of the most believed class in which one is found.
     fn find_start(&self, constraints: &Constraints) -> Option<Dag> {
-        let believed = self.possible.iter().filter(|class| class.1 > 0.0).take(64);
-        let (class, mut graph) = believed.into_iter().find_map(|(class, _)| {
-            Some((class, self.space.draw(std::slice::from_ref(class)).pop()??))
-        })?;
-        let mut own = Vec::new();
-        let mut removes = |graph: &mut SmallGraph, (from, to)| {
-            graph.toggle(from, to);
-            self.space.classify(graph, &mut own);
-            let keeps_class = own == *class && !constraints.required().has_arc(from, to);
-            if !keeps_class {
-                graph.toggle(from, to);
+        let believed = self.possible.iter().filter(|class| class.belief > 0.0);
+        for class in believed.take(MAX_START_ATTEMPTS) {
+            let mut drawn = self.space.draw(std::slice::from_ref(&class.levels));
+            if let Some(mut graph) = drawn.pop().flatten() {
+                self.remove_needless_arcs(&mut graph, &class.levels, constraints);
+                return Some(graph.to_dag());
             }
-            keeps_class
-        };
-        while graph
-            .arcs()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .filter(|&arc| removes(&mut graph, arc))
-            .count()
-            > 0
-        {}
-        Some(graph.to_dag())
+        }
+        None
     }
 
+    /// Removes arcs for as long as `graph` keeps its `class` and its required arcs.
+    fn remove_needless_arcs(
+        &self,
+        graph: &mut SmallGraph,
+        class: &[u8],
+        constraints: &Constraints,
+    ) {
+        let mut new_class = Vec::new();
+        loop {
+            let arcs: Vec<_> = graph.arcs().collect();
+            for &(from, to) in &arcs {
+                graph.toggle(from, to);
+                self.space.classify(graph, &mut new_class);
+                if new_class != class || constraints.required().has_arc(from, to) {
+                    graph.toggle(from, to);
+                }
+            }
+            if graph.arc_count() == arcs.len() {
+                return;
+            }
+        }
+    }
+
+    /// The error for beliefs under which no starting graph was found.
     fn explain_failure(&self) -> BeliefError {
-        let Some((class, _)) =
-            self.refuted.first().filter(|_| self.possible.iter().all(|class| class.1 == 0.0))
-        else {
-            return BeliefError::at(
-                0,
-                None,
-                "no DAG was found that meets the certain beliefs and the constraints; soften odds of 0 or inf",
-            );
+        let is_proven = self.possible.iter().all(|class| class.belief == 0.0);
+        let most_believed = match self.refuted.first() {
+            Some(class) if is_proven => as_levels(&class.levels),
+            _ => {
+                let message = "no DAG was found that meets the certain beliefs and the constraints; \
+                               soften odds of 0 or inf";
+                return BeliefError::at(0, None, message);
+            }
         };
-        let certain: Vec<_> = as_levels(class)
-            .into_iter()
-            .filter(|&level| self.beliefs.stated_of(&[level]) > 1.0 - 1e-12)
-            .collect();
-        let clash = self.smallest_clash(if self.space.refutes(&certain) {
-            certain
-        } else {
-            as_levels(class)
-        });
-        let stage = self
-            .beliefs
-            .stages()
-            .iter()
-            .rposition(|stage| clash.iter().any(|level| stage.features.contains(&level.0)));
-        let spelt = spelt(clash.as_ref(), self.beliefs.features());
-        BeliefError::at(
-            stage.unwrap_or(0),
-            None,
-            format!(
-                "no DAG meets these beliefs, as none that the constraints allow has {}; soften odds of 0 or inf",
-                spelt.join(" with ")
-            ),
-        )
+        // The levels that are certain take the blame, if they clash by themselves.
+        let mut certain = most_believed.clone();
+        certain.retain(|&level| self.beliefs.stated_probability(&[level]) > 1.0 - 1e-12);
+        let clash =
+            self.minimal_clash(if self.space.refutes(&certain) { certain } else { most_believed });
+
+        let last_stage =
+            self.beliefs.stages().iter().rposition(|stage| {
+                clash.iter().any(|(feature, _)| stage.features.contains(feature))
+            });
+        let message = format!(
+            "no DAG meets these beliefs, as none that the constraints allow has {}; \
+             soften odds of 0 or inf",
+            describe_levels(&clash, self.beliefs.features()).join(" with ")
+        );
+        BeliefError::at(last_stage.unwrap_or(0), None, message)
     }
 
-    /// Those of some refuted levels that cannot be spared.
-    pub(crate) fn smallest_clash(&self, mut clash: Vec<Level>) -> Vec<Level> {
+    /// A minimal subset of some refuted levels that is still refuted.
+    pub(crate) fn minimal_clash(&self, mut clash: Vec<Level>) -> Vec<Level> {
         for place in (0..clash.len()).rev() {
             let level = clash.remove(place);
             if !self.space.refutes(&clash) {
@@ -222,27 +253,22 @@ impl FeaturePrior {
     /// Draws about `count` DAGs, from the classes in which one can be found. Past six variables they come
     /// from Markov chains, and so only nearly follow the reference within their classes.
     pub fn draw(&self, count: usize) -> Vec<Dag> {
-        let mut rng = random_stream(self.seed, "prior draws", 0);
-        let mut choose = |weights: &[f64], count| {
-            let classes = WeightedIndex::new(weights).ok();
-            (0..count).filter_map(|_| Some(rng.sample(classes.as_ref()?))).collect::<Vec<_>>()
-        };
-        let draw = |places: &[usize]| {
-            self.space.draw(
-                &places.iter().map(|&place| self.possible[place].0.clone()).collect::<Vec<_>>(),
-            )
-        };
-        let mut weights: Vec<_> = self.possible.iter().map(|class| class.1).collect();
-        if self.space.counted().is_none() {
+        let mut weights: Vec<_> = self.possible.iter().map(|class| class.belief).collect();
+        if self.space.enumerated_classes().is_none() {
             // A search in vain is slow, so the likeliest classes are each tried once beforehand.
-            let likeliest: Vec<_> = (0..weights.len().min(count).min(32)).collect();
-            likeliest
-                .iter()
-                .zip(draw(&likeliest))
-                .filter(|(_, found)| found.is_none())
-                .for_each(|(&place, _)| weights[place] = 0.0);
+            let likeliest = self.possible.iter().take(count.min(MAX_PROBED_CLASSES));
+            let probed: Vec<_> = likeliest.map(|class| class.levels.clone()).collect();
+            for (weight, found) in weights.iter_mut().zip(self.space.draw(&probed)) {
+                if found.is_none() {
+                    *weight = 0.0;
+                }
+            }
         }
-        draw(&choose(&weights, count)).iter().flatten().map(SmallGraph::to_dag).collect()
+        let Ok(by_weight) = WeightedIndex::new(&weights) else { return Vec::new() };
+        let mut rng = random_stream(self.seed, "prior draws", 0);
+        let classes: Vec<_> =
+            (0..count).map(|_| self.possible[rng.sample(&by_weight)].levels.clone()).collect();
+        self.space.draw(&classes).iter().flatten().map(SmallGraph::to_dag).collect()
     }
 }
 
@@ -252,40 +278,41 @@ impl StructurePrior for FeaturePrior {
     }
 
     fn joint(&self) -> Option<Box<dyn JointPrior + '_>> {
-        // Without features, a search must take the very course that it takes under the reference alone.
+        // Without features, a search must make the same moves as under the reference alone.
         if self.beliefs.features().is_empty() && self.reference() == Reference::Sparse {
             return None;
         }
-        let ln_kept = libm::log(self.possible.iter().map(|class| class.1).sum());
+        let ln_kept = libm::log(self.kept_belief());
         Some(Box::new(Evaluator {
             prior: self,
             ln_kept,
             class: Vec::new(),
-            known: HashMap::default(),
+            ln_weights: HashMap::default(),
         }))
     }
 }
 
+/// The joint part of a [`FeaturePrior`], with a cache of the weight of each class.
 struct Evaluator<'p> {
     prior: &'p FeaturePrior,
     ln_kept: f64,
+    /// A buffer.
     class: Vec<u8>,
-    known: HashMap<Vec<u8>, f64>,
+    ln_weights: HashMap<Vec<u8>, f64>,
 }
 
 impl JointPrior for Evaluator<'_> {
     fn ln_weight(&mut self, graph: &SmallGraph) -> f64 {
-        const MOST_REMEMBERED: usize = 1 << 18;
         self.prior.space.classify(graph, &mut self.class);
-        if let Some(&known) = self.known.get(&self.class) {
-            return known;
+        if let Some(&ln_weight) = self.ln_weights.get(&self.class) {
+            return ln_weight;
         }
         let mut ln_weight = self.prior.beliefs.ln_probability(&self.class) - self.ln_kept;
         if ln_weight.is_finite() {
             ln_weight -= self.prior.space.size(&self.class).ln;
         }
-        if self.known.len() < MOST_REMEMBERED {
-            self.known.insert(self.class.clone(), ln_weight);
+        if self.ln_weights.len() < MAX_CACHED_WEIGHTS {
+            self.ln_weights.insert(self.class.clone(), ln_weight);
         }
         ln_weight
     }
@@ -300,7 +327,7 @@ impl JointPrior for Evaluator<'_> {
 
     fn levels(&mut self, graph: &SmallGraph) -> &[u8] {
         self.prior.space.classify(graph, &mut self.class);
-        self.class.extend(self.prior.watched.iter().map(|levels| level_in(graph, levels)));
+        self.class.extend(self.prior.unstaged.iter().map(|levels| level_in(graph, levels)));
         &self.class
     }
 }

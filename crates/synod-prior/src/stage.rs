@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use synod_infer::Cpt;
 
-use crate::{BeliefError, Feature};
+use crate::error::BeliefError;
+use crate::feature::Feature;
+use crate::level::{Level, combination_count, combinations, contains_all, describe_levels};
 
-/// A feature's place in the list of features, and one of its levels.
-pub type Level = (usize, u8);
-
-/// The most combinations of the features that a stage's cases name, and of those linked by interactions.
-const MOST_CASES: f64 = 4096.0;
-const MOST_CELLS: f64 = (1 << 20) as f64;
+/// The most combinations of the earlier features that a stage's cases name.
+const MAX_CASES: f64 = 4096.0;
+/// The most combinations of features that interactions and cases link into one table.
+const MAX_CELLS: f64 = (1 << 20) as f64;
 
 /// The odds within a stage when some earlier features have given levels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,58 +31,78 @@ pub struct Stage {
     pub cases: Vec<Case>,
 }
 
-/// Each combination of `features`, the last varying fastest.
-pub(crate) fn combinations(features: &[usize], level_counts: &[usize]) -> Vec<Vec<Level>> {
-    features.iter().fold(vec![Vec::new()], |all, &feature| {
-        all.iter()
-            .flat_map(|before| {
-                (0..level_counts[feature])
-                    .map(move |level| [&before[..], &[(feature, level as u8)]].concat())
-            })
-            .collect()
-    })
-}
-
-/// Each level as `name = level`.
-pub(crate) fn spelt(levels: &[Level], features: &[(String, Feature)]) -> Vec<String> {
-    let spell = |&(feature, level): &Level| {
-        format!("{} = {}", features[feature].0, features[feature].1.levels()[usize::from(level)])
-    };
-    levels.iter().map(spell).collect()
-}
-
-pub(crate) fn combination_count(features: &[usize], level_counts: &[usize]) -> f64 {
-    features.iter().map(|&feature| level_counts[feature] as f64).product()
-}
-
-/// Groups `features` so that each of `links` lies within one group.
-pub(crate) fn components<'a>(
-    features: &[usize],
-    links: impl IntoIterator<Item = &'a [usize]>,
-) -> Vec<Vec<usize>> {
-    let mut groups: Vec<_> = features.iter().map(|&feature| vec![feature]).collect();
-    for link in links {
-        let mut joined: Vec<_> = groups
-            .extract_if(.., |group| group.iter().any(|member| link.contains(member)))
-            .flatten()
-            .collect();
-        joined.sort_unstable();
-        groups.push(joined);
-    }
-    groups.sort();
-    groups
-}
-
-/// A checked stage.
-pub(crate) struct Resolved<'s> {
+/// A stage whose cases are complete and do not overlap, with the dependences that they imply.
+pub(crate) struct CheckedStage<'s> {
     stage: &'s Stage,
+    /// The stage's place among the stages, for errors.
+    number: usize,
     level_counts: &'s [usize],
     /// The case of each combination of the features that any case names.
     case_of: BTreeMap<Vec<Level>, usize>,
-    /// Each `(earlier, own)` pair in which the one changes a term of the other.
+    /// Each earlier feature, with a feature of this stage whose odds it changes.
     pub(crate) arcs: BTreeSet<(usize, usize)>,
     /// The features of each interaction.
-    pub(crate) links: BTreeSet<Vec<usize>>,
+    pub(crate) interactions: BTreeSet<Vec<usize>>,
+}
+
+/// A main effect or interaction whose factor is not 1, in a form that a set can hold.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Effect<'s> {
+    levels: &'s [Level],
+    odds_bits: u64,
+}
+
+impl Effect<'_> {
+    fn features(&self) -> impl Iterator<Item = usize> {
+        self.levels.iter().map(|&(feature, _)| feature)
+    }
+}
+
+/// A product of odds, some of which may be infinite. More infinite factors outweigh any finite ones.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Weight {
+    infinite_factors: usize,
+    ln_finite: f64,
+}
+
+impl Case {
+    fn effects(&self) -> BTreeSet<Effect<'_>> {
+        let terms = self.odds.iter().filter(|&&(_, odds)| odds != 1.0);
+        terms.map(|(levels, odds)| Effect { levels, odds_bits: odds.to_bits() }).collect()
+    }
+
+    /// The product of the odds that apply to `cell`; `None` if odds of 0 rule it out.
+    fn weight(&self, cell: &[Level]) -> Option<Weight> {
+        let mut weight = Weight { infinite_factors: 0, ln_finite: 0.0 };
+        for &(ref levels, odds) in &self.odds {
+            if !contains_all(cell, levels) {
+                continue;
+            }
+            if odds == f64::INFINITY {
+                weight.infinite_factors += 1;
+            } else if odds > 0.0 {
+                weight.ln_finite += libm::log(odds);
+            } else {
+                return None;
+            }
+        }
+        Some(weight)
+    }
+
+    /// The weight of each cell over the largest; `None` if all are ruled out.
+    fn relative_weights(&self, cells: &[Vec<Level>]) -> Option<Vec<f64>> {
+        let weights: Vec<_> = cells.iter().map(|cell| self.weight(cell)).collect();
+        let possible = weights.iter().flatten().copied();
+        let largest =
+            possible.reduce(|largest, weight| if weight > largest { weight } else { largest })?;
+        let relative = |weight: Option<Weight>| match weight {
+            Some(weight) if weight.infinite_factors == largest.infinite_factors => {
+                libm::exp(weight.ln_finite - largest.ln_finite)
+            }
+            _ => 0.0,
+        };
+        Some(weights.into_iter().map(relative).collect())
+    }
 }
 
 impl Stage {
@@ -95,167 +115,161 @@ impl Stage {
         }
     }
 
-    pub(crate) fn resolve<'s>(
+    pub(crate) fn check<'s>(
         &'s self,
         number: usize,
         features: &[(String, Feature)],
         level_counts: &'s [usize],
-    ) -> Result<Resolved<'s>, BeliefError> {
-        let context: Vec<_> = self
-            .cases
-            .iter()
-            .flat_map(|case| &case.when)
-            .map(|level| level.0)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        if combination_count(&context, level_counts) > MOST_CASES {
-            return Err(BeliefError::at(
-                number,
-                None,
-                format!(
-                    "the cases of this stage name more than {MOST_CASES} combinations; split the stage"
-                ),
-            ));
-        }
-        let mut case_of = BTreeMap::new();
-        for combination in combinations(&context, level_counts) {
-            let spelt = || spelt(&combination, features).join(", ");
-            let mut met = (0..self.cases.len()).filter(|&case| {
-                self.cases[case].when.iter().all(|level| combination.contains(level))
-            });
-            match (met.next(), met.next()) {
-                (Some(case), None) => case_of.insert(combination.clone(), case),
-                (None, _) => {
-                    return Err(BeliefError::at(
-                        number,
-                        None,
-                        format!(
-                            "the case {{ {} }} is missing; add a [[stage.case]] for it",
-                            spelt()
-                        ),
-                    ));
-                }
-                (_, twice) => {
-                    return Err(BeliefError::at(
-                        number,
-                        twice,
-                        format!("the case {{ {} }} is given twice; keep one", spelt()),
-                    ));
-                }
-            };
-        }
-        let terms: Vec<BTreeSet<_>> = self
-            .cases
-            .iter()
-            .map(|case| {
-                case.odds
-                    .iter()
-                    .filter(|term| term.1 != 1.0)
-                    .map(|(levels, odds)| (levels, odds.to_bits()))
-                    .collect()
-            })
-            .collect();
-        let mut arcs = BTreeSet::new();
-        for (combination, &case) in &case_of {
-            for place in (0..context.len()).filter(|&place| combination[place].1 > 0) {
-                let mut other = combination.clone();
-                other[place].1 = 0;
-                arcs.extend(
-                    terms[case]
-                        .symmetric_difference(&terms[case_of[&other]])
-                        .flat_map(|term| term.0)
-                        .map(|own| (context[place], own.0)),
-                );
+    ) -> Result<CheckedStage<'s>, BeliefError> {
+        let case_of = self.match_cases(number, features, level_counts)?;
+        let effects: Vec<_> = self.cases.iter().map(Case::effects).collect();
+        let arcs = arcs_from_earlier_features(&case_of, &effects);
+        let mut interactions = BTreeSet::new();
+        for effect in effects.iter().flatten() {
+            if effect.levels.len() > 1 {
+                interactions.insert(effect.features().collect());
             }
         }
-        let links = terms
-            .iter()
-            .flatten()
-            .filter(|term| term.0.len() > 1)
-            .map(|term| term.0.iter().map(|level| level.0).collect())
-            .collect();
-        Ok(Resolved { stage: self, level_counts, case_of, arcs, links })
+        Ok(CheckedStage { stage: self, number, level_counts, case_of, arcs, interactions })
+    }
+
+    /// Finds the one case that each combination of the earlier features meets.
+    fn match_cases(
+        &self,
+        number: usize,
+        features: &[(String, Feature)],
+        level_counts: &[usize],
+    ) -> Result<BTreeMap<Vec<Level>, usize>, BeliefError> {
+        let named_levels = self.cases.iter().flat_map(|case| &case.when);
+        let mut earlier: Vec<_> = named_levels.map(|&(feature, _)| feature).collect();
+        earlier.sort_unstable();
+        earlier.dedup();
+        if combination_count(&earlier, level_counts) > MAX_CASES {
+            let message = format!(
+                "the cases of this stage name more than {MAX_CASES} combinations; split the stage"
+            );
+            return Err(BeliefError::at(number, None, message));
+        }
+
+        let mut case_of = BTreeMap::new();
+        for combination in combinations(&earlier, level_counts) {
+            let text = || describe_levels(&combination, features).join(", ");
+            let mut matching = (0..self.cases.len())
+                .filter(|&case| contains_all(&combination, &self.cases[case].when));
+            let Some(case) = matching.next() else {
+                let message =
+                    format!("the case {{ {} }} is missing; add a [[stage.case]] for it", text());
+                return Err(BeliefError::at(number, None, message));
+            };
+            if let Some(duplicate) = matching.next() {
+                let message = format!("the case {{ {} }} is given twice; keep one", text());
+                return Err(BeliefError::at(number, Some(duplicate), message));
+            }
+            case_of.insert(combination, case);
+        }
+        Ok(case_of)
     }
 }
 
-impl Resolved<'_> {
-    /// Fills in a table for each feature, by the chain rule within each group that interactions link.
-    pub(crate) fn compile(&self, number: usize, tables: &mut [Cpt]) -> Result<(), BeliefError> {
-        for block in components(&self.stage.features, self.links.iter().map(Vec::as_slice)) {
-            let mut axes: Vec<_> =
-                self.arcs.iter().filter(|arc| block.contains(&arc.1)).map(|arc| arc.0).collect();
-            axes.dedup();
-            if combination_count(&[&axes[..], &block].concat(), self.level_counts) > MOST_CELLS {
-                return Err(BeliefError::at(
-                    number,
-                    None,
-                    format!(
-                        "the interactions and cases of this stage link more than {MOST_CELLS} combinations; split the stage"
-                    ),
-                ));
+/// An arc from an earlier feature to each feature of an effect that changes when the earlier one
+/// leaves its first level. `effects` has those of each case.
+fn arcs_from_earlier_features(
+    case_of: &BTreeMap<Vec<Level>, usize>,
+    effects: &[BTreeSet<Effect<'_>>],
+) -> BTreeSet<(usize, usize)> {
+    let mut arcs = BTreeSet::new();
+    for (combination, &case) in case_of {
+        for (place, &(earlier, level)) in combination.iter().enumerate() {
+            if level == 0 {
+                continue;
             }
-            let (cells, mut weights) = (combinations(&block, self.level_counts), Vec::new());
-            for given in combinations(&axes, self.level_counts) {
-                let (_, &case) = self
-                    .case_of
-                    .iter()
-                    .find(|(all, _)| given.iter().all(|level| all.contains(level)))
-                    .expect("every combination has a case");
-                let impossible = || {
-                    BeliefError::at(
-                        number,
-                        Some(case),
-                        "these odds of 0 rule out every combination; raise one",
-                    )
-                };
-                weights.extend(weigh(&self.stage.cases[case], &cells).ok_or_else(impossible)?);
+            let mut baseline = combination.clone();
+            baseline[place] = (earlier, 0);
+            for changed in effects[case].symmetric_difference(&effects[case_of[&baseline]]) {
+                arcs.extend(changed.features().map(|feature| (earlier, feature)));
             }
-            axes.extend(&block);
-            for &feature in block.iter().rev() {
-                axes.pop();
+        }
+    }
+    arcs
+}
+
+impl CheckedStage<'_> {
+    /// Fills in the conditional probability table of each feature of the stage.
+    pub(crate) fn fill_tables(&self, tables: &mut [Cpt]) -> Result<(), BeliefError> {
+        for block in components(&self.stage.features, self.interactions.iter().map(Vec::as_slice)) {
+            let parents = self.parents_of(&block);
+            let mut weights = self.joint_weights(&parents, &block)?;
+            // By the chain rule: condition the last feature on the others, then sum it out.
+            for (place, &feature) in block.iter().enumerate().rev() {
                 let levels = self.level_counts[feature];
-                let totals: Vec<f64> = weights.chunks(levels).map(|row| row.iter().sum()).collect();
-                let conditional = |(cell, weight): (usize, &f64)| {
-                    if totals[cell / levels] > 0.0 {
-                        weight / totals[cell / levels]
-                    } else {
-                        1.0 / levels as f64
-                    }
-                };
-                tables[feature] =
-                    Cpt::new(axes.clone(), weights.iter().enumerate().map(conditional).collect());
-                weights = totals;
+                let given = [&parents[..], &block[..place]].concat();
+                tables[feature] = Cpt::new(given, normalise_rows(&weights, levels));
+                weights = weights.chunks(levels).map(|row| row.iter().sum()).collect();
             }
         }
         Ok(())
     }
+
+    /// The earlier features that change any odds of `block`.
+    fn parents_of(&self, block: &[usize]) -> Vec<usize> {
+        let into_block = self.arcs.iter().filter(|(_, feature)| block.contains(feature));
+        let mut parents: Vec<_> = into_block.map(|&(earlier, _)| earlier).collect();
+        parents.dedup();
+        parents
+    }
+
+    /// The weight of each combination of `block`, for each combination of its `parents` in turn.
+    fn joint_weights(&self, parents: &[usize], block: &[usize]) -> Result<Vec<f64>, BeliefError> {
+        if combination_count(&[parents, block].concat(), self.level_counts) > MAX_CELLS {
+            let message = format!(
+                "the interactions and cases of this stage link more than {MAX_CELLS} combinations; \
+                 split the stage"
+            );
+            return Err(BeliefError::at(self.number, None, message));
+        }
+        let cells = combinations(block, self.level_counts);
+        let mut weights = Vec::new();
+        for given in combinations(parents, self.level_counts) {
+            // All cases that agree on the parents have the same odds for this block.
+            let (_, &case) = self
+                .case_of
+                .iter()
+                .find(|(combination, _)| contains_all(combination, &given))
+                .expect("every combination has a case");
+            let Some(row) = self.stage.cases[case].relative_weights(&cells) else {
+                let message = "these odds of 0 rule out every combination; raise one";
+                return Err(BeliefError::at(self.number, Some(case), message));
+            };
+            weights.extend(row);
+        }
+        Ok(weights)
+    }
 }
 
-/// The weight of each cell. A factor of 0 rules a cell out; of the rest, only those with the most
-/// infinite factors remain.
-fn weigh(case: &Case, cells: &[Vec<Level>]) -> Option<Vec<f64>> {
-    let rank = |cell: &Vec<Level>| {
-        let mut factors = case
-            .odds
-            .iter()
-            .filter(|(term, _)| term.iter().all(|level| cell.contains(level)))
-            .map(|term| term.1);
-        factors.try_fold((0, 0.0), |(certain, ln), odds| {
-            (odds > 0.0).then(|| {
-                if odds.is_infinite() { (certain + 1, ln) } else { (certain, ln + libm::log(odds)) }
-            })
-        })
-    };
-    let ranks: Vec<Option<(usize, f64)>> = cells.iter().map(rank).collect();
-    let best =
-        ranks.iter().flatten().copied().reduce(|best, own| if own > best { own } else { best })?;
-    Some(
-        ranks
-            .iter()
-            .map(|rank| {
-                rank.filter(|own| own.0 == best.0).map_or(0.0, |own| libm::exp(own.1 - best.1))
-            })
-            .collect(),
-    )
+/// Scales each row of `levels` weights to sum to 1. A row without weight becomes uniform.
+fn normalise_rows(weights: &[f64], levels: usize) -> Vec<f64> {
+    let mut probabilities = Vec::with_capacity(weights.len());
+    for row in weights.chunks(levels) {
+        let total: f64 = row.iter().sum();
+        for weight in row {
+            probabilities.push(if total > 0.0 { weight / total } else { 1.0 / levels as f64 });
+        }
+    }
+    probabilities
+}
+
+/// The connected components of `features`, where each of `links` connects all its members.
+pub(crate) fn components<'a>(
+    features: &[usize],
+    links: impl IntoIterator<Item = &'a [usize]>,
+) -> Vec<Vec<usize>> {
+    let mut groups: Vec<_> = features.iter().map(|&feature| vec![feature]).collect();
+    for link in links {
+        let is_linked = |group: &mut Vec<usize>| group.iter().any(|member| link.contains(member));
+        let mut merged: Vec<_> = groups.extract_if(.., is_linked).flatten().collect();
+        merged.sort_unstable();
+        groups.push(merged);
+    }
+    groups.sort();
+    groups
 }

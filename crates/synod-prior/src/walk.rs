@@ -1,4 +1,4 @@
-//! A Markov chain over the DAGs that meet a condition, each weighed by exp(−charge · arcs − β · cost).
+//! A Markov chain over the DAGs that meet a condition, each weighted by exp(−charge · arcs − β · cost).
 
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
@@ -6,7 +6,65 @@ use synod_graph::{NodeSet, SmallGraph, members};
 
 use crate::condition::{Condition, Side};
 
+/// The number of independent chains that are run. Their scatter gives a standard error.
+pub(crate) const CHAINS: usize = 16;
+/// So many moves for each node make a walk within a class forget where it started.
+pub(crate) const BURN_IN_PER_NODE: usize = 200;
+
 type Arc = (usize, usize);
+
+/// The kinds of proposal. Each acts on one node, and on one side of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// Exchanges the node with another.
+    Swap,
+    /// Reverses the arc to a neighbour.
+    Reverse,
+    /// Removes the arc to another node if it is there, and otherwise adds it in place of its reverse.
+    Toggle,
+    Add,
+    Remove,
+    /// Replaces a neighbour with another node.
+    Replace,
+}
+
+impl Kind {
+    /// From the lowest four of some random bits.
+    #[inline]
+    fn from_bits(bits: u32) -> Self {
+        match bits & 15 {
+            0 => Self::Swap,
+            1 => Self::Reverse,
+            2..5 => Self::Toggle,
+            5..9 => Self::Add,
+            9..13 => Self::Remove,
+            _ => Self::Replace,
+        }
+    }
+}
+
+struct Proposal {
+    change: Change,
+    /// The probability of proposing the inverse change, over that of this one.
+    hastings_ratio: f64,
+}
+
+/// An exponential that remembers its last result.
+#[derive(Clone, Copy)]
+struct CachedExp {
+    exponent: f64,
+    value: f64,
+}
+
+impl CachedExp {
+    #[inline]
+    fn of(&mut self, exponent: f64) -> f64 {
+        if self.exponent != exponent {
+            *self = Self { exponent, value: libm::exp(exponent) };
+        }
+        self.value
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Change {
@@ -14,7 +72,7 @@ enum Change {
         remove: Option<Arc>,
         add: Option<Arc>,
     },
-    /// In a dense graph the order of the nodes changes in hardly any other way.
+    /// Exchanges two nodes. In a dense graph the order of the nodes changes in hardly any other way.
     Swap(usize, usize),
 }
 
@@ -22,13 +80,14 @@ pub(crate) struct Walk<'c> {
     pub(crate) graph: SmallGraph,
     pub(crate) cost: f64,
     pub(crate) rng: ChaCha8Rng,
+    /// The walk never leaves the graphs that meet this.
     pub(crate) within: &'c Condition,
     /// exp(−charge).
     pub(crate) arc_factor: f64,
-    /// Half of the moves are at these nodes.
+    /// About half of the moves are at these nodes, if there are any.
     focus: Vec<usize>,
-    /// The last exponent of each sign with its exponential; nearly all changes of cost are ±1.
-    factors: [(f64, f64); 2],
+    /// One for each sign of the exponent, since nearly all changes of cost are ±1.
+    exponentials: [CachedExp; 2],
 }
 
 impl<'c> Walk<'c> {
@@ -45,17 +104,17 @@ impl<'c> Walk<'c> {
             within,
             arc_factor: 1.0,
             focus: members(focus).collect(),
-            factors: [(0.0, 1.0); 2],
+            exponentials: [CachedExp { exponent: 0.0, value: 1.0 }; 2],
         }
     }
 
     /// The same walk with a charge for each arc, which does not depend on β.
-    pub(crate) fn charged(self, charge: f64) -> Self {
+    pub(crate) fn with_arc_charge(self, charge: f64) -> Self {
         Self { arc_factor: libm::exp(-charge), ..self }
     }
 
     /// Makes `moves` moves without any cost but the charge.
-    pub(crate) fn wander(&mut self, moves: usize) {
+    pub(crate) fn advance(&mut self, moves: usize) {
         self.cost = 0.0;
         for _ in 0..moves {
             self.step(0.0, |_| 0.0);
@@ -63,13 +122,15 @@ impl<'c> Walk<'c> {
     }
 
     /// To be called whenever the graph or the meaning of its cost has been replaced.
-    pub(crate) fn restart(&mut self, cost_of: impl Fn(&SmallGraph) -> f64) {
+    pub(crate) fn reset_cost(&mut self, cost_of: impl Fn(&SmallGraph) -> f64) {
         self.cost = cost_of(&self.graph);
     }
 
+    /// One Metropolis-Hastings step.
     #[inline]
     pub(crate) fn step(&mut self, beta: f64, mut cost_of: impl FnMut(&SmallGraph) -> f64) {
-        let Some((change, mut ratio)) = self.propose() else { return };
+        let Some(Proposal { change, hastings_ratio }) = self.propose() else { return };
+        let mut ratio = hastings_ratio;
         match change {
             Change::Arcs { remove: None, add: Some(_) } => ratio *= self.arc_factor,
             Change::Arcs { remove: Some(_), add: None } => ratio /= self.arc_factor,
@@ -79,80 +140,108 @@ impl<'c> Walk<'c> {
         let cost = cost_of(&self.graph);
         if cost != self.cost {
             let exponent = beta * (self.cost - cost);
-            let known = &mut self.factors[usize::from(exponent > 0.0)];
-            if known.0 != exponent {
-                *known = (exponent, libm::exp(exponent));
-            }
-            ratio *= known.1;
+            ratio *= self.exponentials[usize::from(exponent > 0.0)].of(exponent);
         }
         // The cheap tests come first.
-        let is_accepted = (ratio >= 1.0
-            || f64::from(self.rng.random::<u32>()) < ratio * 4_294_967_296.0)
-            && !matches!(change, Change::Arcs { add: Some((from, to)), .. } if self.graph.reaches(to, from))
-            && self.within.holds(&self.graph);
-        if is_accepted { self.cost = cost } else { self.toggle(change) }
+        if self.accepts(ratio) && !self.has_closed_cycle(change) && self.within.holds(&self.graph) {
+            self.cost = cost;
+        } else {
+            self.toggle(change);
+        }
     }
 
+    /// True with probability `ratio`.
+    #[inline]
+    fn accepts(&mut self, ratio: f64) -> bool {
+        const U32_VALUES: f64 = (1_u64 << 32) as f64;
+        ratio >= 1.0 || f64::from(self.rng.random::<u32>()) < ratio * U32_VALUES
+    }
+
+    #[inline]
+    fn has_closed_cycle(&self, change: Change) -> bool {
+        match change {
+            Change::Arcs { add: Some((from, to)), .. } => self.graph.reaches(to, from),
+            _ => false,
+        }
+    }
+
+    /// Makes the change, or undoes it if it was just made.
     #[inline]
     fn toggle(&mut self, change: Change) {
         match change {
             Change::Arcs { remove, add } => {
-                remove.into_iter().chain(add).for_each(|(from, to)| self.graph.toggle(from, to))
+                if let Some((from, to)) = remove {
+                    self.graph.toggle(from, to);
+                }
+                if let Some((from, to)) = add {
+                    self.graph.toggle(from, to);
+                }
             }
             Change::Swap(a, b) => self.graph.swap_nodes(a, b),
         }
     }
 
     #[inline]
-    fn node(&mut self, focused: bool) -> usize {
-        match self.focus.len() {
-            count if focused && count > 0 => self.focus[below(count, &mut self.rng)],
-            _ => below(self.graph.node_count(), &mut self.rng),
+    fn random_node(&mut self, prefer_focus: bool) -> usize {
+        if prefer_focus && !self.focus.is_empty() {
+            self.focus[random_below(self.focus.len(), &mut self.rng)]
+        } else {
+            random_below(self.graph.node_count(), &mut self.rng)
         }
     }
 
-    /// A change, with the chance of proposing its inverse over its own.
+    /// `None` if the change that was drawn cannot be made, which counts as staying put.
     #[inline]
-    fn propose(&mut self) -> Option<(Change, f64)> {
+    fn propose(&mut self) -> Option<Proposal> {
         let bits: u32 = self.rng.random();
-        let (kind, side) = (bits & 15, if bits & 16 == 0 { Side::Parents } else { Side::Children });
+        let kind = Kind::from_bits(bits);
+        let side = if bits & 16 == 0 { Side::Parents } else { Side::Children };
         // A reversal is undone from its other end, so both ends must be equally likely.
-        let node = self.node(bits & 32 == 0 && kind != 1);
-        let other = Some(self.node(bits & 64 == 0 && kind < 5)).filter(|&other| other != node);
-        let (neighbors, others) = (side.of(&self.graph, node), self.graph.node_count() as f64);
+        let node = self.random_node(bits & 32 == 0 && kind != Kind::Reverse);
+        // The ratios of the other kinds assume that the second node is uniform.
+        let may_focus_other = matches!(kind, Kind::Swap | Kind::Reverse | Kind::Toggle);
+        let other = self.random_node(bits & 64 == 0 && may_focus_other);
+        let other = (other != node).then_some(other);
+
+        let nodes = self.graph.node_count() as f64;
+        let neighbors = side.of(&self.graph, node);
         let degree = usize::from(side.counts(&self.graph)[node]);
-        let newcomer =
-            other.filter(|other| neighbors >> other & 1 == 0).map(|other| side.arc(node, other));
-        let mut neighbor = || members(neighbors).nth(below(degree, &mut self.rng));
-        let (remove, add, ratio) = match kind {
-            0 => return Some((Change::Swap(node, other?), 1.0)),
-            1 => {
-                let other = neighbor()?;
-                (
-                    Some(side.arc(node, other)),
-                    Some(side.arc(other, node)),
-                    degree as f64 / (f64::from(side.counts(&self.graph)[other]) + 1.0),
-                )
+        let non_neighbor = other.filter(|other| neighbors >> other & 1 == 0);
+        let mut random_neighbor = || members(neighbors).nth(random_below(degree, &mut self.rng));
+        let arc_with = |other| Some(side.arc(node, other));
+        let change_arcs = |remove, add, hastings_ratio| Proposal {
+            change: Change::Arcs { remove, add },
+            hastings_ratio,
+        };
+
+        Some(match kind {
+            Kind::Swap => Proposal { change: Change::Swap(node, other?), hastings_ratio: 1.0 },
+            Kind::Reverse => {
+                let neighbor = random_neighbor()?;
+                let degree_after = f64::from(side.counts(&self.graph)[neighbor]) + 1.0;
+                let reversed = Some(side.arc(neighbor, node));
+                change_arcs(arc_with(neighbor), reversed, degree as f64 / degree_after)
             }
-            2..5 => {
+            Kind::Toggle => {
                 let (from, to) = side.arc(node, other?);
-                match self.graph.has_arc(from, to) {
-                    true => (Some((from, to)), None, 1.0),
-                    false => {
-                        (self.graph.has_arc(to, from).then_some((to, from)), Some((from, to)), 1.0)
-                    }
+                if self.graph.has_arc(from, to) {
+                    change_arcs(Some((from, to)), None, 1.0)
+                } else {
+                    let reverse = self.graph.has_arc(to, from).then_some((to, from));
+                    change_arcs(reverse, Some((from, to)), 1.0)
                 }
             }
-            5..9 => (None, Some(newcomer?), others / (degree + 1) as f64),
-            9..13 => (Some(side.arc(node, neighbor()?)), None, degree as f64 / others),
-            _ => (Some(side.arc(node, neighbor()?)), Some(newcomer?), 1.0),
-        };
-        Some((Change::Arcs { remove, add }, ratio))
+            Kind::Add => change_arcs(None, arc_with(non_neighbor?), nodes / (degree + 1) as f64),
+            Kind::Remove => change_arcs(arc_with(random_neighbor()?), None, degree as f64 / nodes),
+            Kind::Replace => {
+                change_arcs(arc_with(random_neighbor()?), arc_with(non_neighbor?), 1.0)
+            }
+        })
     }
 }
 
-/// Uniform to within one part in thirty million, which is far below the sampling error.
+/// A number below `count`. It is uniform to within one part in thirty million, which is far below the sampling error.
 #[inline]
-fn below(count: usize, rng: &mut ChaCha8Rng) -> usize {
+fn random_below(count: usize, rng: &mut ChaCha8Rng) -> usize {
     ((u64::from(rng.random::<u32>()) * count as u64) >> 32) as usize
 }

@@ -1,6 +1,6 @@
 //! The share of a class that meets a condition on one pair of nodes, such as having an arc.
 //!
-//! A pair is unjoined, or joined one way or the other. Given the rest of a graph, the chances of those
+//! A pair is unjoined, or joined one way or the other. Given the rest of a graph, the probabilities of those
 //! three states are known exactly. Averaging them (Rao-Blackwellisation) is far more precise than
 //! counting how often a chain meets the condition, and needs no annealing.
 
@@ -8,11 +8,11 @@ use rand::RngExt;
 use rayon::prelude::*;
 use synod_graph::SmallGraph;
 
+use super::share::Share;
 use crate::condition::Condition;
-use crate::estimate::{CHAINS, Share};
-use crate::walk::Walk;
+use crate::walk::{CHAINS, Walk};
 
-/// The moves between two looks at the pair.
+/// The moves between two samples of the pair's probabilities.
 const SPACING: usize = 8;
 
 /// The arc that joins a pair, if any does.
@@ -27,7 +27,7 @@ struct Run {
 
 /// The share of the `walks`' class that meets `target`, a condition on `pair`. `None` if some chain never
 /// came within one change of it, as the share is then too small for this method.
-pub(crate) fn share(
+pub(super) fn share(
     walks: Vec<Walk<'_>>,
     target: &Condition,
     pair: (usize, usize),
@@ -44,29 +44,31 @@ pub(crate) fn share(
 }
 
 fn run(mut walk: Walk<'_>, target: &Condition, pair: (usize, usize), moves: usize) -> Option<Run> {
-    let looks = moves.div_ceil(SPACING);
-    let (mut sum, mut kept) = (0.0, None);
-    walk.wander(moves / 8);
-    for _ in 0..looks {
-        walk.wander(SPACING);
+    let samples = moves.div_ceil(SPACING);
+    let burn_in = moves / 8;
+    walk.advance(burn_in);
+    let mut sum = 0.0;
+    let mut kept = None;
+    for _ in 0..samples {
+        walk.advance(SPACING);
         let current = state_of(&walk.graph, pair);
-        for (state, chance) in chances(&mut walk, pair) {
+        for (state, probability) in probabilities(&mut walk, pair) {
             set_state(&mut walk.graph, pair, state);
-            if chance > 0.0 && target.holds(&walk.graph) {
-                sum += chance;
-                // Reservoir sampling keeps each graph in proportion to its chance.
-                if walk.rng.random::<f64>() * sum < chance {
+            if probability > 0.0 && target.holds(&walk.graph) {
+                sum += probability;
+                // Reservoir sampling keeps each graph in proportion to its probability.
+                if walk.rng.random::<f64>() * sum < probability {
                     kept = Some(walk.graph.clone());
                 }
             }
         }
         set_state(&mut walk.graph, pair, current);
     }
-    Some(Run { share: sum / looks as f64, graph: kept? })
+    Some(Run { share: sum / samples as f64, graph: kept? })
 }
 
-/// The chance of each state, given the rest of the walk's graph. It leaves the pair in any state.
-fn chances(walk: &mut Walk<'_>, pair: (usize, usize)) -> [(State, f64); 3] {
+/// The probability of each state, given the rest of the walk's graph. It leaves the pair in any state.
+fn probabilities(walk: &mut Walk<'_>, pair: (usize, usize)) -> [(State, f64); 3] {
     let weights = states(pair).map(|state| {
         set_state(&mut walk.graph, pair, state);
         if closes_cycle(&walk.graph, state) || !walk.within.holds(&walk.graph) {
@@ -80,7 +82,7 @@ fn chances(walk: &mut Walk<'_>, pair: (usize, usize)) -> [(State, f64); 3] {
 }
 
 /// Changes `pair` so that `graph` meets `target`, unless that would close a cycle.
-pub(crate) fn impose(graph: &mut SmallGraph, target: &Condition, pair: (usize, usize)) {
+pub(super) fn impose(graph: &mut SmallGraph, target: &Condition, pair: (usize, usize)) {
     let current = state_of(graph, pair);
     for state in [current].into_iter().chain(states(pair)) {
         set_state(graph, pair, state);
@@ -99,6 +101,7 @@ fn state_of(graph: &SmallGraph, (a, b): (usize, usize)) -> State {
     [(a, b), (b, a)].into_iter().find(|&(from, to)| graph.has_arc(from, to))
 }
 
+/// Removes the pair's arc, if it has one, and adds that of `state`.
 fn set_state(graph: &mut SmallGraph, pair: (usize, usize), state: State) {
     for (from, to) in state_of(graph, pair).into_iter().chain(state) {
         graph.toggle(from, to);

@@ -11,8 +11,9 @@ use super::*;
 #[test]
 fn random_beliefs_sum_to_one_and_share_evenly_within_the_constraints() {
     let mut knowledge = Knowledge::default();
-    (knowledge.require, knowledge.forbid, knowledge.max_parents) =
-        (vec![(0, 1)], vec![(2, 3)], Some(2));
+    knowledge.require = vec![(0, 1)];
+    knowledge.forbid = vec![(2, 3)];
+    knowledge.max_parents = Some(2);
     for seed in 0..40 {
         let constraints = if seed % 2 == 0 {
             Constraints::none(5)
@@ -23,11 +24,13 @@ fn random_beliefs_sum_to_one_and_share_evenly_within_the_constraints() {
         let (mut joint, mut classes) = (prior.joint().unwrap(), BTreeMap::<_, (f64, f64)>::new());
         Dag::for_each(5, |dag| {
             if constraints.admits(dag) {
-                let class = classes.entry(class_of(prior.beliefs(), dag)).or_default();
-                *class = (class.0 + 1.0, class.1 + libm::exp(joint.ln_weight(&dag.into())));
+                let (count, probability) =
+                    classes.entry(class_of(prior.beliefs(), dag)).or_default();
+                *count += 1.0;
+                *probability += libm::exp(joint.ln_weight(&dag.into()));
             }
         });
-        assert_close(classes.values().map(|class| class.1).sum(), 1.0, 1e-10);
+        assert_close(classes.values().map(|(_, probability)| probability).sum(), 1.0, 1e-10);
         let listed = prior.classes(Monitor::default()).unwrap();
         assert_eq!(listed.len(), classes.len());
         for class in listed {
@@ -102,26 +105,25 @@ fn many_features_keep_exact_margins() {
     let odds: Vec<_> = (1..30).map(|node| (Feature::Arc(node - 1, node), node as f64)).collect();
     let review = prior(30, &odds, 1).review();
     assert!(review.is_sampled && review.lost == 0.0);
-    odds.iter()
-        .zip(review.margins)
-        .for_each(|((_, odds), margin)| assert_close(margin[1], odds / (1.0 + odds), 1e-12));
+    for ((_, odds), margin) in odds.iter().zip(review.margins) {
+        assert_close(margin[1], odds / (1.0 + odds), 1e-12);
+    }
 }
 
 #[test]
 fn classic_priors_follow_their_formulas() {
-    let (reference, matrix) = (random_dag(4, 2, 4, 3), |from: usize, to: usize| {
-        ((3 * from + 5 * to) % 7) as f64 / 7.0 + 0.05
-    });
+    let reference = random_dag(4, 2, 4, 3);
+    let matrix = |from: usize, to: usize| ((3 * from + 5 * to) % 7) as f64 / 7.0 + 0.05;
     let pairs = || (0..4).flat_map(|a| (0..4).map(move |b| (a, b))).filter(|(a, b)| a != b);
     let check = |prior: ArcPrior, ln_formula: &dyn Fn(&Dag) -> f64| {
         let constraints = Constraints::none(4).and(&names(4), &prior.certainties()).unwrap();
         Dag::for_each(4, |dag| {
-            let own = if constraints.admits(dag) {
+            let ln_prior = if constraints.admits(dag) {
                 dag.arcs().map(|(a, b)| prior.ln_arc(a, b)).sum()
             } else {
                 f64::NEG_INFINITY
             };
-            assert_close(own, ln_formula(dag) - ln_formula(&Dag::new(4)), 1e-12);
+            assert_close(ln_prior, ln_formula(dag) - ln_formula(&Dag::new(4)), 1e-12);
         });
     };
     let chance = |dag: &Dag, (a, b)| {
@@ -169,10 +171,9 @@ fn pools_average_the_experts_priors() {
             FeaturePrior::new(pool(&priors, rule).unwrap().beliefs, &Constraints::none(4), 1)
                 .unwrap();
         let total: f64 = expected.iter().sum();
-        ln_weights(&pooled)
-            .into_iter()
-            .zip(expected)
-            .for_each(|(own, expected)| assert_close(libm::exp(own), expected / total, 1e-12));
+        for (ln_weight, expected) in ln_weights(&pooled).into_iter().zip(expected) {
+            assert_close(libm::exp(ln_weight), expected / total, 1e-12);
+        }
     }
     let linked = FeaturePrior::new(random_beliefs(5, 1), &Constraints::none(5), 1).unwrap();
     let alone = linked.beliefs().stated(&[0, 1, 2, 3]);

@@ -14,7 +14,8 @@ fn ln_posteriors(
     scorer: &mut Scorer<'_>,
     prior: &dyn StructurePrior,
 ) -> Vec<(Dag, f64)> {
-    let (mut joint, mut all) = (prior.joint(), Vec::new());
+    let mut joint = prior.joint();
+    let mut all = Vec::new();
     Dag::for_each(nodes, |dag| {
         let ln_prior = dag.arcs().map(|(a, b)| prior.ln_arc(a, b)).sum::<f64>()
             + joint.as_mut().map_or(0.0, |joint| joint.ln_weight(&dag.into()));
@@ -27,17 +28,18 @@ fn ln_posteriors(
 fn enumeration_and_search_agree_with_brute_force() {
     let (none, mut optimal) = (Constraints::none(5), 0);
     for seed in 0..10 {
-        let (index, features) = (
-            Index::new(&simulate(5, 60, seed).1),
-            FeaturePrior::new(random_beliefs(5, seed), &none, 1).unwrap(),
-        );
+        let index = Index::new(&simulate(5, 60, seed).1);
+        let features = FeaturePrior::new(random_beliefs(5, seed), &none, 1).unwrap();
         let arcs = ArcPrior::heckerman(&random_dag(5, 2, 5, seed + 50), 0.1, 1);
         for prior in [&features as &dyn StructurePrior, &arcs] {
             let mut scorer = Scorer::new(&index, BDEU).unwrap();
             let all = ln_posteriors(5, &mut scorer, prior);
             let ln_sum = |has: &dyn Fn(&Dag) -> bool| {
                 ln_sum_exp(
-                    &all.iter().filter(|(dag, _)| has(dag)).map(|own| own.1).collect::<Vec<_>>(),
+                    &all.iter()
+                        .filter(|(dag, _)| has(dag))
+                        .map(|&(_, score)| score)
+                        .collect::<Vec<_>>(),
                 )
             };
             let exact = Posterior::exact(Some(&mut scorer), prior, &none);
@@ -50,8 +52,9 @@ fn enumeration_and_search_agree_with_brute_force() {
             let found = Search::Tabu(TabuOptions::default())
                 .run_with_prior(&mut scorer, prior, &none, Monitor::default())
                 .unwrap();
-            assert_close(found.score, all.iter().find(|own| own.0 == found.dag).unwrap().1, 1e-9);
-            optimal += usize::from(all.iter().all(|own| own.1 < found.score + 1e-6));
+            let &(_, expected) = all.iter().find(|(dag, _)| *dag == found.dag).unwrap();
+            assert_close(found.score, expected, 1e-9);
+            optimal += usize::from(all.iter().all(|&(_, score)| score < found.score + 1e-6));
         }
     }
     assert!(optimal >= 17, "{optimal} of 20");
@@ -60,7 +63,9 @@ fn enumeration_and_search_agree_with_brute_force() {
 #[test]
 fn chains_agree_with_enumeration() {
     let mut knowledge = Knowledge::default();
-    (knowledge.require, knowledge.roots, knowledge.max_parents) = (vec![(0, 1)], vec![4], Some(2));
+    knowledge.require = vec![(0, 1)];
+    knowledge.roots = vec![4];
+    knowledge.max_parents = Some(2);
     let (none, limited) = (Constraints::none(5), Constraints::new(&names(5), &knowledge).unwrap());
     let (soft, certain) = (
         FeaturePrior::new(random_beliefs(5, 7), &none, 1).unwrap(),

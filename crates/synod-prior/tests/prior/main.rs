@@ -21,16 +21,9 @@ fn bins(labels: &[&str]) -> Bins {
 }
 
 fn beliefs(nodes: usize, features: &[Feature], stages: Vec<Stage>) -> Beliefs {
-    Beliefs::new(
-        names(nodes),
-        features
-            .iter()
-            .enumerate()
-            .map(|(place, feature)| (format!("f{place}"), feature.clone()))
-            .collect(),
-        stages,
-    )
-    .unwrap()
+    let named =
+        features.iter().enumerate().map(|(place, feature)| (format!("f{place}"), feature.clone()));
+    Beliefs::new(names(nodes), named.collect(), stages).unwrap()
 }
 
 /// Independent odds on each feature, without constraints.
@@ -41,12 +34,8 @@ fn prior(nodes: usize, odds: &[(Feature, f64)], seed: u64) -> FeaturePrior {
         .enumerate()
         .map(|(place, (feature, odds))| (feature, (place, odds)))
         .unzip();
-    FeaturePrior::new(
-        beliefs(nodes, &features, vec![Stage::of_odds(&odds)]),
-        &Constraints::none(nodes),
-        seed,
-    )
-    .unwrap()
+    let beliefs = beliefs(nodes, &features, vec![Stage::of_odds(&odds)]);
+    FeaturePrior::new(beliefs, &Constraints::none(nodes), seed).unwrap()
 }
 
 fn random_feature(nodes: usize, rng: &mut impl rand::Rng) -> Feature {
@@ -107,7 +96,7 @@ fn level(feature: &Feature, dag: &Dag) -> u8 {
         })
     };
     let held = |parts: &[(Feature, u8)]| {
-        parts.iter().filter(|(part, own)| level(part, dag) == *own).count()
+        parts.iter().filter(|(part, wanted)| level(part, dag) == *wanted).count()
     };
     u8::from(match feature {
         Feature::Parents(node, _) => return bin(dag.parents(*node).len()),

@@ -24,7 +24,9 @@ fn dags_are_counted() {
 fn uniform_draws_pass_a_chi_square_test() {
     let (all, mut rng, mut seen) =
         (UniformDags::new(4), random_stream(1, "test", 0), HashMap::<_, f64>::new());
-    (0..543 * 100).for_each(|_| *seen.entry(all.draw(&mut rng).to_dag()).or_default() += 1.0);
+    for _ in 0..543 * 100 {
+        *seen.entry(all.draw(&mut rng).to_dag()).or_default() += 1.0;
+    }
     let statistic: f64 = seen.values().map(|count| (count - 100.0).powi(2) / 100.0).sum();
     // The 0.1% and 99.9% points with 542 degrees of freedom.
     assert!(seen.len() == 543 && (446.0..649.0).contains(&statistic), "{statistic}");
@@ -55,9 +57,9 @@ fn constraints_shrink_the_classes() {
         .classes(Monitor::default())
         .unwrap();
     assert_eq!(classes.len(), 2);
-    classes
-        .iter()
-        .for_each(|class| assert_close(class.size.ln, 26.0 * std::f64::consts::LN_2, 0.15));
+    for class in classes {
+        assert_close(class.size.ln, 26.0 * std::f64::consts::LN_2, 0.15);
+    }
 }
 
 /// Uniform draws are an independent witness of every class that is not rare.

@@ -55,10 +55,10 @@ fn a_class_keeps_its_belief_and_shares_it_by_the_reference() {
         let classes = prior.classes(Monitor::default()).unwrap();
         assert_eq!(classes.len(), members.len());
         for class in classes {
-            let own: f64 = members[&class.levels].iter().map(mass).sum();
-            assert_close(class.size.ln, libm::log(own / total), 1e-9);
+            let class_mass: f64 = members[&class.levels].iter().map(mass).sum();
+            assert_close(class.size.ln, libm::log(class_mass / total), 1e-9);
             for dag in members[&class.levels].iter().step_by(50) {
-                let expected = class.probability * mass(dag) / own;
+                let expected = class.probability * mass(dag) / class_mass;
                 assert_close(ln_prior(&prior, dag) - libm::log(total), libm::log(expected), 1e-9);
             }
         }
