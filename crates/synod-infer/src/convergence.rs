@@ -20,21 +20,23 @@ impl fmt::Display for Unconverged {
         match self {
             Self::ExpectationMaximisation(variables) => write!(
                 f,
-                "expectation maximisation (EM) did not converge within its limit of rounds, so the model's probabilities for {} \
-                 may be off; the gaps hide too much, so consider leaving out the columns with the most",
-                named(variables)
+                "expectation maximisation (EM) did not converge within its limit of rounds, so the \
+                 model's probabilities for {} may be off; the gaps hide too much, so consider \
+                 leaving out the columns with the most",
+                list_names(variables)
             ),
             Self::Regression(variables) => write!(
                 f,
-                "the regression (L-BFGS) that smooths a sparse table did not converge for {}, so the model's probabilities \
-                 for rare combinations may be off; consider fewer parents or states",
-                named(variables)
+                "the regression (L-BFGS) that smooths a sparse table did not converge for {}, so \
+                 the model's probabilities for rare combinations may be off; consider fewer \
+                 parents or states",
+                list_names(variables)
             ),
         }
     }
 }
 
-fn named(variables: &[String]) -> String {
+fn list_names(variables: &[String]) -> String {
     let first: Vec<_> = variables.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect();
     match variables.len() - first.len() {
         0 => first.join(", "),

@@ -17,11 +17,13 @@ pub enum ModelError {
     #[error("the arcs form the cycle {0}; remove one of them")]
     Cycle(String),
     #[error(
-        "the table of `{variable}` has {found} probabilities, but its states and parents need {expected}"
+        "the table of `{variable}` has {found} probabilities, but its states and parents need \
+         {expected}"
     )]
     TableSize { variable: String, found: usize, expected: usize },
     #[error(
-        "the probabilities of `{variable}`{condition} are {row:?}; they must lie between 0 and 1 and sum to 1"
+        "the probabilities of `{variable}`{condition} are {row:?}; they must lie between 0 and 1 \
+         and sum to 1"
     )]
     NotADistribution { variable: String, condition: String, row: Vec<f64> },
     #[error("`{variable}`: {cause}")]
@@ -46,7 +48,8 @@ pub enum QueryError {
     )]
     TreeTooLarge { cells: f64 },
     #[error(
-        "the joint table would have {cells:.3e} cells, and the limit is {MAX_TABLE_CELLS}; name fewer variables"
+        "the joint table would have {cells:.3e} cells, and the limit is {MAX_TABLE_CELLS}; name \
+         fewer variables"
     )]
     JointTooLarge { cells: f64 },
     #[error("`{0}` is asked for twice; name it once")]

@@ -17,14 +17,17 @@
 
 mod align;
 mod convergence;
+mod em;
 mod error;
+mod estimate;
 mod fit;
 mod flatten;
-mod guide;
 mod junction;
+mod limits;
 mod minimise;
 mod model;
 mod network;
+mod pseudocounts;
 mod query;
 mod regressor;
 mod sample;
@@ -32,8 +35,9 @@ mod simulate;
 
 pub use convergence::Unconverged;
 pub use error::{FitError, ModelError, QueryError};
-pub use fit::{Smoothing, fit};
-pub use junction::MAX_JUNCTION_TREE_CELLS;
+pub use estimate::Smoothing;
+pub use fit::fit;
+pub use limits::MAX_JUNCTION_TREE_CELLS;
 pub use model::Model;
 pub use network::{Cpt, Network};
 pub use query::Answer;

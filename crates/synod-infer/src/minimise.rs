@@ -4,81 +4,132 @@ use std::collections::VecDeque;
 
 use synod_data::dot;
 
+/// The number of recent steps from which the curvature is estimated.
 const MEMORY: usize = 10;
-const USUAL_STEPS: usize = 300;
 const MOST_STEPS: usize = 1000;
-/// The search ends when a step gains less than the first of these shares of the value or, past the usual
-/// steps, the second. Large tables of categories creep towards the first without changing a prediction.
-const SETTLED: f64 = 1e-11;
-const NEARLY_SETTLED: f64 = 1e-9;
-/// A promised gain below this share of the value can be lost in rounding.
+/// The search ends when a step gains less than the tolerance, as a share of the value. The loose one
+/// takes over after `STRICT_STEPS`, because a regression on many categories creeps towards the
+/// strict one without changing a prediction.
+const STRICT_TOLERANCE: f64 = 1e-11;
+const LOOSE_TOLERANCE: f64 = 1e-9;
+const STRICT_STEPS: usize = 300;
+/// A predicted gain below this share of the value can be lost in rounding.
 const ROUNDING: f64 = 1e-8;
-
-fn add_scaled(sum: &mut [f64], scale: f64, other: &[f64]) {
-    sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += scale * other);
-}
+/// A step must gain this share of what the slope predicts (the Armijo condition).
+const SUFFICIENT_DECREASE: f64 = 1e-4;
+const MOST_HALVINGS: i32 = 40;
 
 /// Where a search ended.
 pub(crate) struct Minimum {
     pub(crate) point: Vec<f64>,
-    /// False if the steps ran out, or none descended although the gradient promised it.
+    /// False if the steps ran out, or none descended although the gradient predicted a gain.
     pub(crate) converged: bool,
+}
+
+/// A point, with the function's value and gradient there.
+struct Iterate {
+    point: Vec<f64>,
+    value: f64,
+    gradient: Vec<f64>,
+}
+
+/// One step and the change of the gradient over it, usually called s and y.
+struct CurvaturePair {
+    step: Vec<f64>,
+    gradient_change: Vec<f64>,
+}
+
+impl CurvaturePair {
+    fn between(from: &Iterate, to: &Iterate) -> Self {
+        let difference = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a - b).collect();
+        Self {
+            step: difference(&to.point, &from.point),
+            gradient_change: difference(&to.gradient, &from.gradient),
+        }
+    }
+
+    fn curvature(&self) -> f64 {
+        dot(&self.step, &self.gradient_change)
+    }
 }
 
 /// The minimum of a function that returns its value and gradient, starting from zero.
 pub(crate) fn minimise(size: usize, function: impl Fn(&[f64]) -> (f64, Vec<f64>)) -> Minimum {
-    let mut point = vec![0.0; size];
-    let (mut value, mut gradient) = function(&point);
+    let evaluate = |point: Vec<f64>| {
+        let (value, gradient) = function(&point);
+        Iterate { point, value, gradient }
+    };
+    let mut current = evaluate(vec![0.0; size]);
     let mut history = VecDeque::new();
     for steps in 1..=MOST_STEPS {
-        let direction = newton_direction(&gradient, &history);
-        let slope = dot(&direction, &gradient);
-        let descends = |halvings| {
-            let (length, mut next) = (0.5_f64.powi(halvings), point.clone());
-            add_scaled(&mut next, -length, &direction);
-            let (next_value, next_gradient) = function(&next);
-            (next_value < value - 1e-4 * length * slope).then_some((
-                next,
-                next_value,
-                next_gradient,
-            ))
+        let direction = newton_direction(&current.gradient, &history);
+        let slope = dot(&direction, &current.gradient);
+        let Some(next) = line_search(&current, &direction, slope, evaluate) else {
+            let converged = slope.abs() <= ROUNDING * current.value.abs().max(1.0);
+            return Minimum { point: current.point, converged };
         };
-        let Some((next, next_value, next_gradient)) = (0..40).find_map(descends) else {
-            return Minimum { point, converged: slope.abs() <= ROUNDING * value.abs().max(1.0) };
-        };
-        let difference =
-            |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a - b).collect::<Vec<_>>();
-        history.push_front((difference(&next, &point), difference(&next_gradient, &gradient)));
-        history.retain(|(step, change)| dot(step, change) > 0.0);
+        history.push_front(CurvaturePair::between(&current, &next));
+        history.retain(|pair| pair.curvature() > 0.0);
         history.truncate(MEMORY);
-        let gain = value - next_value;
-        (point, value, gradient) = (next, next_value, next_gradient);
-        let tolerance = if steps < USUAL_STEPS { SETTLED } else { NEARLY_SETTLED };
-        if gain <= tolerance * value.abs() {
-            return Minimum { point, converged: true };
+        let gain = current.value - next.value;
+        current = next;
+        let tolerance = if steps < STRICT_STEPS { STRICT_TOLERANCE } else { LOOSE_TOLERANCE };
+        if gain <= tolerance * current.value.abs() {
+            return Minimum { point: current.point, converged: true };
         }
     }
-    Minimum { point, converged: false }
+    Minimum { point: current.point, converged: false }
 }
 
-/// The gradient times the inverse curvature that the recent steps, newest first, imply.
-fn newton_direction(gradient: &[f64], history: &VecDeque<(Vec<f64>, Vec<f64>)>) -> Vec<f64> {
-    let (mut direction, mut shares) = (gradient.to_vec(), Vec::new());
-    for (step, change) in history {
-        let share = dot(step, &direction) / dot(step, change);
-        add_scaled(&mut direction, -share, change);
-        shares.push(share);
+/// Steps against `direction`, and halves the step until the value falls enough.
+fn line_search(
+    from: &Iterate,
+    direction: &[f64],
+    slope: f64,
+    evaluate: impl Fn(Vec<f64>) -> Iterate,
+) -> Option<Iterate> {
+    for halvings in 0..MOST_HALVINGS {
+        let length = 0.5_f64.powi(halvings);
+        let mut point = from.point.clone();
+        add_scaled(&mut point, -length, direction);
+        let next = evaluate(point);
+        if next.value < from.value - SUFFICIENT_DECREASE * length * slope {
+            return Some(next);
+        }
     }
-    let scale =
-        history.front().map_or(1.0 / dot(gradient, gradient).sqrt().max(1.0), |(step, change)| {
-            dot(step, change) / dot(change, change)
-        });
-    direction.iter_mut().for_each(|part| *part *= scale);
-    for ((step, change), share) in history.iter().zip(shares).rev() {
-        let correction = share - dot(change, &direction) / dot(step, change);
-        add_scaled(&mut direction, correction, step);
+    None
+}
+
+/// The two-loop recursion: the gradient times the inverse Hessian that the `history`, newest first,
+/// implies.
+fn newton_direction(gradient: &[f64], history: &VecDeque<CurvaturePair>) -> Vec<f64> {
+    let mut direction = gradient.to_vec();
+    let mut alphas = Vec::new();
+    for pair in history {
+        let alpha = dot(&pair.step, &direction) / pair.curvature();
+        add_scaled(&mut direction, -alpha, &pair.gradient_change);
+        alphas.push(alpha);
+    }
+    let scale = match history.front() {
+        Some(newest) => newest.curvature() / dot(&newest.gradient_change, &newest.gradient_change),
+        None => 1.0 / dot(gradient, gradient).sqrt().max(1.0),
+    };
+    for coordinate in &mut direction {
+        *coordinate *= scale;
+    }
+    for (pair, alpha) in history.iter().zip(alphas).rev() {
+        let beta = dot(&pair.gradient_change, &direction) / pair.curvature();
+        add_scaled(&mut direction, alpha - beta, &pair.step);
     }
     direction
+}
+
+/// Adds `scale` times `terms` to the first of the `sums`.
+#[inline]
+pub(crate) fn add_scaled(sums: &mut [f64], scale: f64, terms: &[f64]) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += scale * term;
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use synod_data::{DataError, UnknownName, Variable, position_of};
 
-use crate::network::rescale;
+use crate::network::rescale_if_distribution;
 use crate::{ModelError, Network};
 
 /// One network, or a multinet: networks over the same variables, of which a further variable, the
@@ -38,7 +38,7 @@ impl Model {
         if variables.iter().any(|other| other.name() == variable) {
             return Err(DataError::DuplicateName(variable).into());
         }
-        if !rescale(&mut weights) {
+        if !rescale_if_distribution(&mut weights) {
             return Err(ModelError::NotADistribution {
                 variable,
                 condition: String::new(),
@@ -61,7 +61,8 @@ impl Model {
 
     /// The position of the selector, if this is a multinet.
     pub fn selector(&self) -> Option<usize> {
-        Some(self.networks[0].variables().len()).filter(|&place| place < self.variables.len())
+        let in_each_network = self.networks[0].variables().len();
+        (in_each_network < self.variables.len()).then_some(in_each_network)
     }
 
     /// The networks: just one unless this is a multinet.

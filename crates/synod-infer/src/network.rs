@@ -34,6 +34,10 @@ impl Cpt {
     pub fn probabilities(&self) -> &[f64] {
         &self.probabilities
     }
+
+    fn smallest_positive(&self) -> f64 {
+        self.probabilities.iter().copied().filter(|&p| p > 0.0).fold(1.0, f64::min)
+    }
 }
 
 /// A Bayesian network over categorical variables.
@@ -42,12 +46,12 @@ pub struct Network {
     variables: Vec<Variable>,
     tables: Vec<Cpt>,
     dag: Dag,
-    /// Each table's smallest positive entry, from which inference foresees underflow.
-    pub(crate) smallest: Vec<f64>,
+    /// Each table's smallest positive entry, from which inference predicts underflow.
+    pub(crate) smallest_positive: Vec<f64>,
     pub(crate) unconverged: Vec<Unconverged>,
 }
 
-/// How a network was fitted is no part of it, so it equals its saved copy.
+/// Ignores how the fit went, so that a network equals its saved copy.
 impl PartialEq for Network {
     fn eq(&self, other: &Self) -> bool {
         self.variables == other.variables && self.tables == other.tables
@@ -77,10 +81,8 @@ impl Network {
             .flat_map(|(node, table)| table.parents.iter().map(move |&parent| (parent, node)));
         let dag = Dag::from_arcs(variables.len(), arcs)
             .map_err(|cycle| ModelError::Cycle(cycle.describe(&names)))?;
-        let smallest = tables.iter().map(|table| {
-            table.probabilities.iter().copied().filter(|&p| p > 0.0).fold(1.0, f64::min)
-        });
-        Ok(Self { smallest: smallest.collect(), variables, tables, dag, unconverged: Vec::new() })
+        let smallest_positive = tables.iter().map(Cpt::smallest_positive).collect();
+        Ok(Self { variables, tables, dag, smallest_positive, unconverged: Vec::new() })
     }
 
     /// The variables; a node is a position in this list.
@@ -98,7 +100,8 @@ impl Network {
         &self.dag
     }
 
-    /// The iterations that stopped at their limit when [`fit`](crate::fit) made this network. No file keeps them.
+    /// The iterations that stopped at their limit when [`fit`](crate::fit) made this network.
+    /// No file keeps them.
     pub fn unconverged(&self) -> &[Unconverged] {
         &self.unconverged
     }
@@ -114,18 +117,23 @@ impl Network {
     /// The log probability of each row, given a column of codes for each variable.
     ///
     /// # Panics
-    /// On a gap, or a code that is no state.
+    /// On a missing value, or a code that is no state.
     pub fn ln_probabilities(&self, columns: &[&[u8]]) -> Vec<f64> {
         assert!(columns.iter().all(|codes| !codes.contains(&GAP)), "the rows must be complete");
         let mut sums = vec![0.0; columns.first().map_or(0, |codes| codes.len())];
         for (node, table) in self.tables.iter().enumerate() {
             let logs: Vec<_> = table.probabilities.iter().map(|&p| libm::log(p)).collect();
             for (row, sum) in sums.iter_mut().enumerate() {
-                *sum += logs[self.row_start(node, |parent| columns[parent][row])
-                    + usize::from(columns[node][row])];
+                *sum += logs[self.cell(node, |member| columns[member][row])];
             }
         }
         sums
+    }
+
+    /// The cell of the table of `node` for these states of its family.
+    #[inline]
+    pub(crate) fn cell(&self, node: usize, state_of: impl Fn(usize) -> u8 + Copy) -> usize {
+        self.row_start(node, state_of) + usize::from(state_of(node))
     }
 
     /// Where the distribution of `node` starts in its table, for these states of its parents.
@@ -149,10 +157,8 @@ fn check_table(variables: &[Variable], node: usize, table: &mut Cpt) -> Result<(
     if table.parents.iter().any(|&parent| parent >= variables.len() || !seen.insert(parent)) {
         return Err(ModelError::BadParent(variable()));
     }
-    let expected = table_cells(
-        table.parents.iter().chain([&node]).map(|&member| variables[member].state_count()),
-    )
-    .map_err(|cause| ModelError::Family { variable: variable(), cause })?;
+    let family = table.parents.iter().copied().chain([node]);
+    let expected = family_cells(variables, node, family)?;
     if table.probabilities.len() != expected {
         return Err(ModelError::TableSize {
             variable: variable(),
@@ -160,10 +166,9 @@ fn check_table(variables: &[Variable], node: usize, table: &mut Cpt) -> Result<(
             expected,
         });
     }
-    for (number, row) in
-        table.probabilities.chunks_exact_mut(variables[node].state_count()).enumerate()
-    {
-        if !rescale(row) {
+    let rows = table.probabilities.chunks_exact_mut(variables[node].state_count());
+    for (number, row) in rows.enumerate() {
+        if !rescale_if_distribution(row) {
             let condition = describe_row(variables, &table.parents, number);
             return Err(ModelError::NotADistribution {
                 variable: variable(),
@@ -175,23 +180,34 @@ fn check_table(variables: &[Variable], node: usize, table: &mut Cpt) -> Result<(
     Ok(())
 }
 
+/// The cells of the table of `node` over its `family`, unless they are too many.
+pub(crate) fn family_cells(
+    variables: &[Variable],
+    node: usize,
+    family: impl Iterator<Item = usize>,
+) -> Result<usize, ModelError> {
+    table_cells(family.map(|member| variables[member].state_count()))
+        .map_err(|cause| ModelError::Family { variable: variables[node].name().to_owned(), cause })
+}
+
 /// Makes `row` sum to 1 if it is a distribution but for rounding, and says whether it is.
-pub(crate) fn rescale(row: &mut [f64]) -> bool {
+pub(crate) fn rescale_if_distribution(row: &mut [f64]) -> bool {
     let sum: f64 = row.iter().sum();
     let valid = (sum - 1.0).abs() <= SUM_TOLERANCE && row.iter().all(|&p| p >= 0.0);
     if valid && (sum - 1.0).abs() > ROUNDING {
-        row.iter_mut().for_each(|p| *p /= sum);
+        for p in row {
+            *p /= sum;
+        }
     }
     valid
 }
 
+/// The parents' states in one row of a table, as ` given a=x, b=y`.
 fn describe_row(variables: &[Variable], parents: &[usize], mut row: usize) -> String {
     let mut parts = Vec::new();
     for parent in parents.iter().rev().map(|&parent| &variables[parent]) {
-        parts.insert(
-            0,
-            format!("{}={}", parent.name(), parent.states()[row % parent.state_count()]),
-        );
+        let state = &parent.states()[row % parent.state_count()];
+        parts.insert(0, format!("{}={state}", parent.name()));
         row /= parent.state_count();
     }
     if parts.is_empty() { String::new() } else { format!(" given {}", parts.join(", ")) }

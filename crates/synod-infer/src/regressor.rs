@@ -2,10 +2,12 @@
 
 use synod_data::{Column, Values};
 
-use crate::minimise::minimise;
+use crate::minimise::{add_scaled, minimise};
 
 /// The precision of a normal prior on each coefficient. It keeps separable and wide tables solvable.
 const RIDGE: f64 = 1.0;
+/// The same for an intercept. It is slight, and only keeps a state that was never seen possible.
+const INTERCEPT_RIDGE: f64 = 0.01;
 
 /// Linear regression of a number, or multinomial logistic regression of a category, on main effects.
 ///
@@ -13,66 +15,106 @@ const RIDGE: f64 = 1.0;
 /// coefficient of its own.
 #[derive(Clone, Debug)]
 pub struct Regressor {
-    target: Option<Scale>,
-    outputs: usize,
-    /// For each predictor, its first feature and its scale if it is numeric.
-    predictors: Vec<(usize, Option<Scale>)>,
+    /// `None` for a categorical target.
+    target_scale: Option<Scale>,
+    /// The states of a categorical target, or 1.
+    output_count: usize,
+    encodings: Vec<Encoding>,
     /// For each feature, the intercept first, a weight for each output.
     weights: Vec<f64>,
     converged: bool,
 }
 
+/// How one predictor becomes features: a number is one, and a category is an indicator for
+/// "missing" followed by one for each state.
+#[derive(Clone, Copy, Debug)]
+struct Encoding {
+    first_feature: usize,
+    /// `None` for a category.
+    scale: Option<Scale>,
+}
+
+/// An entry of the sparse design matrix.
+#[derive(Clone, Copy)]
+struct Feature {
+    number: usize,
+    value: f64,
+}
+
+const INTERCEPT: Feature = Feature { number: 0, value: 1.0 };
+
+impl Encoding {
+    /// The one feature that a value sets.
+    fn feature(self, value: Option<f64>) -> Feature {
+        match self.scale {
+            Some(scale) => {
+                let value = value.map_or(0.0, |value| scale.standardise(value));
+                Feature { number: self.first_feature, value }
+            }
+            None => {
+                let indicator = value.map_or(0, |state| state as usize + 1);
+                Feature { number: self.first_feature + indicator, value: 1.0 }
+            }
+        }
+    }
+}
+
+/// The mean and the standard deviation of a numeric column.
 #[derive(Clone, Copy, Debug)]
 struct Scale {
     mean: f64,
-    spread: f64,
+    deviation: f64,
 }
 
 impl Scale {
+    /// `None` for a categorical column.
     fn of(column: &Column, rows: &[usize]) -> Option<Self> {
         let Values::Numeric(_) = column.values() else { return None };
         let values: Vec<_> = rows.iter().filter_map(|&row| column.get(row)).collect();
         let count = values.len().max(1) as f64;
         let mean = values.iter().map(|value| value / count).sum();
-        let spread =
-            values.iter().fold(0.0, |sum, value| libm::hypot(sum, value - mean)) / count.sqrt();
-        Some(Self { mean, spread: spread.max(1e-12 * f64::abs(mean)).max(f64::MIN_POSITIVE) })
+        // `hypot` avoids the overflow of squaring huge values.
+        let norm = values.iter().fold(0.0, |norm, value| libm::hypot(norm, value - mean));
+        let deviation = (norm / count.sqrt()).max(1e-12 * f64::abs(mean)).max(f64::MIN_POSITIVE);
+        Some(Self { mean, deviation })
     }
 
     fn standardise(self, value: f64) -> f64 {
         // A column that was constant in training must not send a new value to infinity.
-        ((value - self.mean) / self.spread).clamp(-1e6, 1e6)
+        ((value - self.mean) / self.deviation).clamp(-1e6, 1e6)
     }
 }
 
 fn state_count(column: &Column) -> Option<usize> {
-    Some(column.categories().ok()?.0.state_count())
+    let (variable, _) = column.categories().ok()?;
+    Some(variable.state_count())
 }
 
 impl Regressor {
     /// Fits to those of `rows` where `target` is present.
     pub fn fit(target: &Column, predictors: &[&Column], rows: &[usize]) -> Self {
-        let (rows, answers): (Vec<_>, Vec<_>) =
+        let (rows, targets): (Vec<_>, Vec<_>) =
             rows.iter().filter_map(|&row| Some((row, target.get(row)?))).unzip();
-        let mut features = 1;
-        let place = |column: &&Column| {
-            let first = features;
-            features += state_count(column).map_or(1, |states| states + 1);
-            (first, Scale::of(column, &rows))
-        };
-        let layout = predictors.iter().map(place).collect();
-        let outputs = state_count(target).unwrap_or(1);
+        // Feature 0 is the intercept.
+        let mut feature_count = 1;
+        let mut encodings = Vec::new();
+        for column in predictors {
+            encodings
+                .push(Encoding { first_feature: feature_count, scale: Scale::of(column, &rows) });
+            feature_count += state_count(column).map_or(1, |states| states + 1);
+        }
         let mut model = Self {
-            target: Scale::of(target, &rows),
-            outputs,
-            predictors: layout,
+            target_scale: Scale::of(target, &rows),
+            output_count: state_count(target).unwrap_or(1),
+            encodings,
             weights: Vec::new(),
             converged: false,
         };
         let design: Vec<_> = rows.iter().flat_map(|&row| model.features(predictors, row)).collect();
-        let minimum =
-            minimise(features * outputs, |weights| model.loss(weights, &design, &answers));
-        (model.weights, model.converged) = (minimum.point, minimum.converged);
+        let loss = |weights: &[f64]| model.loss_and_gradient(weights, &design, &targets);
+        let minimum = minimise(feature_count * model.output_count, loss);
+        model.weights = minimum.point;
+        model.converged = minimum.converged;
         model
     }
 
@@ -83,66 +125,77 @@ impl Regressor {
 
     /// For one row of columns like those fitted: the expected number, or the probability of each state.
     pub fn predict(&self, predictors: &[&Column], row: usize) -> Vec<f64> {
-        let mut outputs = vec![0.0; self.outputs];
-        self.forward(
-            &self.weights,
-            &self.features(predictors, row).collect::<Vec<_>>(),
-            &mut outputs,
-        );
-        self.target.map_or(outputs.clone(), |scale| vec![scale.mean + scale.spread * outputs[0]])
+        let features: Vec<_> = self.features(predictors, row).collect();
+        let mut outputs = vec![0.0; self.output_count];
+        self.evaluate(&self.weights, &features, &mut outputs);
+        match self.target_scale {
+            Some(scale) => vec![scale.mean + scale.deviation * outputs[0]],
+            None => outputs,
+        }
     }
 
-    /// The one feature that each predictor sets in `row`, with its value.
-    fn features(&self, predictors: &[&Column], row: usize) -> impl Iterator<Item = (usize, f64)> {
-        let feature =
-            move |(&(first, scale), column): (&(usize, Option<Scale>), &&Column)| match scale {
-                Some(scale) => {
-                    (first, column.get(row).map_or(0.0, |value| scale.standardise(value)))
-                }
-                None => (first + column.get(row).map_or(0, |state| state as usize + 1), 1.0),
-            };
-        [(0, 1.0)].into_iter().chain(self.predictors.iter().zip(predictors).map(feature))
+    /// The intercept, and the one feature that each predictor sets in `row`.
+    fn features(&self, predictors: &[&Column], row: usize) -> impl Iterator<Item = Feature> {
+        let encoded = self.encodings.iter().zip(predictors);
+        let features = encoded.map(move |(encoding, column)| encoding.feature(column.get(row)));
+        [INTERCEPT].into_iter().chain(features)
     }
 
-    fn forward(&self, weights: &[f64], features: &[(usize, f64)], outputs: &mut [f64]) {
-        for (place, output) in outputs.iter_mut().enumerate() {
+    /// Writes the standardised number, or the probability of each state, to `outputs`.
+    fn evaluate(&self, weights: &[f64], features: &[Feature], outputs: &mut [f64]) {
+        for (state, output) in outputs.iter_mut().enumerate() {
             *output = features
                 .iter()
-                .map(|&(feature, value)| weights[feature * self.outputs + place] * value)
+                .map(|feature| weights[feature.number * self.output_count + state] * feature.value)
                 .sum();
         }
-        if self.target.is_none() {
-            let largest = outputs.iter().copied().fold(f64::MIN, f64::max);
-            outputs.iter_mut().for_each(|output| *output = libm::exp(*output - largest));
-            let total: f64 = outputs.iter().sum();
-            outputs.iter_mut().for_each(|output| *output /= total);
+        if self.target_scale.is_none() {
+            softmax(outputs);
         }
     }
 
-    fn loss(&self, weights: &[f64], design: &[(usize, f64)], answers: &[f64]) -> (f64, Vec<f64>) {
-        // The intercept is all but free. Its slight penalty keeps a state that was never seen possible.
-        let penalty = |place: usize| if place < self.outputs { 0.01 } else { RIDGE };
+    /// The negative log posterior of the `weights`. `design` has the features of one row after another.
+    fn loss_and_gradient(
+        &self,
+        weights: &[f64],
+        design: &[Feature],
+        targets: &[f64],
+    ) -> (f64, Vec<f64>) {
+        let ridge = |index: usize| if index < self.output_count { INTERCEPT_RIDGE } else { RIDGE };
         let mut gradient: Vec<_> =
-            weights.iter().enumerate().map(|(place, weight)| penalty(place) * weight).collect();
+            weights.iter().enumerate().map(|(index, weight)| ridge(index) * weight).collect();
         let mut loss = 0.5 * gradient.iter().zip(weights).map(|(a, b)| a * b).sum::<f64>();
-        let mut errors = vec![0.0; self.outputs];
-        for (features, &answer) in design.chunks_exact(self.predictors.len() + 1).zip(answers) {
-            self.forward(weights, features, &mut errors);
-            if let Some(scale) = self.target {
-                errors[0] -= scale.standardise(answer);
+        let mut errors = vec![0.0; self.output_count];
+        for (features, &target) in design.chunks_exact(self.encodings.len() + 1).zip(targets) {
+            self.evaluate(weights, features, &mut errors);
+            if let Some(scale) = self.target_scale {
+                errors[0] -= scale.standardise(target);
                 loss += 0.5 * errors[0] * errors[0];
             } else {
-                loss -= libm::log(errors[answer as usize]);
-                errors[answer as usize] -= 1.0;
+                loss -= libm::log(errors[target as usize]);
+                errors[target as usize] -= 1.0;
             }
-            for &(feature, value) in features {
-                gradient[feature * self.outputs..]
-                    .iter_mut()
-                    .zip(&errors)
-                    .for_each(|(sum, error)| *sum += error * value);
+            for feature in features {
+                add_scaled(
+                    &mut gradient[feature.number * self.output_count..],
+                    feature.value,
+                    &errors,
+                );
             }
         }
         (loss, gradient)
+    }
+}
+
+#[inline]
+fn softmax(values: &mut [f64]) {
+    let largest = values.iter().copied().fold(f64::MIN, f64::max);
+    for value in values.iter_mut() {
+        *value = libm::exp(*value - largest);
+    }
+    let total: f64 = values.iter().sum();
+    for value in values {
+        *value /= total;
     }
 }
 

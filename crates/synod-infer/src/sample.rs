@@ -6,20 +6,20 @@ use synod_data::{Column, Table};
 use crate::{Model, Network};
 
 impl Model {
-    /// Draws independent rows; a multinet's include its selector.
+    /// Draws independent rows by forward sampling; a multinet's include its selector.
     pub fn sample(&self, rows: usize, rng: &mut impl Rng) -> Table {
         let mut columns = vec![vec![0; rows]; self.variables().len()];
-        let mut rows_of = vec![Vec::new(); self.networks().len()];
+        let mut rows_by_network = vec![Vec::new(); self.networks().len()];
         match self.selector() {
             Some(selector) => {
                 for (row, component) in columns[selector].iter_mut().enumerate() {
                     *component = quantile(self.weights(), rng.random());
-                    rows_of[usize::from(*component)].push(row);
+                    rows_by_network[usize::from(*component)].push(row);
                 }
             }
-            None => rows_of[0].extend(0..rows),
+            None => rows_by_network[0].extend(0..rows),
         }
-        for (network, rows) in self.networks().iter().zip(rows_of) {
+        for (network, rows) in self.networks().iter().zip(rows_by_network) {
             for node in network.dag().topological_order() {
                 for &row in &rows {
                     columns[node][row] =
@@ -48,8 +48,10 @@ impl Network {
     }
 }
 
-/// Never returns a state of probability zero, even where the row sums to just under 1.
-pub(crate) fn quantile(probabilities: &[f64], mut rest: f64) -> u8 {
+/// The state at which the running sum of the `probabilities` passes `chance`. It is never a state of
+/// probability zero, even where they sum to just under 1.
+pub(crate) fn quantile(probabilities: &[f64], chance: f64) -> u8 {
+    let mut rest = chance;
     let mut chosen = 0;
     for (state, &p) in probabilities.iter().enumerate().filter(|&(_, &p)| p > 0.0) {
         chosen = state;

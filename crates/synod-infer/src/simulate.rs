@@ -5,11 +5,11 @@ use rand::{Rng, RngExt};
 use synod_data::{Column, GAP, Index, Table, Values};
 use synod_graph::Dag;
 
-use crate::fit::fit_counts;
+use crate::estimate::{count_families, estimate};
 use crate::sample::quantile;
 use crate::{FitError, Model, Regressor, Smoothing};
 
-/// Fits `dag` to `table` and draws a table with the same columns, rows and gaps.
+/// Fits `dag` to `table` and draws a table with the same columns, rows and missing values.
 ///
 /// A categorical table is fitted by counting. With numbers, each variable is regressed on its
 /// parents, and a number gets a residual of the real rows as its noise.
@@ -25,25 +25,30 @@ pub fn simulate_like_checked(
 ) -> Result<(Table, bool), FitError> {
     let (drawn, converged) = match table.variables() {
         Ok(variables) => {
-            let network =
-                fit_counts(&variables, dag, &Index::new(table), Smoothing::PerTable(1.0))?;
+            let counts = count_families(&variables, dag, &Index::new(table))?;
+            let network = estimate(&variables, dag, counts, Smoothing::PerTable(1.0))?;
             (Model::from(network).sample(table.row_count(), rng).columns().to_vec(), true)
         }
-        Err(_) => by_regression(table, dag, rng),
+        Err(_) => draw_by_regression(table, dag, rng),
     };
-    let blank =
-        |(drawn, real): (&Column, &Column)| like(real, |row| real.get(row).and(drawn.get(row)));
-    let columns = drawn.iter().zip(table.columns()).map(blank).collect();
+    let with_missing_values = |(drawn, real): (&Column, &Column)| {
+        column_like(real, |row| real.get(row).and(drawn.get(row)))
+    };
+    let columns = drawn.iter().zip(table.columns()).map(with_missing_values).collect();
     Ok((Table::new(columns).expect("the shape is unchanged"), converged))
 }
 
-fn by_regression(table: &Table, dag: &Dag, rng: &mut impl Rng) -> (Vec<Column>, bool) {
-    let (real, rows) = (table.columns(), Vec::from_iter(0..table.row_count()));
-    let (mut drawn, mut converged) = (real.to_vec(), true);
+/// The drawn columns, and whether every regression converged.
+fn draw_by_regression(table: &Table, dag: &Dag, rng: &mut impl Rng) -> (Vec<Column>, bool) {
+    let real = table.columns();
+    let rows = Vec::from_iter(0..table.row_count());
+    // Each column is replaced after its parents are.
+    let mut drawn = real.to_vec();
+    let mut converged = true;
     for node in dag.topological_order() {
-        let [real_parents, drawn_parents] = [real, &drawn].map(|columns| {
-            dag.parents(node).iter().map(|&parent| &columns[parent]).collect::<Vec<_>>()
-        });
+        let real_parents: Vec<_> = dag.parents(node).iter().map(|&parent| &real[parent]).collect();
+        let drawn_parents: Vec<_> =
+            dag.parents(node).iter().map(|&parent| &drawn[parent]).collect();
         let regressor = Regressor::fit(&real[node], &real_parents, &rows);
         converged &= regressor.converged();
         drawn[node] = if let Values::Numeric(_) = real[node].values() {
@@ -51,36 +56,37 @@ fn by_regression(table: &Table, dag: &Dag, rng: &mut impl Rng) -> (Vec<Column>, 
                 Some(real[node].get(row)? - regressor.predict(&real_parents, row)[0])
             };
             let residuals: Vec<_> = rows.iter().filter_map(residual).collect();
-            like(&real[node], |row| {
-                Some(regressor.predict(&drawn_parents, row)[0] + residuals.choose(rng)?)
+            column_like(&real[node], |row| {
+                let mean = regressor.predict(&drawn_parents, row)[0];
+                Some(mean + residuals.choose(rng)?)
             })
         } else {
-            like(&real[node], |row| {
-                Some(quantile(&regressor.predict(&drawn_parents, row), rng.random()).into())
+            column_like(&real[node], |row| {
+                let probabilities = regressor.predict(&drawn_parents, row);
+                Some(quantile(&probabilities, rng.random()).into())
             })
         };
     }
     (drawn, converged)
 }
 
-/// A column of the same kind as `model`, with each row's number or code.
-fn like(model: &Column, value: impl FnMut(usize) -> Option<f64>) -> Column {
-    let values = (0..model.row_count()).map(value);
-    match model.values() {
-        Values::Numeric(_) => Column::numeric(
-            model.name(),
-            values
-                .map(|value| value.filter(|value| value.is_finite()).unwrap_or(f64::NAN))
-                .collect(),
-        ),
+/// A column of the same name and kind as `template`. `value_in` gives each row's number or code.
+fn column_like(template: &Column, value_in: impl FnMut(usize) -> Option<f64>) -> Column {
+    let values = (0..template.row_count()).map(value_in);
+    let column = match template.values() {
+        Values::Numeric(_) => {
+            let numbers =
+                values.map(|value| value.filter(|value| value.is_finite()).unwrap_or(f64::NAN));
+            Column::numeric(template.name(), numbers.collect())
+        }
         Values::Categorical(variable, _) => {
             let codes = values.map(|code| code.map_or(GAP, |code| code as u8)).collect();
-            if model.is_ordinal() {
+            if template.is_ordinal() {
                 Column::ordinal(variable.clone(), codes)
             } else {
                 Column::categorical(variable.clone(), codes)
             }
         }
-    }
-    .expect("the values are the column's")
+    };
+    column.expect("the values are the column's")
 }

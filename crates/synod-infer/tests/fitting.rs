@@ -2,7 +2,7 @@
 
 use synod_data::{Column, Monitor, Table, Variable, random_stream};
 use synod_graph::Dag;
-use synod_infer::{Model, Network, Smoothing, Unconverged, fit, simulate_like};
+use synod_infer::{Cpt, Model, Network, Smoothing, Unconverged, fit, simulate_like};
 use synod_testkit::{
     assert_all_close, random_dag, random_network, random_variables, sample, simulate, table_of,
     with_gaps,
@@ -14,7 +14,7 @@ fn fitted(table: &Table, arcs: &[(usize, usize)], smoothing: Smoothing) -> Netwo
 }
 
 #[test]
-fn smoothing_adds_imaginary_rows() {
+fn smoothing_adds_pseudocounts() {
     let table = table_of(&[("a", "0001"), ("b", "0010")]).select(&[0, 1, 2]);
     for (smoothing, expected) in [
         (Smoothing::PerCell(0.0), [2.0 / 3.0, 1.0 / 3.0, 0.5, 0.5]),
@@ -59,14 +59,12 @@ fn a_family_of_thirty_parents_is_refused_by_name() {
 
 #[test]
 fn guided_tables_predict_better_where_rows_are_few() {
-    use synod_infer::{Cpt, Network};
-    let variables = synod_testkit::random_variables(8, 2..=2, 1);
+    let variables = random_variables(8, 2..=2, 1);
     let mut tables = vec![Cpt::new(vec![], vec![0.5, 0.5]); 7];
     let chances = (0..128_u32).map(|parents| 0.05 + 0.9 * f64::from(parents.count_ones()) / 7.0);
     tables.push(Cpt::new((0..7).collect(), chances.flat_map(|p| [1.0 - p, p]).collect()));
     let truth = Network::new(variables, tables).unwrap();
-    let (training, unseen) =
-        (synod_testkit::sample(&truth, 200, 1), synod_testkit::sample(&truth, 2000, 2));
+    let (training, unseen) = (sample(&truth, 200, 1), sample(&truth, 2000, 2));
     let loss = |network: &Network| {
         -network.ln_probabilities(&unseen.codes().unwrap()).iter().sum::<f64>() / 2000.0
     };
@@ -78,7 +76,8 @@ fn guided_tables_predict_better_where_rows_are_few() {
 
 #[test]
 fn em_says_that_it_did_not_converge_where_it_missed_the_maximum() {
-    // Rows without `b` say nothing about it, so the maximum is that of the complete rows. They only slow EM down.
+    // Rows without `b` say nothing about it, so the maximum is that of the complete rows.
+    // They only slow EM down.
     for (gaps, is_reached) in [(8, true), (8000, false)] {
         let (a, b) =
             (format!("00001111{}", "0".repeat(gaps)), format!("00010111{}", ".".repeat(gaps)));

@@ -12,8 +12,11 @@ fn enumerate(model: &Model, variables: &[usize], evidence: &[(usize, u8)]) -> Ve
     let counts: Vec<_> = model.variables().iter().map(Variable::state_count).collect();
     let mut table = vec![0.0; variables.iter().map(|&variable| counts[variable]).product()];
     for mut code in 0..counts.iter().product() {
-        let states: Vec<usize> =
-            counts.iter().map(|count| (code % count, code /= count).0).collect();
+        let mut states = Vec::new();
+        for count in &counts {
+            states.push(code % count);
+            code /= count;
+        }
         if evidence.iter().all(|&(variable, state)| states[variable] == usize::from(state)) {
             let place = |axes: &[usize]| {
                 axes.iter().fold(0, |place, &axis| place * counts[axis] + states[axis])

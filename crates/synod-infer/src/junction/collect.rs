@@ -1,20 +1,24 @@
 //! The pass from the leaves to the roots, which yields the probability of the evidence.
 
-use super::Situation;
 use super::arithmetic::{Arithmetic, Logarithmic, Plain};
+use super::cell_map::CellMap;
+use super::cliques::Clique;
+use super::conditioned::Conditioned;
 use super::product::{Factors, Product};
-use super::tree::Tree;
-use super::walk::Walk;
+use super::tree::JunctionTree;
 
 /// A tree after the upward pass.
 pub(crate) struct Collected<'a> {
-    pub(super) tree: &'a Tree,
-    pub(super) situation: Situation<'a>,
-    /// What each clique told its parent: its product summed to its separator, over the largest such sum.
+    pub(super) tree: &'a JunctionTree,
+    pub(super) conditioned: Conditioned<'a>,
+    /// Each clique's message to its parent: its product, marginalised to its separator and scaled so
+    /// that the largest entry is one.
     pub(super) messages: Vec<Vec<f64>>,
-    pub(super) largest: Vec<f64>,
+    /// What each message was divided by.
+    pub(super) message_scales: Vec<f64>,
+    /// Whether messages and scales are logarithms.
     pub(super) is_logarithmic: bool,
-    /// The log probability of the evidence, joined with the mode where cliques maximise.
+    /// The log probability of the evidence, together with the mode where cliques maximise.
     pub(crate) ln_probability: f64,
 }
 
@@ -24,105 +28,117 @@ enum Stop {
     MayUnderflow,
 }
 
-impl Tree {
+impl JunctionTree {
     /// Multiplies in the tables and passes messages up; `None` if the evidence is impossible.
-    pub(crate) fn collect<'a>(&'a self, situation: Situation<'a>) -> Option<Collected<'a>> {
-        match self.collect_in::<Plain>(situation) {
-            Err(Stop::MayUnderflow) => self
-                .collect_in::<Logarithmic>(situation)
-                .ok()
-                .map(|own| Collected { is_logarithmic: true, ..own }),
+    pub(crate) fn collect<'a>(&'a self, conditioned: Conditioned<'a>) -> Option<Collected<'a>> {
+        match self.collect_in::<Plain>(conditioned) {
+            Err(Stop::MayUnderflow) => {
+                let collected = self.collect_in::<Logarithmic>(conditioned).ok()?;
+                Some(Collected { is_logarithmic: true, ..collected })
+            }
             outcome => outcome.ok(),
         }
     }
 
     fn collect_in<'a, A: Arithmetic>(
         &'a self,
-        situation: Situation<'a>,
+        conditioned: Conditioned<'a>,
     ) -> Result<Collected<'a>, Stop> {
-        let ln_probability = self.ln_constants(situation);
+        let ln_probability = self.ln_observed_families(conditioned);
         if ln_probability == f64::NEG_INFINITY {
             return Err(Stop::Impossible);
         }
         let mut collected = Collected {
             tree: self,
-            situation,
+            conditioned,
             messages: Vec::new(),
-            largest: Vec::new(),
+            message_scales: Vec::new(),
             is_logarithmic: false,
             ln_probability,
         };
-        let (mut product, mut upward, mut smallest) =
-            (Product::default(), Walk::default(), Vec::new());
+        let mut product = Product::default();
+        let mut to_separator = CellMap::default();
+        // The smallest positive entry of each message so far.
+        let mut message_minima = Vec::new();
         for (number, clique) in self.cliques.iter().enumerate() {
-            let floors = clique.tables.iter().map(|&node| A::of(situation.network.smallest[node]));
-            if floors
-                .chain(clique.children.iter().map(|&child| smallest[child]))
-                .fold(A::ONE, A::times)
-                < A::FLOOR
-            {
+            if may_underflow::<A>(clique, conditioned, &message_minima) {
                 return Err(Stop::MayUnderflow);
             }
+            let separator = clique.separator().iter().copied();
+            let size = separator.clone().map(|member| conditioned.state_counts[member]).product();
+            let mut message = vec![A::ZERO; size];
             let factors = collected.factors(number);
-            let mut totals = vec![
-                A::ZERO;
-                clique
-                    .separator()
-                    .iter()
-                    .map(|&member| situation.state_counts[member])
-                    .product()
-            ];
-            upward.aim(situation, &clique.scope, clique.separator().iter().copied());
-            product.aim(factors, &clique.scope);
-            product.for_each_block::<A>(factors, &upward, None, |block, cells, _| {
-                match clique.maximises {
-                    true => upward.scatter(block, cells, &mut totals, f64::max),
-                    false => upward.scatter(block, cells, &mut totals, A::plus),
+            to_separator.align(conditioned, &clique.scope, separator);
+            product.align(factors, &clique.scope);
+            product.for_each_block::<A>(factors, &to_separator, None, |block, cells, _| {
+                if clique.maximises {
+                    to_separator.scatter(block, cells, &mut message, f64::max);
+                } else {
+                    to_separator.scatter(block, cells, &mut message, A::plus);
                 }
             });
-            let (low, high) = extremes(&totals, A::ZERO);
-            if high == A::ZERO {
+            let (smallest, largest) = extremes(&message, A::ZERO);
+            if largest == A::ZERO {
                 return Err(Stop::Impossible);
             }
-            let scale = A::over(A::ONE, high);
-            totals.iter_mut().for_each(|total| *total = A::times(*total, scale));
-            smallest.push(A::times(low, scale));
-            collected.ln_probability += A::ln(high);
-            collected.messages.push(totals);
-            collected.largest.push(high);
+            let reciprocal = A::over(A::ONE, largest);
+            for entry in &mut message {
+                *entry = A::times(*entry, reciprocal);
+            }
+            message_minima.push(A::times(smallest, reciprocal));
+            collected.ln_probability += A::ln(largest);
+            collected.messages.push(message);
+            collected.message_scales.push(largest);
         }
         Ok(collected)
     }
 
-    fn ln_constants(&self, Situation { network, observed, .. }: Situation<'_>) -> f64 {
-        let state =
+    /// The log of the product of the tables whose whole family is observed.
+    fn ln_observed_families(&self, Conditioned { network, observed, .. }: Conditioned<'_>) -> f64 {
+        let state_of =
             |variable: usize| observed[variable].expect("the tree was built for this evidence");
-        let probability = |node: usize| {
-            network.tables()[node].probabilities()
-                [network.row_start(node, state) + usize::from(state(node))]
-        };
-        self.constants.iter().fold(0.0, |sum, &node| sum + libm::log(probability(node)))
+        let mut sum = 0.0;
+        for &node in &self.observed_families {
+            sum += libm::log(network.tables()[node].probabilities()[network.cell(node, state_of)]);
+        }
+        sum
     }
 }
 
 impl Collected<'_> {
     pub(super) fn factors(&self, number: usize) -> Factors<'_> {
-        Factors { tree: self.tree, number, situation: self.situation, messages: &self.messages }
+        Factors { tree: self.tree, number, conditioned: self.conditioned, messages: &self.messages }
     }
 }
 
-/// The smallest value above `zero`, and the largest. Lanes without branches let the compiler vectorise this.
+/// Whether the product of the smallest positive entries of a clique's factors is below the safe limit.
+fn may_underflow<A: Arithmetic>(
+    clique: &Clique,
+    conditioned: Conditioned<'_>,
+    message_minima: &[f64],
+) -> bool {
+    let table_minima = &conditioned.network.smallest_positive;
+    let of_tables = clique.tables.iter().map(|&node| A::from_probability(table_minima[node]));
+    let of_messages = clique.children.iter().map(|&child| message_minima[child]);
+    of_tables.chain(of_messages).fold(A::ONE, A::times) < A::UNDERFLOW_LIMIT
+}
+
+/// The smallest value above `zero`, and the largest. Four lanes without branches let the compiler
+/// vectorise this.
 fn extremes(values: &[f64], zero: f64) -> (f64, f64) {
-    let (mut lows, mut highs) = ([f64::INFINITY; 4], [zero; 4]);
-    let mut take = |group: &[f64]| {
+    let mut lows = [f64::INFINITY; 4];
+    let mut highs = [zero; 4];
+    let mut update_lanes = |group: &[f64]| {
         for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(group) {
-            let possible = if value > zero { value } else { f64::INFINITY };
-            *low = if possible < *low { possible } else { *low };
+            let positive = if value > zero { value } else { f64::INFINITY };
+            *low = if positive < *low { positive } else { *low };
             *high = if value > *high { value } else { *high };
         }
     };
     let (groups, rest) = values.as_chunks::<4>();
-    groups.iter().for_each(|group| take(group));
-    take(rest);
+    for group in groups {
+        update_lanes(group);
+    }
+    update_lanes(rest);
     (lows.into_iter().fold(f64::INFINITY, f64::min), highs.into_iter().fold(zero, f64::max))
 }

@@ -1,10 +1,12 @@
-//! The pass from the roots to the leaves, which yields posteriors or the mode.
+//! The pass from the roots to the leaves, which yields the posteriors.
 
-use super::Situation;
+use std::mem::take;
+
 use super::arithmetic::{Arithmetic, Logarithmic, Plain};
+use super::cell_map::CellMap;
+use super::cliques::Clique;
 use super::collect::Collected;
-use super::product::{Factors, Product};
-use super::walk::Walk;
+use super::product::Product;
 
 impl Collected<'_> {
     /// Adds `weight` times the posterior over each of the tree's `scopes` to that scope's table.
@@ -14,18 +16,22 @@ impl Collected<'_> {
         weight: f64,
         tables: &mut [impl AsMut<[f64]>],
     ) {
-        let tables = &mut tables.iter_mut().map(AsMut::as_mut).collect::<Vec<_>>();
-        let mut walk = Walk::default();
-        for &scope in &self.tree.unhosted {
-            walk.aim(self.situation, &[], scopes[scope].iter().copied());
-            walk.scatter(0, &[weight], tables[scope], Plain::plus);
+        let mut tables: Vec<_> = tables.iter_mut().map(AsMut::as_mut).collect();
+        // A wholly observed scope has all its weight in one cell.
+        let mut to_query = CellMap::default();
+        for &query in &self.tree.observed_queries {
+            to_query.align(self.conditioned, &[], scopes[query].iter().copied());
+            to_query.scatter(0, &[weight], tables[query], Plain::plus);
         }
-        match self.is_logarithmic {
-            true => self.distribute::<Logarithmic>(scopes, weight, tables),
-            false => self.distribute::<Plain>(scopes, weight, tables),
+        if self.is_logarithmic {
+            self.distribute::<Logarithmic>(scopes, weight, &mut tables);
+        } else {
+            self.distribute::<Plain>(scopes, weight, &mut tables);
         }
     }
 
+    /// The Hugin update: a clique's posterior is the product of its factors, times the posterior
+    /// over its separator, divided by the message that it sent up.
     fn distribute<A: Arithmetic>(
         mut self,
         scopes: &[Vec<usize>],
@@ -33,101 +39,76 @@ impl Collected<'_> {
         tables: &mut [&mut [f64]],
     ) {
         let cliques = &self.tree.cliques;
-        let mut needed = Vec::<bool>::new();
-        cliques.iter().for_each(|clique| {
-            needed.push(
-                !clique.hosted.is_empty() || clique.children.iter().any(|&child| needed[child]),
-            )
-        });
-        // For each clique, the posterior over its separator. Used ones are filled again, as new memory is slow.
-        let (mut above, mut spare) = (vec![Vec::new(); cliques.len()], Vec::<Vec<f64>>::new());
-        let (mut product, mut upward, mut to_scopes) =
-            (Product::default(), Walk::default(), Vec::new());
-        for (number, clique) in
-            cliques.iter().enumerate().rev().filter(|&(number, _)| needed[number])
-        {
-            let posterior = if clique.parent.is_some() {
-                std::mem::take(&mut above[number])
-            } else {
-                vec![weight]
+        let is_needed = leads_to_a_query(cliques);
+        // Posteriors cannot underflow harmfully, so they are plain numbers in either arithmetic.
+        let mut separator_posteriors = vec![Vec::new(); cliques.len()];
+        // Buffers are reused, as fresh memory is slow.
+        let mut spare_buffers = Vec::<Vec<f64>>::new();
+        let mut product = Product::default();
+        let mut to_separator = CellMap::default();
+        let mut to_queries = Vec::new();
+        for (number, clique) in cliques.iter().enumerate().rev() {
+            if !is_needed[number] {
+                continue;
+            }
+            let posterior = match clique.parent {
+                Some(_) => take(&mut separator_posteriors[number]),
+                None => vec![weight],
             };
-            let (mut ratios, largest) =
-                (std::mem::take(&mut self.messages[number]), self.largest[number]);
-            for (ratio, &p) in ratios.iter_mut().zip(&posterior) {
-                *ratio =
-                    if p > 0.0 { A::over(A::of(p), A::times(*ratio, largest)) } else { A::ZERO };
+            let mut ratios = take(&mut self.messages[number]);
+            into_update_ratios::<A>(&mut ratios, self.message_scales[number], &posterior);
+            spare_buffers.push(posterior);
+            for &child in clique.children.iter().filter(|&&child| is_needed[child]) {
+                let mut buffer = spare_buffers.pop().unwrap_or_default();
+                buffer.clear();
+                buffer.resize(self.messages[child].len(), 0.0);
+                separator_posteriors[child] = buffer;
             }
-            spare.push(posterior);
-            for &child in clique.children.iter().filter(|&&child| needed[child]) {
-                above[child] = spare.pop().unwrap_or_default();
-                above[child].clear();
-                above[child].resize(self.messages[child].len(), 0.0);
-            }
-            to_scopes.resize_with(to_scopes.len().max(clique.hosted.len()), Walk::default);
-            for (walk, &scope) in to_scopes.iter_mut().zip(&clique.hosted) {
-                walk.aim(self.situation, &clique.scope, scopes[scope].iter().copied());
-            }
-            upward.aim(self.situation, &clique.scope, clique.separator().iter().copied());
-            product.aim(self.factors(number), &clique.scope);
-            product.for_each_block::<A>(
-                self.factors(number),
-                &upward,
-                Some(&ratios),
-                |block, cells, to_children| {
-                    cells.iter_mut().for_each(|cell| *cell = A::plain(*cell));
-                    for (walk, &child) in to_children
-                        .iter()
-                        .zip(&clique.children)
-                        .filter(|&(_, &child)| needed[child])
-                    {
-                        walk.scatter(block, cells, &mut above[child], Plain::plus);
-                    }
-                    for (walk, &scope) in to_scopes.iter().zip(&clique.hosted) {
-                        walk.scatter(block, cells, tables[scope], Plain::plus);
-                    }
-                },
-            );
-        }
-    }
 
-    /// The observed states, and those of the mode for the maximised variables.
-    pub(crate) fn mode(&self) -> Vec<Option<u8>> {
-        if self.is_logarithmic { self.mode_in::<Logarithmic>() } else { self.mode_in::<Plain>() }
-    }
+            to_queries.resize_with(to_queries.len().max(clique.queries.len()), CellMap::default);
+            for (map, &query) in to_queries.iter_mut().zip(&clique.queries) {
+                map.align(self.conditioned, &clique.scope, scopes[query].iter().copied());
+            }
+            to_separator.align(self.conditioned, &clique.scope, clique.separator().iter().copied());
+            let factors = self.factors(number);
+            product.align(factors, &clique.scope);
 
-    fn mode_in<A: Arithmetic>(&self) -> Vec<Option<u8>> {
-        let (state_counts, mut states) =
-            (self.situation.state_counts, self.situation.observed.to_vec());
-        let (mut product, mut whole) = (Product::default(), Walk::default());
-        for (number, clique) in
-            self.tree.cliques.iter().enumerate().rev().filter(|(_, clique)| clique.maximises)
-        {
-            // A parent is settled before its children, so the separator counts as observed.
-            let (own, situation) =
-                (&clique.scope[..clique.own], Situation { observed: &states, ..self.situation });
-            let factors = Factors { situation, ..self.factors(number) };
-            whole.aim(situation, own, [].into_iter());
-            product.aim(factors, own);
-            let (mut best, mut highest) = (0, A::ZERO);
-            product.for_each_block::<A>(factors, &whole, None, |block, cells, _| {
-                let place = first_largest(cells.iter().copied());
-                if cells[place] > highest {
-                    (best, highest) = (block * cells.len() + place, cells[place]);
+            let marginalise = |block: usize, cells: &mut [f64], to_children: &[CellMap]| {
+                for cell in cells.iter_mut() {
+                    *cell = A::to_probability(*cell);
                 }
-            });
-            for &member in own.iter().rev() {
-                states[member] = Some((best % state_counts[member]) as u8);
-                best /= state_counts[member];
-            }
+                for (map, &child) in to_children.iter().zip(&clique.children) {
+                    if is_needed[child] {
+                        map.scatter(block, cells, &mut separator_posteriors[child], Plain::plus);
+                    }
+                }
+                for (map, &query) in to_queries.iter().zip(&clique.queries) {
+                    map.scatter(block, cells, tables[query], Plain::plus);
+                }
+            };
+            product.for_each_block::<A>(factors, &to_separator, Some(&ratios), marginalise);
         }
-        states
     }
 }
 
-/// The position of the first of the largest values.
-pub(crate) fn first_largest(values: impl Iterator<Item = f64>) -> usize {
-    values
-        .enumerate()
-        .fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
-        .0
+/// For each clique, whether a query is read from it or from one of its descendants.
+fn leads_to_a_query(cliques: &[Clique]) -> Vec<bool> {
+    let mut leads = Vec::<bool>::with_capacity(cliques.len());
+    for clique in cliques {
+        let through_child = clique.children.iter().any(|&child| leads[child]);
+        leads.push(through_child || !clique.queries.is_empty());
+    }
+    leads
+}
+
+/// Replaces a `message`, which was divided by `scale`, with the `posterior` over the unscaled
+/// message. Zero over zero is zero.
+fn into_update_ratios<A: Arithmetic>(message: &mut [f64], scale: f64, posterior: &[f64]) {
+    for (entry, &p) in message.iter_mut().zip(posterior) {
+        *entry = if p > 0.0 {
+            A::over(A::from_probability(p), A::times(*entry, scale))
+        } else {
+            A::ZERO
+        };
+    }
 }

@@ -3,20 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::MAX_JUNCTION_TREE_CELLS;
+use crate::MAX_JUNCTION_TREE_CELLS;
 
-/// What the next variable to go should keep smallest.
+/// What the choice of the next variable to eliminate minimises.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heuristic {
-    /// The new edges, each weighed by the states of its ends.
-    WeightedFill,
-    /// The number of new edges.
-    Fill,
+    /// The fill-in edges, each weighted by the state counts of its ends.
+    WeightedMinFill,
+    /// The number of fill-in edges.
+    MinFill,
     /// The cells of its clique.
-    Cells,
+    MinWeight,
 }
 
-/// A variable with its neighbours at the time it went.
+/// A variable with its neighbours at the time of its elimination.
 pub(super) struct Step {
     pub(super) variable: usize,
     pub(super) neighbors: Vec<usize>,
@@ -24,18 +24,32 @@ pub(super) struct Step {
 
 pub(super) struct Elimination<'a> {
     pub(super) state_counts: &'a [usize],
-    /// Variables that must go after all others.
-    pub(super) deferred: &'a [bool],
+    /// These variables are eliminated after all others, as sums must come before maxima.
+    pub(super) is_maximised: &'a [bool],
     pub(super) heuristic: Heuristic,
-    /// Ascending lists.
+    /// Each variable's neighbours, ascending.
     pub(super) neighbors: Vec<Vec<usize>>,
 }
 
-type Cost = (bool, u64, u64);
+/// A clique that alone passes the limit on the whole tree.
+pub(super) struct CliqueTooLarge {
+    pub(super) cells: f64,
+}
+
+/// The cost of eliminating a variable next. The fields are compared in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    is_maximised: bool,
+    fill: u64,
+    cells: u64,
+}
+
+/// The fill and the cells of a clique that is too large.
+const PAST_THE_LIMIT: u64 = u64::MAX;
 
 impl Elimination<'_> {
-    /// Eliminates `variables` greedily. Fails with the cells of the first clique past the limit.
-    pub(super) fn run(mut self, variables: &[usize]) -> Result<Vec<Step>, f64> {
+    /// Eliminates `variables` greedily.
+    pub(super) fn run(mut self, variables: &[usize]) -> Result<Vec<Step>, CliqueTooLarge> {
         let mut costs: Vec<Option<Cost>> = vec![None; self.neighbors.len()];
         let mut queue = BinaryHeap::new();
         let mut changed = variables.to_vec();
@@ -48,33 +62,34 @@ impl Elimination<'_> {
                 }
             }
             let Some(Reverse((cost, variable))) = queue.pop() else { return Ok(steps) };
+            // An entry stays in the queue after its cost has changed.
             if costs[variable] != Some(cost) {
                 continue;
             }
             costs[variable] = None;
             let neighbors = std::mem::take(&mut self.neighbors[variable]);
-            if cost.2 == u64::MAX {
-                return Err(neighbors
-                    .iter()
-                    .chain([&variable])
-                    .map(|&member| self.state_counts[member] as f64)
-                    .product());
+            if cost.cells == PAST_THE_LIMIT {
+                let clique = neighbors.iter().chain([&variable]);
+                let cells = clique.map(|&member| self.state_counts[member] as f64).product();
+                return Err(CliqueTooLarge { cells });
             }
-            self.join(variable, &neighbors, &mut changed);
+            self.fill_in(variable, &neighbors, &mut changed);
             steps.push(Step { variable, neighbors });
         }
     }
 
-    /// Joins the `neighbors` of a departing variable, and lists the variables whose cost changes.
-    fn join(&mut self, departing: usize, neighbors: &[usize], changed: &mut Vec<usize>) {
+    /// Removes a variable and joins its `neighbors`. Adds the variables whose cost may change to
+    /// `changed`.
+    fn fill_in(&mut self, eliminated: usize, neighbors: &[usize], changed: &mut Vec<usize>) {
         for &neighbor in neighbors {
-            self.neighbors[neighbor].retain(|&other| other != departing);
+            self.neighbors[neighbor].retain(|&other| other != eliminated);
         }
         changed.extend(neighbors);
         for (place, &a) in neighbors.iter().enumerate() {
             for &b in &neighbors[..place] {
                 let Err(slot) = self.neighbors[a].binary_search(&b) else { continue };
-                if self.heuristic != Heuristic::Cells {
+                // The new edge is no longer fill-in for the common neighbours of its ends.
+                if self.heuristic != Heuristic::MinWeight {
                     changed.extend(
                         self.neighbors[a].iter().filter(|&&common| self.adjacent(b, common)),
                     );
@@ -95,12 +110,13 @@ impl Elimination<'_> {
     fn cost(&self, variable: usize) -> Cost {
         let states = |member: usize| self.state_counts[member] as u64;
         let neighbors = &self.neighbors[variable];
+        let is_maximised = self.is_maximised[variable];
         let grow = |cells: u64, &member: &usize| {
             Some(cells * states(member)).filter(|&cells| cells <= MAX_JUNCTION_TREE_CELLS as u64)
         };
         // Stopping at the limit also spares a hub the quadratic count below.
         let Some(cells) = neighbors.iter().try_fold(states(variable), grow) else {
-            return (self.deferred[variable], u64::MAX, u64::MAX);
+            return Cost { is_maximised, fill: PAST_THE_LIMIT, cells: PAST_THE_LIMIT };
         };
         let pairs = neighbors
             .iter()
@@ -108,10 +124,10 @@ impl Elimination<'_> {
             .flat_map(|(place, &a)| neighbors[..place].iter().map(move |&b| (a, b)));
         let missing = pairs.filter(|&(a, b)| !self.adjacent(a, b));
         let fill = match self.heuristic {
-            Heuristic::WeightedFill => missing.map(|(a, b)| states(a) * states(b)).sum(),
-            Heuristic::Fill => missing.count() as u64,
-            Heuristic::Cells => 0,
+            Heuristic::WeightedMinFill => missing.map(|(a, b)| states(a) * states(b)).sum(),
+            Heuristic::MinFill => missing.count() as u64,
+            Heuristic::MinWeight => 0,
         };
-        (self.deferred[variable], fill, cells)
+        Cost { is_maximised, fill, cells }
     }
 }

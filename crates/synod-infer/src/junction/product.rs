@@ -1,88 +1,87 @@
 //! The product of a clique's factors, a block at a time.
 //!
-//! Multiplying again on the way down is faster than keeping the products, which would not fit the cache.
+//! The product is never stored. Multiplying again on the way down is faster, as the products of all
+//! cliques would not fit the cache.
 
-use super::Situation;
 use super::arithmetic::Arithmetic;
-use super::tree::Tree;
-use super::walk::Walk;
+use super::cell_map::CellMap;
+use super::conditioned::Conditioned;
+use super::tree::JunctionTree;
+
+/// The factors of one clique: the messages from its children, and its tables.
+#[derive(Clone, Copy)]
+pub(super) struct Factors<'a> {
+    pub(super) tree: &'a JunctionTree,
+    /// The number of the clique.
+    pub(super) number: usize,
+    pub(super) conditioned: Conditioned<'a>,
+    /// The message that each clique sent to its parent.
+    pub(super) messages: &'a [Vec<f64>],
+}
 
 /// Buffers that serve one clique after another.
 #[derive(Default)]
 pub(super) struct Product {
-    /// For each message from a child, then for each table.
-    walks: Vec<Walk>,
+    /// One for each message from a child, then one for each table.
+    maps: Vec<CellMap>,
+    /// The current block.
     cells: Vec<f64>,
 }
 
 impl Product {
-    /// Lines up the factors of clique `number` with `scope`, which holds those of its variables that are free.
-    pub(super) fn aim(
-        &mut self,
-        Factors { tree, number, situation, .. }: Factors<'_>,
-        scope: &[usize],
-    ) {
+    /// Prepares the product of the `factors` over `scope`, the unobserved variables of their clique.
+    pub(super) fn align(&mut self, factors: Factors<'_>, scope: &[usize]) {
+        let Factors { tree, number, conditioned, .. } = factors;
         let clique = &tree.cliques[number];
-        self.walks.resize_with(
-            self.walks.len().max(clique.children.len() + clique.tables.len()),
-            Walk::default,
-        );
-        let (messages, tables) = self.walks.split_at_mut(clique.children.len());
-        for (walk, &child) in messages.iter_mut().zip(&clique.children) {
-            walk.aim(situation, scope, tree.cliques[child].separator().iter().copied());
+        let factor_count = clique.children.len() + clique.tables.len();
+        self.maps.resize_with(self.maps.len().max(factor_count), CellMap::default);
+        let (to_messages, to_tables) = self.maps.split_at_mut(clique.children.len());
+        for (map, &child) in to_messages.iter_mut().zip(&clique.children) {
+            map.align(conditioned, scope, tree.cliques[child].separator().iter().copied());
         }
-        for (walk, &node) in tables.iter_mut().zip(&clique.tables) {
-            walk.aim(situation, scope, situation.network.family(node));
+        for (map, &node) in to_tables.iter_mut().zip(&clique.tables) {
+            map.align(conditioned, scope, conditioned.network.family(node));
         }
     }
 
-    /// Calls `visit` with each block that is not all zero, its number and the walks of the messages.
-    /// The product starts from `first`, or else from ones. `outer` is any walk over the same scope.
+    /// Calls `visit` with the number and the cells of each block, and the maps to the children's
+    /// separators. A block is skipped once it is found to be all zero.
+    ///
+    /// `to_initial` is a map from the same scope. The product starts from the table `initial` that it
+    /// leads to, or else from ones.
     #[inline(always)]
     pub(super) fn for_each_block<A: Arithmetic>(
         &mut self,
         factors: Factors<'_>,
-        outer: &Walk,
-        first: Option<&[f64]>,
-        mut visit: impl FnMut(usize, &mut [f64], &[Walk]),
+        to_initial: &CellMap,
+        initial: Option<&[f64]>,
+        mut visit: impl FnMut(usize, &mut [f64], &[CellMap]),
     ) {
-        let Factors { tree, number, situation, messages } = factors;
-        let (clique, cells) = (&tree.cliques[number], &mut self.cells);
-        let (of_messages, of_tables) = self.walks.split_at(clique.children.len());
+        let Factors { tree, number, conditioned, messages } = factors;
+        let clique = &tree.cliques[number];
+        let cells = &mut self.cells;
+        let (to_messages, to_tables) = self.maps.split_at(clique.children.len());
         let is_zero = |cells: &[f64]| cells.iter().all(|&cell| cell == A::ZERO);
-        cells.resize(outer.block_length(), 0.0);
-        'blocks: for block in 0..outer.block_count() {
-            match first {
-                Some(table) => outer.gather(block, cells, table, |_, entry| entry),
+        cells.resize(to_initial.block_length(), 0.0);
+        'blocks: for block in 0..to_initial.block_count() {
+            match initial {
+                Some(table) => to_initial.gather(block, cells, table, |_, entry| entry),
                 None => cells.fill(A::ONE),
             }
-            for (walk, &child) in of_messages.iter().zip(&clique.children) {
+            for (map, &child) in to_messages.iter().zip(&clique.children) {
                 if is_zero(cells) {
                     continue 'blocks;
                 }
-                walk.gather(block, cells, &messages[child], A::times);
+                map.gather(block, cells, &messages[child], A::times);
             }
-            for (walk, &node) in of_tables.iter().zip(&clique.tables) {
+            for (map, &node) in to_tables.iter().zip(&clique.tables) {
                 if is_zero(cells) {
                     continue 'blocks;
                 }
-                walk.gather(
-                    block,
-                    cells,
-                    situation.network.tables()[node].probabilities(),
-                    |cell, p| A::times(cell, A::of(p)),
-                );
+                let table = conditioned.network.tables()[node].probabilities();
+                map.gather(block, cells, table, |cell, p| A::times(cell, A::from_probability(p)));
             }
-            visit(block, cells, of_messages);
+            visit(block, cells, to_messages);
         }
     }
-}
-
-/// Where the factors of one clique are.
-#[derive(Clone, Copy)]
-pub(super) struct Factors<'a> {
-    pub(super) tree: &'a Tree,
-    pub(super) number: usize,
-    pub(super) situation: Situation<'a>,
-    pub(super) messages: &'a [Vec<f64>],
 }

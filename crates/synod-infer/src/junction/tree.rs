@@ -1,132 +1,94 @@
-//! The shape of a junction tree. It depends on which variables are observed, not on their states.
+//! The structure of a junction tree. It depends on which variables are observed, not on their states.
 
-use super::Situation;
-use super::elimination::{Elimination, Heuristic, Step};
-use crate::QueryError;
-
-/// The most cells in all cliques of one junction tree.
-pub const MAX_JUNCTION_TREE_CELLS: usize = 1 << 28;
+use super::cliques::{Clique, Triangulation};
+use super::conditioned::Conditioned;
+use super::elimination::{Elimination, Heuristic};
+use crate::{MAX_JUNCTION_TREE_CELLS, QueryError};
 
 /// With fewer cells than this for each variable, seeking a better order costs more than it saves.
 const CELLS_WORTH_A_SECOND_TRY: f64 = 2000.0;
 
-#[derive(Default)]
-pub(super) struct Clique {
-    /// In the order of elimination, the first varying slowest in the clique's table.
-    pub(super) scope: Vec<usize>,
-    /// How many of the scope go here. The rest are the separator, shared with the parent.
-    pub(super) own: usize,
-    pub(super) parent: Option<usize>,
-    /// Whether the own variables go by maximum and not by sum.
-    pub(super) maximises: bool,
-    /// The nodes whose tables are multiplied in here.
-    pub(super) tables: Vec<usize>,
-    pub(super) children: Vec<usize>,
-    /// The scopes asked about that are read from this clique.
-    pub(super) hosted: Vec<usize>,
-}
-
-impl Clique {
-    pub(super) fn separator(&self) -> &[usize] {
-        &self.scope[self.own..]
-    }
-}
-
-pub(crate) struct Tree {
-    /// Children before parents.
+pub(crate) struct JunctionTree {
+    /// Children come before parents. There may be several roots.
     pub(super) cliques: Vec<Clique>,
-    /// The nodes whose whole family is observed.
-    pub(super) constants: Vec<usize>,
-    /// The scopes asked about that are wholly observed.
-    pub(super) unhosted: Vec<usize>,
+    /// The nodes whose whole family is observed, so that their tables are constants.
+    pub(super) observed_families: Vec<usize>,
+    /// The numbers of the queried scopes that are wholly observed, and so in no clique.
+    pub(super) observed_queries: Vec<usize>,
 }
 
-impl Tree {
+impl JunctionTree {
     /// A tree from which the joint of each of `scopes` can be read, or the mode of `maximised`.
     pub(crate) fn new(
-        situation: Situation<'_>,
+        conditioned: Conditioned<'_>,
         scopes: &[Vec<usize>],
         maximised: &[usize],
     ) -> Result<Self, QueryError> {
-        let Situation { network, state_counts, observed } = situation;
-        let nodes = network.variables().len();
-        let free = |&variable: &usize| observed[variable].is_none();
-        let asked = scopes.iter().flatten().chain(maximised).copied().filter(free);
-        let relevant = network
-            .dag()
-            .ancestral_set(&(0..nodes).filter(|node| !free(node)).chain(asked).collect::<Vec<_>>());
-        let relevant: Vec<_> = (0..nodes).filter(|&node| relevant[node]).collect();
-        let families: Vec<Vec<_>> =
-            relevant.iter().map(|&node| network.family(node).filter(free).collect()).collect();
-        let scopes: Vec<Vec<_>> =
-            scopes.iter().map(|scope| scope.iter().copied().filter(free).collect()).collect();
+        let Conditioned { network, state_counts, observed } = conditioned;
+        let node_count = network.variables().len();
+        let is_unobserved = |&variable: &usize| observed[variable].is_none();
+        let queried = scopes.iter().flatten().chain(maximised).copied().filter(is_unobserved);
+        let relevant = relevant_nodes(conditioned, queried);
 
-        let mut deferred = vec![false; nodes];
-        maximised
+        // From here on, the observed variables are left out.
+        let variables: Vec<_> = relevant.iter().copied().filter(is_unobserved).collect();
+        let families: Vec<Vec<_>> = relevant
             .iter()
-            .filter(|variable| free(variable))
-            .for_each(|&variable| deferred[variable] = true);
-        let variables: Vec<_> = relevant.iter().copied().filter(free).collect();
-        let neighbors = interaction_graph(nodes, families.iter().chain(&scopes));
-
-        let mut best: Option<Grouping> = None;
-        let mut fewest = f64::INFINITY;
-        for heuristic in [Heuristic::WeightedFill, Heuristic::Fill, Heuristic::Cells] {
-            let elimination = Elimination {
-                state_counts,
-                deferred: &deferred,
-                heuristic,
-                neighbors: neighbors.clone(),
-            };
-            let grouping = elimination.run(&variables).map(|steps| Grouping::new(steps, &deferred));
-            let cells = grouping
-                .as_ref()
-                .map_or_else(|&cells| cells, |grouping| grouping.cells(state_counts));
-            if cells < fewest {
-                (best, fewest) = (grouping.ok(), cells);
-            }
-            if fewest
-                <= (CELLS_WORTH_A_SECOND_TRY * variables.len() as f64)
-                    .min(MAX_JUNCTION_TREE_CELLS as f64)
-            {
-                break;
-            }
+            .map(|&node| network.family(node).filter(is_unobserved).collect())
+            .collect();
+        let scopes: Vec<Vec<_>> = scopes
+            .iter()
+            .map(|scope| scope.iter().copied().filter(is_unobserved).collect())
+            .collect();
+        let mut is_maximised = vec![false; node_count];
+        for variable in maximised.iter().copied().filter(is_unobserved) {
+            is_maximised[variable] = true;
         }
-        let Some(mut grouping) = best.filter(|_| fewest <= MAX_JUNCTION_TREE_CELLS as f64) else {
-            return Err(QueryError::TreeTooLarge { cells: fewest });
-        };
+        let neighbors = interaction_graph(node_count, families.iter().chain(&scopes));
+        let mut triangulation = triangulate(&variables, &neighbors, state_counts, &is_maximised)?;
 
-        let mut constants = Vec::new();
+        let mut observed_families = Vec::new();
         for (&node, family) in relevant.iter().zip(&families) {
-            match grouping.host(family) {
-                Some(clique) => grouping.cliques[clique].tables.push(node),
-                None => constants.push(node),
+            match triangulation.clique_containing(family) {
+                Some(clique) => triangulation.cliques[clique].tables.push(node),
+                None => observed_families.push(node),
             }
         }
-        let mut unhosted = Vec::new();
-        for (number, scope) in scopes.iter().enumerate() {
-            grouping
-                .host(scope)
-                .map_or(&mut unhosted, |clique| &mut grouping.cliques[clique].hosted)
-                .push(number);
+        let mut observed_queries = Vec::new();
+        for (query, scope) in scopes.iter().enumerate() {
+            match triangulation.clique_containing(scope) {
+                Some(clique) => triangulation.cliques[clique].queries.push(query),
+                None => observed_queries.push(query),
+            }
         }
-        let mut cliques = grouping.cliques;
+        let mut cliques = triangulation.cliques;
         for child in 0..cliques.len() {
-            cliques[child]
-                .parent
-                .into_iter()
-                .for_each(|parent| cliques[parent].children.push(child));
+            if let Some(parent) = cliques[child].parent {
+                cliques[parent].children.push(child);
+            }
         }
-        Ok(Self { cliques, constants, unhosted })
+        Ok(Self { cliques, observed_families, observed_queries })
     }
+}
+
+/// The observed and the `queried` nodes with their ancestors, ascending. All others are barren.
+fn relevant_nodes(
+    conditioned: Conditioned<'_>,
+    queried: impl Iterator<Item = usize>,
+) -> Vec<usize> {
+    let nodes = 0..conditioned.network.variables().len();
+    let observed = nodes.clone().filter(|&node| conditioned.observed[node].is_some());
+    let sources: Vec<_> = observed.chain(queried).collect();
+    let is_relevant = conditioned.network.dag().ancestral_set(&sources);
+    nodes.filter(|&node| is_relevant[node]).collect()
 }
 
 /// Ascending lists of the variables that share a scope with each variable.
 fn interaction_graph<'a>(
-    nodes: usize,
+    node_count: usize,
     scopes: impl Iterator<Item = &'a Vec<usize>>,
 ) -> Vec<Vec<usize>> {
-    let mut neighbors = vec![Vec::new(); nodes];
+    let mut neighbors = vec![Vec::new(); node_count];
     for scope in scopes {
         for &member in scope {
             neighbors[member].extend(scope.iter().filter(|&&other| other != member));
@@ -139,56 +101,38 @@ fn interaction_graph<'a>(
     neighbors
 }
 
-/// Elimination steps gathered into maximal cliques.
-struct Grouping {
-    cliques: Vec<Clique>,
-    /// When each variable went, and in which clique.
-    rank: Vec<usize>,
-    home: Vec<usize>,
-}
-
-impl Grouping {
-    fn new(steps: Vec<Step>, deferred: &[bool]) -> Self {
-        let mut rank = vec![0; deferred.len()];
-        for (place, step) in steps.iter().enumerate() {
-            rank[step.variable] = place;
+/// Tries one heuristic after another until the cliques are small enough, and keeps the smallest.
+fn triangulate(
+    variables: &[usize],
+    neighbors: &[Vec<usize>],
+    state_counts: &[usize],
+    is_maximised: &[bool],
+) -> Result<Triangulation, QueryError> {
+    let limit = MAX_JUNCTION_TREE_CELLS as f64;
+    let small_enough = (CELLS_WORTH_A_SECOND_TRY * variables.len() as f64).min(limit);
+    let mut best = None;
+    let mut fewest_cells = f64::INFINITY;
+    for heuristic in [Heuristic::WeightedMinFill, Heuristic::MinFill, Heuristic::MinWeight] {
+        let elimination =
+            Elimination { state_counts, is_maximised, heuristic, neighbors: neighbors.to_vec() };
+        let (triangulation, cells) = match elimination.run(variables) {
+            Ok(steps) => {
+                let triangulation = Triangulation::new(steps, is_maximised);
+                let cells = triangulation.cells(state_counts);
+                (Some(triangulation), cells)
+            }
+            Err(too_large) => (None, too_large.cells),
+        };
+        if cells < fewest_cells {
+            best = triangulation;
+            fewest_cells = cells;
         }
-        // Going backwards, a step whose neighbours are a whole clique just widens that clique.
-        let mut cliques = Vec::<Clique>::new();
-        let mut home = vec![0; deferred.len()];
-        for Step { variable, neighbors: mut scope } in steps.into_iter().rev() {
-            scope.sort_unstable_by_key(|&member| rank[member]);
-            let parent = scope.first().map(|&next| home[next]);
-            let maximises = deferred[variable];
-            let widened = parent.filter(|&p| {
-                cliques[p].scope.len() == scope.len() && cliques[p].maximises == maximises
-            });
-            home[variable] = widened.unwrap_or_else(|| {
-                cliques.push(Clique { scope, parent, maximises, ..Clique::default() });
-                cliques.len() - 1
-            });
-            cliques[home[variable]].scope.insert(0, variable);
-            cliques[home[variable]].own += 1;
+        if fewest_cells <= small_enough {
+            break;
         }
-        let last = cliques.len().saturating_sub(1);
-        cliques.reverse();
-        let numbers =
-            cliques.iter_mut().filter_map(|clique| clique.parent.as_mut()).chain(&mut home);
-        numbers.for_each(|number| *number = last - *number);
-        Self { cliques, rank, home }
     }
-
-    fn cells(&self, state_counts: &[usize]) -> f64 {
-        self.cliques
-            .iter()
-            .map(|clique| {
-                clique.scope.iter().map(|&member| state_counts[member] as f64).product::<f64>()
-            })
-            .sum()
-    }
-
-    /// The first of a scope to go had all the others as neighbours.
-    fn host(&self, scope: &[usize]) -> Option<usize> {
-        scope.iter().min_by_key(|&&member| self.rank[member]).map(|&first| self.home[first])
+    match best {
+        Some(triangulation) if fewest_cells <= limit => Ok(triangulation),
+        _ => Err(QueryError::TreeTooLarge { cells: fewest_cells }),
     }
 }
