@@ -1,7 +1,11 @@
 //! How far experts agree on the items themselves.
 
+use std::f64::consts::LN_2;
+
 use synod_data::XLnX;
 
+use crate::partition::{Labels, labels_of};
+use crate::vectors::squared_norm;
 use crate::{Ratings, School};
 
 /// Agreement on one attribute beyond chance: 1 is perfect and 0 is chance. Both are `None` where no item
@@ -18,30 +22,37 @@ pub struct Agreement {
 impl Agreement {
     /// From the count of each answer on each item.
     pub fn of<'a>(items: impl IntoIterator<Item = &'a [u32]>) -> Self {
-        let (mut totals, mut compared, mut by_item, mut by_answer) = (Vec::new(), 0.0, 0.0, 0.0);
+        let mut state_totals = Vec::new();
+        let mut items_compared = 0.0;
+        // Fleiss sums each item's share of agreeing pairs, and Krippendorff the diagonal of the
+        // coincidence matrix.
+        let mut agreeing_shares = 0.0;
+        let mut coincidences = 0.0;
         for counts in items {
             let answers = f64::from(counts.iter().sum::<u32>());
-            if answers >= 2.0 {
-                let agreeing = counts
-                    .iter()
-                    .map(|&count| f64::from(count) * (f64::from(count) - 1.0))
-                    .sum::<f64>()
-                    / (answers - 1.0);
-                (compared, by_item, by_answer) =
-                    (compared + 1.0, by_item + agreeing / answers, by_answer + agreeing);
-                totals.resize(counts.len(), 0.0);
-                totals
-                    .iter_mut()
-                    .zip(counts)
-                    .for_each(|(total, &count)| *total += f64::from(count));
+            if answers < 2.0 {
+                continue;
+            }
+            let agreeing_pairs: f64 =
+                counts.iter().map(|&count| f64::from(count) * (f64::from(count) - 1.0)).sum();
+            let item_coincidences = agreeing_pairs / (answers - 1.0);
+            items_compared += 1.0;
+            agreeing_shares += item_coincidences / answers;
+            coincidences += item_coincidences;
+            state_totals.resize(counts.len(), 0.0);
+            for (total, &count) in state_totals.iter_mut().zip(counts) {
+                *total += f64::from(count);
             }
         }
-        let (answers, squares) = (totals.iter().sum::<f64>(), synod_data::dot(&totals, &totals));
-        let differing = answers * answers - squares;
-        let defined = |value: f64| (differing > 0.0).then_some(value);
+        let answers: f64 = state_totals.iter().sum();
+        let differing_pairs = answers * answers - squared_norm(&state_totals);
+        if differing_pairs <= 0.0 {
+            return Self::default();
+        }
+        let observed_disagreement = 1.0 - agreeing_shares / items_compared;
         Self {
-            kappa: defined(1.0 - (1.0 - by_item / compared) * answers * answers / differing),
-            alpha: defined(1.0 - (answers - by_answer) * (answers - 1.0) / differing),
+            kappa: Some(1.0 - observed_disagreement * answers * answers / differing_pairs),
+            alpha: Some(1.0 - (answers - coincidences) * (answers - 1.0) / differing_pairs),
         }
     }
 }
@@ -58,17 +69,19 @@ pub struct ItemAnswers {
 impl ItemAnswers {
     /// Counts the answers to `variable`.
     pub fn new(ratings: &Ratings, schools: &[School], variable: usize) -> Self {
-        let (own, codes) =
+        let (attribute, codes) =
             ratings.table().columns()[variable].categories().expect("ratings are categorical");
-        let (states, school_of) = (own.state_count(), school_of(schools));
+        let states = attribute.state_count();
+        let school_of = school_labels(schools);
         let mut counts = vec![vec![0; ratings.items().len() * states]; schools.len() + 1];
         for (item, rows) in ratings.by_item().iter().enumerate() {
-            for &row in
-                rows.iter().filter(|&&row| ratings.skip_logic().is_answer(variable, codes[row]))
-            {
-                [0, school_of[ratings.expert_of(row)] + 1]
-                    .into_iter()
-                    .for_each(|group| counts[group][item * states + usize::from(codes[row])] += 1);
+            for &row in rows {
+                if ratings.skip_logic().is_answer(variable, codes[row]) {
+                    let cell = item * states + usize::from(codes[row]);
+                    let school = school_of[ratings.expert_of(row)];
+                    counts[0][cell] += 1;
+                    counts[school + 1][cell] += 1;
+                }
             }
         }
         Self { states, counts, x_ln_x: XLnX::new(school_of.len()) }
@@ -76,61 +89,80 @@ impl ItemAnswers {
 
     /// The count of each state on `item`, in one school or in the whole panel.
     pub fn on(&self, item: usize, school: Option<usize>) -> &[u32] {
-        &self.counts[school.map_or(0, |school| school + 1)][item * self.states..][..self.states]
+        &self.counts_in(school)[item * self.states..][..self.states]
     }
 
     /// The agreement in one school or in the whole panel.
     pub fn agreement(&self, school: Option<usize>) -> Agreement {
-        Agreement::of(self.counts[school.map_or(0, |school| school + 1)].chunks_exact(self.states))
+        Agreement::of(self.counts_in(school).chunks_exact(self.states))
     }
 
-    /// The information, in bits, that an answer on `item` gives about the school of its rater.
+    /// The mutual information, in bits, of an answer on `item` and the school of its rater.
     pub fn split(&self, item: usize) -> f64 {
-        let disorder = |counts: &[u32]| {
-            self.x_ln_x.of(counts.iter().sum())
-                - counts.iter().map(|&count| self.x_ln_x.of(count)).sum::<f64>()
-        };
-        let within: f64 =
-            (0..self.counts.len() - 1).map(|school| disorder(self.on(item, Some(school)))).sum();
-        ((disorder(self.on(item, None)) - within)
-            / f64::from(self.on(item, None).iter().sum::<u32>().max(1))
-            / std::f64::consts::LN_2)
-            .max(0.0)
+        let schools = 0..self.counts.len() - 1;
+        let within_schools: f64 =
+            schools.map(|school| self.total_entropy(self.on(item, Some(school)))).sum();
+        let panel = self.on(item, None);
+        let answers = f64::from(panel.iter().sum::<u32>().max(1));
+        ((self.total_entropy(panel) - within_schools) / answers / LN_2).max(0.0)
+    }
+
+    fn counts_in(&self, school: Option<usize>) -> &[u32] {
+        &self.counts[school.map_or(0, |school| school + 1)]
+    }
+
+    /// The entropy of the answers in nats, times their number.
+    fn total_entropy(&self, counts: &[u32]) -> f64 {
+        let of_states: f64 = counts.iter().map(|&count| self.x_ln_x.of(count)).sum();
+        self.x_ln_x.of(counts.iter().sum()) - of_states
     }
 }
 
-fn school_of(schools: &[School]) -> Vec<usize> {
-    let mut labels = vec![0; schools.iter().map(|school| school.members.len()).sum()];
-    schools.iter().enumerate().for_each(|(label, school)| {
-        school.members.iter().for_each(|&member| labels[member] = label)
-    });
-    labels
+fn school_labels(schools: &[School]) -> Labels {
+    let members: Vec<_> = schools.iter().map(|school| &school.members).collect();
+    labels_of(&members)
 }
 
-/// How many items two experts of different schools share, over how many two of the same school share.
-/// Well below 1, the schools may only reflect who saw what.
+/// How many items two experts of different schools share, over how many two of the same school
+/// share. Well below 1, the schools may only reflect who saw what.
 pub fn overlap_between_schools(ratings: &Ratings, schools: &[School]) -> Option<f64> {
-    let (school_of, mut sums) = (school_of(schools), [0.0; 2]);
-    // Weighing each expert by one over their ratings keeps those with few from counting as a design.
-    let weight = |expert: usize| 1.0 / ratings.rows_of(expert).len() as f64;
-    let pairs = |experts: &mut dyn Iterator<Item = (usize, f64)>| {
-        let (mut totals, mut squares) = (vec![0.0; schools.len()], 0.0);
-        experts.for_each(|(expert, weight)| {
-            totals[school_of[expert]] += weight;
-            squares += weight * weight;
-        });
-        let within = synod_data::dot(&totals, &totals);
-        [totals.iter().sum::<f64>().powi(2) - within, within - squares]
-    };
+    let school_of = school_labels(schools);
+    let mut sharing = PairWeights { between: 0.0, within: 0.0 };
     for rows in ratings.by_item() {
-        let own = pairs(
-            &mut rows
-                .iter()
-                .map(|&row| ratings.expert_of(row))
-                .map(|expert| (expert, weight(expert))),
-        );
-        sums = [sums[0] + own[0], sums[1] + own[1]];
+        // Each expert weighs one over their number of ratings. Otherwise a school whose members
+        // rated little would seem to have been shown other items.
+        let raters = rows.iter().map(|&row| {
+            let expert = ratings.expert_of(row);
+            (school_of[expert], 1.0 / ratings.rows_of(expert).len() as f64)
+        });
+        let on_item = PairWeights::of(raters, schools.len());
+        sharing.between += on_item.between;
+        sharing.within += on_item.within;
     }
-    let [between, within] = pairs(&mut (0..school_of.len()).map(|expert| (expert, 1.0)));
-    (between > 0.0 && sums[1] > 1e-12).then(|| (sums[0] / between) / (sums[1] / within))
+    let all = PairWeights::of(school_of.iter().map(|&school| (school, 1.0)), schools.len());
+    let is_defined = all.between > 0.0 && sharing.within > 1e-12;
+    is_defined.then(|| (sharing.between / all.between) / (sharing.within / all.within))
+}
+
+/// The products of the weights of two experts, summed over ordered pairs.
+struct PairWeights {
+    /// For experts of different schools.
+    between: f64,
+    /// For different experts of the same school.
+    within: f64,
+}
+
+impl PairWeights {
+    /// From the school and the weight of each expert.
+    fn of(experts: impl Iterator<Item = (usize, f64)>, school_count: usize) -> Self {
+        let mut school_weights = vec![0.0; school_count];
+        let mut with_self = 0.0;
+        for (school, weight) in experts {
+            school_weights[school] += weight;
+            with_self += weight * weight;
+        }
+        let all = school_weights.iter().sum::<f64>().powi(2);
+        let same_school = squared_norm(&school_weights);
+        Self { between: all - same_school, within: same_school - with_self }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use synod_data::{Table, Variable};
-use synod_graph::Dag;
+use synod_graph::{Dag, Edge};
 use synod_infer::{Model, ModelError, Network};
 
 use crate::{Distribution, Evidence, School, Uncertainty};
@@ -25,7 +25,7 @@ pub struct Consensus {
     pub schools: Vec<School>,
     /// One network for each school, weighted by its share of the experts.
     pub model: Model,
-    /// What speaks for each number of groups, from 1. Empty for the published method.
+    /// The evidence for each number of groups, from 1. Empty for the published method.
     pub evidence: Vec<Evidence>,
     /// The experts who are far from every school.
     pub outliers: Vec<usize>,
@@ -43,13 +43,14 @@ impl Consensus {
 
     /// The divergence between every two experts, in bits.
     pub fn divergences(&self) -> Vec<Vec<f64>> {
-        let earlier = |(expert, joint): (usize, &Distribution)| {
+        let to_earlier_experts = |(expert, joint): (usize, &Distribution)| {
             self.joints[..=expert].iter().map(|other| joint.divergence(other)).collect()
         };
-        let lower: Vec<Vec<_>> = self.joints.par_iter().enumerate().map(earlier).collect();
-        (0..lower.len())
-            .map(|a| (0..lower.len()).map(|b| lower[a.max(b)][a.min(b)]).collect())
-            .collect()
+        let lower_triangle: Vec<Vec<_>> =
+            self.joints.par_iter().enumerate().map(to_earlier_experts).collect();
+        let experts = self.joints.len();
+        let row = |a: usize| (0..experts).map(|b| lower_triangle[a.max(b)][a.min(b)]).collect();
+        (0..experts).map(row).collect()
     }
 
     /// How many experts have each `(from, to)` arc.
@@ -63,16 +64,16 @@ impl Consensus {
 
     /// The pairs that every school joins, directed as in the largest school, and whether all
     /// schools direct them so.
-    pub fn shared_edges(&self) -> Vec<synod_graph::Edge> {
+    pub fn shared_edges(&self) -> Vec<Edge> {
         let dags: Vec<&Dag> = self.model.networks().iter().map(Network::dag).collect();
-        let shared = dags[0].arcs().filter(|&(a, b)| dags.iter().all(|dag| dag.adjacent(a, b)));
+        let mut shared = Vec::new();
+        for (from, to) in dags[0].arcs() {
+            if dags.iter().all(|dag| dag.adjacent(from, to)) {
+                let directed = dags.iter().all(|dag| dag.has_arc(from, to));
+                shared.push(Edge { from, to, directed });
+            }
+        }
         shared
-            .map(|(from, to)| synod_graph::Edge {
-                from,
-                to,
-                directed: dags.iter().all(|dag| dag.has_arc(from, to)),
-            })
-            .collect()
     }
 }
 

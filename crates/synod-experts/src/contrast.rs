@@ -1,18 +1,23 @@
 //! What sets each school apart from the rest of the panel.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
-use synod_data::{Counter, Index};
+use synod_data::{Counter, Index, Variable};
 use synod_infer::{Model, QueryError};
 
-use crate::definitions::{Marginals, is_implied};
+use crate::marginals::{Marginals, conditional_counts, marginals_if_possible, zero_marginals};
 use crate::{Ratings, School, SkipLogic};
 
+/// The most contrasts listed for one school.
 const MOST_LISTED: usize = 5;
-/// A smaller difference in probability is not worth a sentence.
-const NOTICEABLE: f64 = 0.05;
+/// A weaker contrast is not worth reporting.
+const LEAST_STRENGTH: f64 = 0.05;
+/// The z-score that a difference in the ratings needs. It is high because many are tested.
+const SIGNIFICANT_Z: f64 = 3.5;
 
-/// In standard errors; many differences are looked at.
-const BEYOND_CHANCE: f64 = 3.5;
+/// A variable and one of its states.
+type Answer = (usize, u8);
 
 /// An answer that a school gives more often than the other experts, where the question applies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,11 +31,9 @@ pub struct Contrast {
     pub own: f64,
     /// The probability among the others.
     pub others: f64,
+    /// The difference that `given` adds, discounted where the question is seldom asked.
     strength: f64,
 }
-
-/// Each school's probability of some evidence and its marginals given that; or 1 and its counts.
-type Views = Vec<(f64, Marginals)>;
 
 /// For each school of a multinet, its strongest contrasts, at most one for each variable.
 ///
@@ -40,127 +43,240 @@ pub fn contrasts(
     skip_logic: &SkipLogic,
     ratings: Option<(&Ratings, &[School])>,
 ) -> Result<Vec<Vec<Contrast>>, QueryError> {
-    let (variables, schools) = (skip_logic.variables(), model.networks().len());
-    if schools == 1 {
+    let school_count = model.networks().len();
+    if school_count == 1 {
         return Ok(vec![Vec::new()]);
     }
-    let all: Vec<_> = (0..variables.len()).collect();
-    let index = |ratings: &Ratings, school: &School| {
-        Index::of_rows(ratings.table(), &ratings.rows_of_all(&school.members))
-    };
-    let indexes: Vec<_> = ratings
-        .iter()
-        .flat_map(|(ratings, schools)| schools.iter().map(|school| index(ratings, school)))
-        .collect();
-    let sizes = if indexes.is_empty() {
-        model.weights().to_vec()
-    } else {
-        indexes.iter().map(|index| index.row_count() as f64).collect()
-    };
-    let views = |given: Option<(usize, u8)>| -> Result<Views, QueryError> {
-        if !indexes.is_empty() {
-            return Ok(indexes.iter().map(|index| (1.0, counts_given(index, given))).collect());
+    let panel = Panel::new(model, skip_logic, ratings);
+    let unconditional = panel.masses(None)?;
+    let mut conditions = vec![None];
+    conditions.extend(panel.answers.iter().copied().map(Some));
+    let by_condition: Vec<_> = conditions
+        .into_par_iter()
+        .map(|given| panel.contrasts_given(given, &unconditional))
+        .collect::<Result<_, _>>()?;
+    Ok(strongest_by_school(by_condition.concat(), school_count))
+}
+
+/// Takes contrasts with their schools, and keeps the strongest that do not repeat each other.
+fn strongest_by_school(
+    mut found: Vec<(usize, Contrast)>,
+    school_count: usize,
+) -> Vec<Vec<Contrast>> {
+    found.sort_by(|(_, a), (_, b)| b.strength.total_cmp(&a.strength));
+    let mut by_school = vec![Vec::<Contrast>::new(); school_count];
+    for (school, contrast) in found {
+        let listed = &mut by_school[school];
+        if listed.len() < MOST_LISTED && !listed.iter().any(|earlier| contrast.repeats(earlier)) {
+            listed.push(contrast);
         }
-        let view = |school: usize| match model
-            .marginals(&all, &[&[(all.len(), school as u8)], given.as_slice()].concat())
-        {
-            Err(QueryError::ImpossibleEvidence(_)) => Ok((
-                0.0,
-                variables.iter().map(|variable| vec![0.0; variable.state_count()]).collect(),
-            )),
-            answer => answer.map(|answer| (libm::exp(answer.ln_evidence), answer.value)),
+    }
+    by_school
+}
+
+impl Contrast {
+    /// Whether both are about the same variable, or about the same two in opposite directions.
+    fn repeats(&self, other: &Self) -> bool {
+        let variable = |(variable, _): Answer| variable;
+        let is_reversed = self.given.map(variable) == Some(variable(other.answer))
+            && other.given.map(variable) == Some(variable(self.answer));
+        variable(self.answer) == variable(other.answer) || is_reversed
+    }
+}
+
+/// The schools, as their ratings show them or else as the model does.
+struct Panel<'a> {
+    model: &'a Model,
+    skip_logic: &'a SkipLogic,
+    /// The ratings of each school; empty if the model is used.
+    indexes: Vec<Index>,
+    /// Each school's number of ratings, or its weight in the model.
+    sizes: Vec<f64>,
+    /// Every answer to every question.
+    answers: Vec<Answer>,
+}
+
+/// How often one school gives each answer together with a condition: `scale` times `marginals`.
+struct Masses {
+    /// The probability of the school and the condition, or 1 for ratings.
+    scale: f64,
+    /// The posterior given both, or the counts in the ratings.
+    marginals: Marginals,
+}
+
+/// How a group of schools answers one question.
+struct Response {
+    /// The probability of one answer, where the question is answered.
+    probability: f64,
+    /// The number of ratings in which the question is answered, or the probability of that.
+    answered: f64,
+    /// The same as a share of the group's size.
+    answered_share: f64,
+}
+
+/// One school's response, and that of all the others together.
+struct Comparison {
+    school: Response,
+    others: Response,
+}
+
+impl Comparison {
+    fn difference(&self) -> f64 {
+        self.school.probability - self.others.probability
+    }
+
+    /// That of the pooled two-proportion z-test. It has a meaning only for ratings.
+    fn standard_error(&self) -> f64 {
+        let Self { school, others } = self;
+        let pooled = (school.probability * school.answered + others.probability * others.answered)
+            / (school.answered + others.answered);
+        (pooled * (1.0 - pooled) * (1.0 / school.answered + 1.0 / others.answered)).sqrt()
+    }
+}
+
+impl<'a> Panel<'a> {
+    fn new(
+        model: &'a Model,
+        skip_logic: &'a SkipLogic,
+        ratings: Option<(&Ratings, &[School])>,
+    ) -> Self {
+        let mut indexes = Vec::new();
+        if let Some((ratings, schools)) = ratings {
+            for school in schools {
+                indexes
+                    .push(Index::of_rows(ratings.table(), &ratings.rows_of_all(&school.members)));
+            }
+        }
+        let sizes = if indexes.is_empty() {
+            model.weights().to_vec()
+        } else {
+            indexes.iter().map(|index| index.row_count() as f64).collect()
         };
-        (0..schools).map(view).collect()
-    };
-    let answers: Vec<_> = all
-        .iter()
-        .flat_map(|&variable| {
-            (0..variables[variable].state_count()).map(move |state| (variable, state as u8))
+        let mut answers = Vec::new();
+        for variable in 0..skip_logic.variables().len() {
+            answers.extend(skip_logic.answers(variable).map(|state| (variable, state)));
+        }
+        Self { model, skip_logic, indexes, sizes, answers }
+    }
+
+    fn has_ratings(&self) -> bool {
+        !self.indexes.is_empty()
+    }
+
+    fn schools(&self) -> Range<usize> {
+        0..self.model.networks().len()
+    }
+
+    /// The masses of each school under the condition `given`.
+    fn masses(&self, given: Option<Answer>) -> Result<Vec<Masses>, QueryError> {
+        if self.has_ratings() {
+            Ok(self.indexes.iter().map(|index| counted_masses(index, given)).collect())
+        } else {
+            self.schools().map(|school| self.inferred_masses(school, given)).collect()
+        }
+    }
+
+    fn inferred_masses(&self, school: usize, given: Option<Answer>) -> Result<Masses, QueryError> {
+        let variables = self.skip_logic.variables();
+        let attributes = Vec::from_iter(0..variables.len());
+        let selector = variables.len();
+        let evidence = [&[(selector, school as u8)], given.as_slice()].concat();
+        Ok(match marginals_if_possible(self.model, &attributes, &evidence)? {
+            Some(posterior) => {
+                Masses { scale: libm::exp(posterior.ln_evidence), marginals: posterior.value }
+            }
+            None => {
+                let marginals = zero_marginals(variables.iter().map(Variable::state_count));
+                Masses { scale: 0.0, marginals }
+            }
         })
-        .filter(|&(variable, state)| skip_logic.is_answer(variable, state))
-        .collect();
-    // For the school and for the others: the probability of the answer, how often its question comes up, and
-    // in how many rows.
-    let compare = |views: &Views, school: usize, (variable, state): (usize, u8)| {
-        [true, false].map(|is_own| {
-            let group = || (0..schools).filter(move |&other| (other == school) == is_own);
-            let mass = |state: u8| {
-                group()
-                    .map(|other| views[other].0 * views[other].1[variable][usize::from(state)])
-                    .sum::<f64>()
-            };
-            let asked: f64 = (0..variables[variable].state_count())
-                .map(|state| state as u8)
-                .filter(|&state| skip_logic.is_answer(variable, state))
-                .map(mass)
-                .sum();
-            (
-                mass(state) / asked.max(f64::MIN_POSITIVE),
-                asked / group().map(|other| sizes[other]).sum::<f64>(),
-                asked,
-            )
-        })
-    };
-    let overall = views(None)?;
-    let find = |given: Option<(usize, u8)>| -> Result<Vec<(usize, Contrast)>, QueryError> {
-        let (views, mut found) = (views(given)?, Vec::new());
-        for (school, &answer) in
-            (0..schools).flat_map(|school| answers.iter().map(move |answer| (school, answer)))
-        {
-            let ([own, others], [plain, plain_others]) =
-                (compare(&views, school, answer), compare(&overall, school, answer));
-            let known = given.map_or(0.0, |_| (plain.0 - plain_others.0).abs());
-            let strength = (own.0 - others.0 - known) * own.1.min(others.1).sqrt();
-            let shared = (own.0 * own.2 + others.0 * others.2) / (own.2 + others.2);
-            let is_sure = indexes.is_empty()
-                || own.0 - others.0 - known
-                    > BEYOND_CHANCE
-                        * (shared * (1.0 - shared) * (1.0 / own.2 + 1.0 / others.2)).sqrt();
-            if strength > NOTICEABLE
-                && is_sure
-                && given.is_none_or(|(other, _)| {
-                    other != answer.0 && !is_implied(skip_logic, other, answer.0)
-                })
-            {
-                found.push((
-                    school,
-                    Contrast { answer, given, own: own.0, others: others.0, strength },
-                ));
+    }
+
+    /// Every contrast under the condition `given`, each with its school.
+    fn contrasts_given(
+        &self,
+        given: Option<Answer>,
+        unconditional: &[Masses],
+    ) -> Result<Vec<(usize, Contrast)>, QueryError> {
+        let masses = self.masses(given)?;
+        let mut found = Vec::new();
+        for school in self.schools() {
+            for &answer in &self.answers {
+                let comparison = self.compare(&masses, school, answer);
+                // A condition is credited only with what it adds to the unconditional difference.
+                let baseline = match given {
+                    Some(_) => self.compare(unconditional, school, answer).difference().abs(),
+                    None => 0.0,
+                };
+                let excess = comparison.difference() - baseline;
+                let answered_share =
+                    comparison.school.answered_share.min(comparison.others.answered_share);
+                let strength = excess * answered_share.sqrt();
+                let is_significant =
+                    !self.has_ratings() || excess > SIGNIFICANT_Z * comparison.standard_error();
+                if strength > LEAST_STRENGTH && is_significant && !self.is_settled_by(answer, given)
+                {
+                    let contrast = Contrast {
+                        answer,
+                        given,
+                        own: comparison.school.probability,
+                        others: comparison.others.probability,
+                        strength,
+                    };
+                    found.push((school, contrast));
+                }
             }
         }
         Ok(found)
-    };
-    let conditions: Vec<_> = [None].into_iter().chain(answers.iter().copied().map(Some)).collect();
-    let mut found = conditions.into_par_iter().map(find).collect::<Result<Vec<_>, _>>()?.concat();
-    found.sort_by(|a, b| b.1.strength.total_cmp(&a.1.strength));
-    let mut listed = vec![Vec::<Contrast>::new(); schools];
-    for (school, contrast) in found {
-        let repeats = |other: &Contrast| {
-            other.answer.0 == contrast.answer.0
-                || other
-                    .given
-                    .zip(contrast.given)
-                    .is_some_and(|(a, b)| (a.0, b.0) == (contrast.answer.0, other.answer.0))
-        };
-        if listed[school].len() < MOST_LISTED && !listed[school].iter().any(repeats) {
-            listed[school].push(contrast);
+    }
+
+    /// Whether the condition fixes the variable of an answer, itself or through the skip logic.
+    fn is_settled_by(&self, (variable, _): Answer, given: Option<Answer>) -> bool {
+        given.is_some_and(|(condition, _)| {
+            condition == variable || self.skip_logic.is_fixed_when_asked(variable, condition)
+        })
+    }
+
+    fn compare(&self, masses: &[Masses], school: usize, answer: Answer) -> Comparison {
+        let others = self.schools().filter(|&other| other != school);
+        Comparison {
+            school: self.response(masses, std::iter::once(school), answer),
+            others: self.response(masses, others, answer),
         }
     }
-    Ok(listed)
+
+    fn response(
+        &self,
+        masses: &[Masses],
+        group: impl Iterator<Item = usize> + Clone,
+        (variable, state): Answer,
+    ) -> Response {
+        let mass_of = |state: u8| -> f64 {
+            let schools = group.clone().map(|school| &masses[school]);
+            schools
+                .map(|school| school.scale * school.marginals[variable][usize::from(state)])
+                .sum()
+        };
+        let answered: f64 = self.skip_logic.answers(variable).map(mass_of).sum();
+        let size: f64 = group.clone().map(|school| self.sizes[school]).sum();
+        Response {
+            probability: mass_of(state) / answered.max(f64::MIN_POSITIVE),
+            answered,
+            answered_share: answered / size,
+        }
+    }
 }
 
-fn counts_given(index: &Index, given: Option<(usize, u8)>) -> Marginals {
-    let (mut counter, condition) = (Counter::new(index), given.map(|(variable, _)| variable));
-    let counts = |node: usize| {
-        let table = counter
-            .contingency_table(&[condition.as_slice(), &[node]].concat())
-            .expect("two variables fit a table");
-        table
-            .into_iter()
-            .skip(given.map_or(0, |(_, state)| usize::from(state) * index.state_count(node)))
-            .take(index.state_count(node))
-            .map(f64::from)
-            .collect()
-    };
-    (0..index.variable_count()).map(counts).collect()
+/// The count of each state of each variable, in the rows of `index` that have the answer `given`.
+fn counted_masses(index: &Index, given: Option<Answer>) -> Masses {
+    let mut counter = Counter::new(index);
+    let condition = given.map(|(variable, _)| variable);
+    let row = given.map_or(0, |(_, state)| usize::from(state));
+    let mut marginals = Vec::new();
+    for node in 0..index.variable_count() {
+        let states = index.state_count(node);
+        let table = conditional_counts(&mut counter, condition, node);
+        marginals.push(table[row * states..][..states].iter().copied().map(f64::from).collect());
+    }
+    Masses { scale: 1.0, marginals }
 }

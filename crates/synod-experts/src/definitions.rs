@@ -3,14 +3,12 @@
 use synod_infer::{Model, QueryError};
 
 use crate::SkipLogic;
+use crate::marginals::{Marginals, marginals_if_possible};
 
 /// A state belongs to a definition when the whole panel gives it at least this probability.
-const AGREED: f64 = 2.0 / 3.0;
+const AGREED_PROBABILITY: f64 = 2.0 / 3.0;
 
-/// The distribution of every variable of the model, in its order.
-pub(crate) type Marginals = Vec<Vec<f64>>;
-
-/// What goes with one state of the target.
+/// The posterior of all variables, given one state of the target.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Profile {
@@ -22,7 +20,7 @@ pub struct Profile {
     pub overall: Marginals,
     /// The same within each school; `None` where the school rules the state out.
     pub by_school: Vec<Option<Marginals>>,
-    /// The agreed definition, surest first.
+    /// The agreed definition, most probable first.
     pub traits: Vec<Trait>,
 }
 
@@ -49,28 +47,23 @@ pub fn profiles(
     skip_logic: &SkipLogic,
 ) -> Result<Vec<Profile>, QueryError> {
     let all: Vec<_> = (0..model.variables().len()).collect();
-    let given = |evidence: &[(usize, u8)]| match model.marginals(&all, evidence) {
-        Err(QueryError::ImpossibleEvidence(_)) => Ok(None),
-        outcome => outcome.map(Some),
-    };
     let mut profiles = Vec::new();
     for state in (0..model.variables()[target].state_count()).map(|state| state as u8) {
-        let Some(answer) =
-            given(&[(target, state)])?.filter(|_| skip_logic.is_answer(target, state))
-        else {
+        let Some(answer) = marginals_if_possible(model, &all, &[(target, state)])? else {
             continue;
         };
-        let within = |school: usize| {
-            let evidence: Vec<_> = model
-                .selector()
-                .map(|selector| (selector, school as u8))
-                .into_iter()
-                .chain([(target, state)])
-                .collect();
-            Ok(given(&evidence)?.map(|answer| answer.value))
-        };
-        let by_school =
-            (0..model.networks().len()).map(within).collect::<Result<Vec<_>, QueryError>>()?;
+        if !skip_logic.is_answer(target, state) {
+            continue;
+        }
+        let mut by_school = Vec::new();
+        for school in 0..model.networks().len() {
+            let evidence = match model.selector() {
+                Some(selector) => vec![(selector, school as u8), (target, state)],
+                None => vec![(target, state)],
+            };
+            let within_school = marginals_if_possible(model, &all, &evidence)?;
+            by_school.push(within_school.map(|answer| answer.value));
+        }
         let traits = agreed_traits(&answer.value, &by_school, target, skip_logic);
         profiles.push(Profile {
             state,
@@ -83,40 +76,28 @@ pub fn profiles(
     Ok(profiles)
 }
 
-/// Whether `variable` must have one particular state for `target` to be asked at all.
-pub(crate) fn is_implied(skip_logic: &SkipLogic, target: usize, variable: usize) -> bool {
-    let mut gates = skip_logic.rule(target).into_iter().flat_map(|rule| &rule.gates);
-    gates.any(|(gate, opening)| {
-        (*gate == variable && opening.len() == 1) || is_implied(skip_logic, *gate, variable)
-    })
-}
-
 fn agreed_traits(
     overall: &Marginals,
     by_school: &[Option<Marginals>],
     target: usize,
     skip_logic: &SkipLogic,
 ) -> Vec<Trait> {
-    let telling = |&variable: &usize| {
+    let is_informative = |&variable: &usize| {
         variable != target
             && overall[variable].len() > 1
-            && !is_implied(skip_logic, target, variable)
+            && !skip_logic.is_fixed_when_asked(variable, target)
     };
     let mut traits = Vec::new();
-    for variable in (0..skip_logic.variables().len()).filter(telling) {
-        let Some(state) = overall[variable].iter().position(|&p| p >= AGREED) else { continue };
-        let leads = |marginals: &&Marginals| {
-            marginals[variable].iter().all(|&p| p <= marginals[variable][state])
-        };
-        if skip_logic.is_answer(variable, state as u8) {
-            let schools = by_school.iter().flatten().filter(leads).count();
-            traits.push(Trait {
-                variable,
-                state: state as u8,
-                probability: overall[variable][state],
-                schools,
-            });
+    for variable in (0..skip_logic.variables().len()).filter(is_informative) {
+        let marginal = &overall[variable];
+        let Some(state) = marginal.iter().position(|&p| p >= AGREED_PROBABILITY) else { continue };
+        if !skip_logic.is_answer(variable, state as u8) {
+            continue;
         }
+        let is_mode_in =
+            |school: &&Marginals| school[variable].iter().all(|&p| p <= school[variable][state]);
+        let schools = by_school.iter().flatten().filter(is_mode_in).count();
+        traits.push(Trait { variable, state: state as u8, probability: marginal[state], schools });
     }
     traits.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     traits

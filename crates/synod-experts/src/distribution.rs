@@ -14,7 +14,7 @@ pub struct Distribution {
     entropy: f64,
 }
 
-/// A way to merge several distributions, each with the same say.
+/// An opinion pool: a way to merge several distributions with equal weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pool {
@@ -40,7 +40,9 @@ impl Distribution {
     /// Normalises weights given as natural logarithms. If all are zero the result is uniform.
     pub fn from_ln_weights(mut logarithms: Vec<f64>) -> Self {
         let largest = logarithms.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        logarithms.iter_mut().for_each(|ln| *ln = (*ln - largest).max(LN_ZERO));
+        for ln in &mut logarithms {
+            *ln = (*ln - largest).max(LN_ZERO);
+        }
         if largest == f64::NEG_INFINITY {
             logarithms.fill(0.0);
         }
@@ -49,7 +51,8 @@ impl Distribution {
         let ln_total = libm::log(total);
         let mut entropy = 0.0;
         for (p, ln) in probabilities.iter_mut().zip(&mut logarithms) {
-            (*p, *ln) = (*p / total, *ln - ln_total);
+            *p /= total;
+            *ln -= ln_total;
             entropy -= *p * *ln;
         }
         Self { probabilities, logarithms, entropy }
@@ -73,12 +76,15 @@ impl Distribution {
 impl Pool {
     /// The pool of one or more distributions.
     pub fn of<'a>(self, members: impl IntoIterator<Item = &'a Distribution>) -> Distribution {
-        let (mut sums, mut count) = (Vec::new(), 0.0);
+        let mut sums = Vec::new();
+        let mut count = 0.0;
         for member in members {
             let terms =
                 if self == Self::Linear { &member.probabilities } else { &member.logarithms };
             sums.resize(terms.len(), 0.0);
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+            for (sum, term) in sums.iter_mut().zip(terms) {
+                *sum += term;
+            }
             count += 1.0;
         }
         match self {

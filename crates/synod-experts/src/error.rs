@@ -15,11 +15,14 @@ pub enum PanelError {
     BrokenSkipLogic { row: usize, message: String },
     #[error("the skip logic allows no complete rating; check its conditions")]
     NothingAdmissible,
-    #[error("{clusters} clusters were asked for, but there are {experts} experts; ask for 1 to {}", MAX_STATES.min(*experts))]
+    #[error(
+        "{clusters} clusters were asked for, but there are {experts} experts; ask for 1 to {}",
+        MAX_STATES.min(*experts)
+    )]
     ClusterCount { clusters: usize, experts: usize },
     #[error(
-        "the published method lists every admissible combination of answers, and this form has more than \
-         {limit}; ignore some columns"
+        "the published method lists every admissible combination of answers, and this form has \
+         more than {limit}; ignore some columns"
     )]
     TooManyCombinations { limit: usize },
     #[error("{0} draws for each cluster were asked for; give 1 to 10000000")]

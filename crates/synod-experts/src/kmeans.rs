@@ -1,47 +1,24 @@
 //! K-means on distributions.
 //!
-//! A pool does not minimise the Jensen-Shannon divergence to its members, so the usual alternation
-//! need not descend, and it stops at poor partitions. Here it only gives a start. Single experts
-//! then move while the true objective falls, and whole centres are moved to escape what remains.
+//! A pool does not minimise the Jensen-Shannon divergence to its members, so Lloyd's algorithm need
+//! not descend, and it stops at poor partitions. Here it only gives a start. Single experts then
+//! move while the true objective falls, and whole centres are moved to escape local optima.
 
 use foldhash::HashMap;
+use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
-use synod_data::{MAX_STATES, Monitor, random_stream};
+use synod_data::{Monitor, random_stream};
 
-use crate::{Distribution, PanelError, Pool};
+use crate::partition::largest_first;
+use crate::school::check_cluster_count;
+use crate::{Distribution, PanelError, Pool, School};
 
 const STARTS: usize = 32;
 /// For each cluster, how often a start moves one centre to a random expert and descends again.
 const RELOCATIONS: usize = 3;
 /// A smaller fall of the objective is rounding.
 const TOLERANCE: f64 = 1e-10;
-
-/// Experts who think alike.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct School {
-    /// The experts, ascending.
-    pub members: Vec<usize>,
-    /// The pool of their distributions.
-    pub centre: Distribution,
-    /// Each member's divergence from the centre, in bits.
-    pub divergences: Vec<f64>,
-}
-
-impl School {
-    pub(crate) fn of(points: &[Distribution], members: Vec<usize>, pool: Pool) -> Self {
-        let centre = pool.of(members.iter().map(|&member| &points[member]));
-        let divergences =
-            members.iter().map(|&member| points[member].divergence(&centre)).collect();
-        Self { members, centre, divergences }
-    }
-
-    /// The summed divergence of the members from the centre.
-    pub fn objective(&self) -> f64 {
-        self.divergences.iter().sum()
-    }
-}
 
 /// Divides `points` into `clusters` schools with a small summed divergence, the largest first.
 pub fn cluster(
@@ -54,24 +31,16 @@ pub fn cluster(
     check_cluster_count(clusters, points.len())?;
     let tick = monitor.ticker("clustering", STARTS);
     let run = |start| {
-        let partition = Descent { points, pool, costs: HashMap::default() }
-            .search(clusters, &mut random_stream(seed, "k-means", start));
+        let mut search = LocalSearch { points, pool, costs: HashMap::default() };
+        let partition = search.run(clusters, &mut random_stream(seed, "k-means", start));
         tick().map(|()| partition)
     };
     let partitions = (0..STARTS).into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?;
     let best = partitions.into_iter().reduce(better).expect("there is a start");
     let mut schools: Vec<_> =
         best.into_iter().map(|group| School::of(points, group.members, pool)).collect();
-    schools.sort_by_key(|school| (std::cmp::Reverse(school.members.len()), school.members[0]));
+    schools.sort_by_key(|school| largest_first(&school.members));
     Ok(schools)
-}
-
-pub(crate) fn check_cluster_count(clusters: usize, experts: usize) -> Result<(), PanelError> {
-    if (1..=experts.min(MAX_STATES)).contains(&clusters) {
-        Ok(())
-    } else {
-        Err(PanelError::ClusterCount { clusters, experts })
-    }
 }
 
 /// A cluster during the search, with every point's divergence from its centre.
@@ -91,19 +60,21 @@ fn objective(partition: &[Group]) -> f64 {
     partition.iter().map(Group::cost).sum()
 }
 
-fn better(held: Vec<Group>, rival: Vec<Group>) -> Vec<Group> {
-    if objective(&rival) < objective(&held) - TOLERANCE { rival } else { held }
+/// A tie within rounding goes to the `incumbent`.
+fn better(incumbent: Vec<Group>, candidate: Vec<Group>) -> Vec<Group> {
+    if objective(&candidate) < objective(&incumbent) - TOLERANCE { candidate } else { incumbent }
 }
 
-struct Descent<'a> {
+/// The search from one random start.
+struct LocalSearch<'a> {
     points: &'a [Distribution],
     pool: Pool,
     /// The objective of each set of members tried so far.
     costs: HashMap<Vec<usize>, f64>,
 }
 
-impl Descent<'_> {
-    fn search(&mut self, clusters: usize, rng: &mut impl Rng) -> Vec<Group> {
+impl LocalSearch<'_> {
+    fn run(&mut self, clusters: usize, rng: &mut impl Rng) -> Vec<Group> {
         let mut seeds = Vec::new();
         while seeds.len() < clusters {
             seeds.push(self.new_seed(&seeds, rng));
@@ -118,18 +89,18 @@ impl Descent<'_> {
         best
     }
 
-    /// One expert as a centre, the more likely the further from all `centres` (k-means++).
+    /// Draws one expert as a new centre, in proportion to the divergence from the nearest of the
+    /// `centres` (k-means++).
     fn new_seed(&self, centres: &[Group], rng: &mut impl Rng) -> Group {
-        let remoteness = |point: usize| {
+        let distance_to_nearest = |point: usize| {
             centres.iter().map(|centre| centre.distances[point]).fold(1.0, f64::min) + TOLERANCE
         };
-        let weights: Vec<_> = (0..self.points.len()).map(remoteness).collect();
-        let chosen = rng.sample(
-            rand::distr::weighted::WeightedIndex::new(weights).expect("the weights are positive"),
-        );
+        let weights: Vec<_> = (0..self.points.len()).map(distance_to_nearest).collect();
+        let chosen = rng.sample(WeightedIndex::new(weights).expect("the weights are positive"));
         self.group(vec![chosen])
     }
 
+    /// Runs Lloyd's algorithm while it descends, and then moves single points.
     fn descend(&mut self, centres: &[Group]) -> Vec<Group> {
         let mut partition = self.assign(centres);
         loop {
@@ -139,13 +110,18 @@ impl Descent<'_> {
             }
             partition = next;
         }
-        while (0..self.points.len()).filter(|&point| self.move_point(&mut partition, point)).count()
-            > 0
-        {}
-        partition
+        loop {
+            let mut moved = false;
+            for point in 0..self.points.len() {
+                moved |= self.move_point(&mut partition, point);
+            }
+            if !moved {
+                return partition;
+            }
+        }
     }
 
-    /// Gives each point to its nearest centre; a centre left with none takes the worst-served point.
+    /// One step of Lloyd's algorithm: gives each point to its nearest centre, and pools anew.
     fn assign(&self, centres: &[Group]) -> Vec<Group> {
         let mut members = vec![Vec::new(); centres.len()];
         for point in 0..self.points.len() {
@@ -154,16 +130,7 @@ impl Descent<'_> {
             });
             members[nearest.expect("there is a centre")].push(point);
         }
-        while let Some(empty) = members.iter().position(Vec::is_empty) {
-            let donors = members.iter().enumerate().filter(|(_, points)| points.len() > 1);
-            let spare =
-                donors.flat_map(|(donor, points)| points.iter().map(move |&point| (donor, point)));
-            let worst = spare
-                .max_by(|a, b| centres[a.0].distances[a.1].total_cmp(&centres[b.0].distances[b.1]));
-            let (donor, point) = worst.expect("there are at least as many points as centres");
-            members[donor].retain(|&member| member != point);
-            members[empty].push(point);
-        }
+        fill_empty_groups(&mut members, centres);
         let regroup = |(members, old): (Vec<usize>, &Group)| {
             if members == old.members { old.clone() } else { self.group(members) }
         };
@@ -180,30 +147,34 @@ impl Descent<'_> {
         if size == 1.0 {
             return false;
         }
-        // The divergence is nearly a squared distance, for which Hartigan's factors give the exact
-        // change. Their squares leave room for the difference, and spare large panels most trials.
-        let relief = partition[home].distances[point] * (size / (size - 1.0)).powi(2);
-        let promising = |group: &Group| {
-            group.distances[point] * (1.0 - 1.0 / (group.members.len() + 1) as f64).powi(2) < relief
+        // Pooling is slow, so unpromising moves are not tried. The divergence is nearly a squared
+        // distance, for which Hartigan's factors n/(n ± 1) give the exact change. Squaring the
+        // factors leaves a margin for the difference.
+        let most_saved = partition[home].distances[point] * (size / (size - 1.0)).powi(2);
+        let least_added = |group: &Group| {
+            group.distances[point] * (1.0 - 1.0 / (group.members.len() + 1) as f64).powi(2)
         };
-        let without =
+        let home_without_point =
             || partition[home].members.iter().copied().filter(|&member| member != point).collect();
-        let mut best = (-TOLERANCE, None);
-        for (other, group) in
-            partition.iter().enumerate().filter(|&(other, group)| other != home && promising(group))
-        {
-            let mut with = group.members.clone();
-            with.insert(with.partition_point(|&member| member < point), point);
-            let change = self.cost(without()) + self.cost(with.clone())
-                - partition[home].cost()
-                - group.cost();
-            if change < best.0 {
-                best = (change, Some((other, with)));
+        let mut best_change = -TOLERANCE;
+        let mut best_move = None;
+        for (destination, group) in partition.iter().enumerate() {
+            let is_promising = destination != home && least_added(group) < most_saved;
+            if !is_promising {
+                continue;
+            }
+            let mut enlarged = group.members.clone();
+            enlarged.insert(enlarged.partition_point(|&member| member < point), point);
+            let cost_after = self.cost(home_without_point()) + self.cost(enlarged.clone());
+            let change = cost_after - partition[home].cost() - group.cost();
+            if change < best_change {
+                best_change = change;
+                best_move = Some((destination, enlarged));
             }
         }
-        let Some((other, with)) = best.1 else { return false };
-        partition[home] = self.group(without());
-        partition[other] = self.group(with);
+        let Some((destination, enlarged)) = best_move else { return false };
+        partition[home] = self.group(home_without_point());
+        partition[destination] = self.group(enlarged);
         true
     }
 
@@ -219,5 +190,20 @@ impl Descent<'_> {
             members,
             distances: self.points.iter().map(|point| point.divergence(&centre)).collect(),
         }
+    }
+}
+
+/// Gives each empty group the point that is furthest from its centre and not alone.
+fn fill_empty_groups(members: &mut [Vec<usize>], centres: &[Group]) {
+    while let Some(empty) = members.iter().position(Vec::is_empty) {
+        let donors = members.iter().enumerate().filter(|(_, points)| points.len() > 1);
+        let movable =
+            donors.flat_map(|(donor, points)| points.iter().map(move |&point| (donor, point)));
+        let distance = |&(donor, point): &(usize, usize)| centres[donor].distances[point];
+        let (donor, point) = movable
+            .max_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .expect("there are at least as many points as centres");
+        members[donor].retain(|&member| member != point);
+        members[empty].push(point);
     }
 }

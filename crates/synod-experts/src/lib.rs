@@ -1,9 +1,9 @@
 //! The schools of thought in a panel of experts, and one multinet that holds them all.
 //!
 //! [`Ratings`] are what the experts said, under the [`SkipLogic`] of their form.
-//! [`refined_consensus`] goes from there to a [`Consensus`]; [`published_consensus`] does so as López-Cruz,
-//! Larrañaga, DeFelipe and Bielza (2014) did. Some steps are also here alone: [`Distribution`], [`Pool`]
-//! and [`cluster`].
+//! [`refined_consensus`] goes from there to a [`Consensus`]; [`published_consensus`] does so as
+//! López-Cruz, Larrañaga, DeFelipe and Bielza (2014) did. Some steps can also be used alone:
+//! [`Distribution`], [`Pool`] and [`cluster`].
 //!
 //! ```
 //! use synod_data::Monitor;
@@ -22,12 +22,18 @@ mod covariates;
 mod definitions;
 mod distribution;
 mod error;
+mod evidence;
 mod kmeans;
+mod marginals;
+mod partition;
 mod pca;
 mod published;
 mod ratings;
 mod refined;
+mod school;
 mod skip_logic;
+mod uncertainty;
+mod vectors;
 
 pub use agreement::{Agreement, ItemAnswers, overlap_between_schools};
 pub use consensus::Consensus;
@@ -36,14 +42,15 @@ pub use covariates::{Association, association};
 pub use definitions::{Profile, Trait, profiles};
 pub use distribution::{Distribution, Pool};
 pub use error::PanelError;
-pub use kmeans::{School, cluster};
+pub use evidence::Evidence;
+pub use kmeans::cluster;
 pub use pca::{Component, principal_components};
 pub use published::{PublishedOptions, Representative, published_consensus};
 pub use ratings::Ratings;
-pub use refined::{
-    Evidence, Intervals, RefinedOptions, Uncertainty, network_consensus, refined_consensus,
-};
+pub use refined::{RefinedOptions, network_consensus, refined_consensus};
+pub use school::School;
 pub use skip_logic::{SkipLogic, SkipRule};
+pub use uncertainty::{Intervals, Uncertainty};
 
-/// In a larger panel, nothing is listed for each pair of experts.
+/// The largest panel for which results are listed for each pair of experts.
 pub const MOST_PAIRED_EXPERTS: usize = 200;

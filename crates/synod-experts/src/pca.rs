@@ -5,18 +5,21 @@ use rand::RngExt;
 use rayon::prelude::*;
 use synod_data::{dot, random_stream};
 
+use crate::vectors::{linear_combination, squared_norm};
+
 /// Directions searched beyond those asked for, which speeds up convergence.
 const SPARE_DIRECTIONS: usize = 7;
-/// Long distributions get fewer rounds. Only components of nearly equal variance need many.
-const WORK: usize = 200_000;
-const FEWEST_ROUNDS: usize = 12;
+/// The iteration ends when no share of the variance changes by more than the tolerance. The loose
+/// one, which no figure can show, takes over once the rounds with the strict one are used up.
+const STRICT_TOLERANCE: f64 = 1e-14;
+const LOOSE_TOLERANCE: f64 = 1e-5;
+/// The strict rounds times the number of outcomes, so that long distributions get fewer. Only
+/// components of nearly equal variance need many.
+const STRICT_BUDGET: usize = 200_000;
+const FEWEST_STRICT_ROUNDS: usize = 12;
 const MOST_ROUNDS: usize = 500;
-/// The rounds end when no share of the variance moves by more than the first of these or, once they
-/// have done their work, the second, which no figure can show.
-const SETTLED: f64 = 1e-14;
-const NEARLY_SETTLED: f64 = 1e-5;
 /// Less variance than this is rounding.
-const NOTHING: f64 = 1e-20;
+const NEGLIGIBLE_VARIANCE: f64 = 1e-20;
 
 /// One direction in which the experts differ.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,8 +40,8 @@ pub struct Component {
 /// Subspace iteration keeps the cost linear in both the experts and the outcomes.
 pub fn principal_components(points: &[impl AsRef<[f64]>], count: usize) -> Vec<Component> {
     let rows = centred(points);
-    let total: f64 = rows.iter().map(|row| dot(row, row)).sum();
-    if total < NOTHING {
+    let total_variance: f64 = rows.iter().map(|row| squared_norm(row)).sum();
+    if total_variance < NEGLIGIBLE_VARIANCE {
         return Vec::new();
     }
     let mut rng = random_stream(0, "principal components", 0);
@@ -46,18 +49,19 @@ pub fn principal_components(points: &[impl AsRef<[f64]>], count: usize) -> Vec<C
         .map(|_| rows.iter().map(|_| rng.random()).collect())
         .collect();
     let mut components = Vec::<Component>::new();
-    let usual_rounds = (WORK / rows[0].len()).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
+    let strict_rounds = (STRICT_BUDGET / rows[0].len()).clamp(FEWEST_STRICT_ROUNDS, MOST_ROUNDS);
     for round in 1..=MOST_ROUNDS {
-        let basis = orthonormal(
-            scores.par_iter().map(|scores| combine(&rows, scores)).collect::<Vec<_>>().into_iter(),
-        );
-        scores = basis
+        let directions =
+            scores.par_iter().map(|scores| linear_combination(&rows, scores)).collect();
+        let basis = orthonormal_basis(directions);
+        let projections: Vec<Vec<f64>> = basis
             .par_iter()
             .map(|direction| rows.iter().map(|row| dot(row, direction)).collect())
             .collect();
-        let previous = std::mem::replace(&mut components, rotate(&basis, &scores, total));
+        let previous = components;
+        components = components_within(&basis, &projections, total_variance);
         scores = components.iter().map(|component| component.scores.clone()).collect();
-        let tolerance = if round < usual_rounds { SETTLED } else { NEARLY_SETTLED };
+        let tolerance = if round < strict_rounds { STRICT_TOLERANCE } else { LOOSE_TOLERANCE };
         for (component, before) in components.iter_mut().zip(&previous) {
             component.converged = (component.variance - before.variance).abs() < tolerance;
         }
@@ -70,66 +74,67 @@ pub fn principal_components(points: &[impl AsRef<[f64]>], count: usize) -> Vec<C
 }
 
 fn centred(points: &[impl AsRef<[f64]>]) -> Vec<Vec<f64>> {
-    let rows: Vec<_> = points.iter().map(|point| point.as_ref().to_vec()).collect();
-    let mean = combine(&rows, &vec![1.0 / rows.len() as f64; rows.len()]);
-    rows.into_iter().map(|row| row.iter().zip(&mean).map(|(p, mean)| p - mean).collect()).collect()
+    let mut rows: Vec<_> = points.iter().map(|point| point.as_ref().to_vec()).collect();
+    let means = linear_combination(&rows, &vec![1.0 / rows.len() as f64; rows.len()]);
+    for row in &mut rows {
+        *row = row.iter().zip(&means).map(|(value, mean)| value - mean).collect();
+    }
+    rows
 }
 
-/// The principal components within the span of `basis`, in order.
-fn rotate(basis: &[Vec<f64>], scores: &[Vec<f64>], total: f64) -> Vec<Component> {
-    let eigen =
-        DMatrix::from_fn(basis.len(), basis.len(), |a, b| dot(&scores[a], &scores[b]) / total)
-            .symmetric_eigen();
-    let component = |(&variance, mix): (&f64, &[f64])| {
-        let mut component = Component {
-            variance,
-            scores: combine(scores, mix),
-            loadings: combine(basis, mix),
-            converged: false,
-        };
-        let largest = component
-            .loadings
-            .iter()
-            .fold(0.0_f64, |held, &next| if next.abs() > held.abs() + 1e-9 { next } else { held });
-        component
-            .scores
-            .iter_mut()
-            .chain(&mut component.loadings)
-            .for_each(|value| *value *= largest.signum());
-        component
-    };
-    let mut components: Vec<_> = eigen
-        .eigenvalues
-        .iter()
-        .zip(eigen.eigenvectors.as_slice().chunks(basis.len()))
-        .map(component)
-        .collect();
+/// The principal components within the span of `basis`, largest first (the Rayleigh-Ritz step).
+/// `projections` has the position of every point along each vector of the basis.
+fn components_within(
+    basis: &[Vec<f64>],
+    projections: &[Vec<f64>],
+    total_variance: f64,
+) -> Vec<Component> {
+    let size = basis.len();
+    let covariance = |a: usize, b: usize| dot(&projections[a], &projections[b]) / total_variance;
+    let eigen = DMatrix::from_fn(size, size, covariance).symmetric_eigen();
+    let eigenvectors = eigen.eigenvectors.as_slice().chunks(size);
+    let mut components = Vec::new();
+    for (&variance, eigenvector) in eigen.eigenvalues.iter().zip(eigenvectors) {
+        let mut scores = linear_combination(projections, eigenvector);
+        let mut loadings = linear_combination(basis, eigenvector);
+        let sign = sign_of_largest(&loadings);
+        for value in scores.iter_mut().chain(&mut loadings) {
+            *value *= sign;
+        }
+        components.push(Component { variance, scores, loadings, converged: false });
+    }
     components.retain(|component| component.variance > 1e-12);
     components.sort_by(|a, b| b.variance.total_cmp(&a.variance));
     components
 }
 
+/// The sign of the value of largest magnitude. A near tie goes to the first, so that rounding
+/// cannot flip a component.
+fn sign_of_largest(values: &[f64]) -> f64 {
+    let mut largest = 0.0_f64;
+    for &value in values {
+        if value.abs() > largest.abs() + 1e-9 {
+            largest = value;
+        }
+    }
+    largest.signum()
+}
+
 /// Gram-Schmidt, done twice for accuracy; drops the vectors that add no direction.
-fn orthonormal(vectors: impl Iterator<Item = Vec<f64>>) -> Vec<Vec<f64>> {
+fn orthonormal_basis(vectors: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     let mut basis = Vec::<Vec<f64>>::new();
     for mut vector in vectors {
-        let before = dot(&vector, &vector);
-        for known in basis.iter().chain(&basis) {
-            let overlap = dot(&vector, known);
-            vector.iter_mut().zip(known).for_each(|(value, known)| *value -= overlap * known);
+        let before = squared_norm(&vector);
+        for direction in basis.iter().chain(&basis) {
+            let projection = dot(&vector, direction);
+            for (value, along) in vector.iter_mut().zip(direction) {
+                *value -= projection * along;
+            }
         }
-        let after = dot(&vector, &vector);
-        if after > NOTHING * before {
+        let after = squared_norm(&vector);
+        if after > NEGLIGIBLE_VARIANCE * before {
             basis.push(vector.into_iter().map(|value| value / after.sqrt()).collect());
         }
     }
     basis
-}
-
-fn combine(vectors: &[Vec<f64>], weights: &[f64]) -> Vec<f64> {
-    let mut sum = vec![0.0; vectors.first().map_or(0, Vec::len)];
-    for (vector, weight) in vectors.iter().zip(weights) {
-        sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += weight * value);
-    }
-    sum
 }

@@ -1,7 +1,7 @@
 //! The method as López-Cruz, Larrañaga, DeFelipe and Bielza published it (2014).
 
-use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
+use rand::{Rng, RngExt};
 use rayon::prelude::*;
 use synod_data::{Index, Monitor, Table, random_stream};
 use synod_graph::Constraints;
@@ -10,12 +10,13 @@ use synod_score::{Score, Scorer};
 use synod_search::Search;
 
 use crate::consensus::multinet;
-use crate::kmeans::check_cluster_count;
+use crate::school::check_cluster_count;
 use crate::{Consensus, Distribution, PanelError, Pool, Ratings, School, cluster};
 
 /// The most admissible combinations that are listed, and the most for all experts together.
 const MOST_COMBINATIONS: usize = 100_000;
 const MOST_JOINT_CELLS: usize = 50_000_000;
+const MOST_DRAWS: usize = 10_000_000;
 
 /// The rows from which a school's network is learned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,7 +66,7 @@ pub fn published_consensus(
 ) -> Result<Consensus, PanelError> {
     let experts = ratings.experts().len();
     check_cluster_count(clusters, experts)?;
-    if !(1..=10_000_000).contains(&options.draws) {
+    if !(1..=MOST_DRAWS).contains(&options.draws) {
         return Err(PanelError::DrawCount(options.draws));
     }
     let outcomes =
@@ -84,16 +85,13 @@ pub fn published_consensus(
 
     let schools = cluster(&joints, clusters, options.pool, options.seed, monitor)?;
     let learn_school = |(number, school): (usize, &School)| {
-        let draw = |sources: &[(&Distribution, usize)]| {
-            outcomes.select(&draw_outcomes(sources, options.seed, number))
-        };
+        let mut rng = random_stream(options.seed, "school draws", number);
         let rows = match options.representative {
-            Representative::Centre => draw(&[(&school.centre, options.draws)]),
+            Representative::Centre => {
+                outcomes.select(&draw_outcomes(&school.centre, options.draws, &mut rng))
+            }
             Representative::Proportional => {
-                let members = school.members.iter().map(|&member| &joints[member]);
-                draw(
-                    &members.zip(apportion(&school.divergences, options.draws)).collect::<Vec<_>>(),
-                )
+                outcomes.select(&draw_from_members(school, &joints, options.draws, &mut rng))
             }
             Representative::Ratings => {
                 ratings.table().select(&ratings.rows_of_all(&school.members))
@@ -114,11 +112,12 @@ pub fn published_consensus(
         evidence: Vec::new(),
         outliers: Vec::new(),
         uncertainty: None,
-        // This K-means has no limit.
+        // This K-means has no limit on its rounds.
         clustering_converged: true,
     })
 }
 
+/// The paper's learner: thick thinning with the K2 score, then Laplace smoothing.
 fn learn_network(rows: &Table, constraints: &Constraints) -> Result<Network, PanelError> {
     let index = Index::new(rows);
     let mut scorer = Scorer::new(&index, Score::K2).expect("K2 suits any categorical table");
@@ -130,24 +129,35 @@ fn learn_network(rows: &Table, constraints: &Constraints) -> Result<Network, Pan
 fn apportion(divergences: &[f64], draws: usize) -> Vec<usize> {
     let closeness = |divergence: &f64| (1.0 - divergence).max(f64::EPSILON);
     let total: f64 = divergences.iter().map(closeness).sum();
-    let (mut running, mut given) = (0.0, 0);
-    let share = |divergence| {
-        running += closeness(divergence);
-        let due = (running / total * draws as f64).round() as usize;
-        due - std::mem::replace(&mut given, due)
-    };
-    divergences.iter().map(share).collect()
+    let mut running_closeness = 0.0;
+    let mut given_so_far = 0;
+    let mut shares = Vec::new();
+    for divergence in divergences {
+        running_closeness += closeness(divergence);
+        let due_so_far = (running_closeness / total * draws as f64).round() as usize;
+        shares.push(due_so_far - given_so_far);
+        given_so_far = due_so_far;
+    }
+    shares
 }
 
-fn draw_outcomes(sources: &[(&Distribution, usize)], seed: u64, school: usize) -> Vec<usize> {
-    let mut rng = random_stream(seed, "school draws", school);
+/// Draws outcomes from the members' joints, more from those nearer the centre.
+fn draw_from_members(
+    school: &School,
+    joints: &[Distribution],
+    draws: usize,
+    rng: &mut impl Rng,
+) -> Vec<usize> {
     let mut drawn = Vec::new();
-    for &(source, count) in sources {
-        let outcomes =
-            WeightedIndex::new(source.probabilities()).expect("a distribution sums to 1");
-        drawn.extend((0..count).map(|_| rng.sample(&outcomes)));
+    for (&member, share) in school.members.iter().zip(apportion(&school.divergences, draws)) {
+        drawn.extend(draw_outcomes(&joints[member], share, rng));
     }
     drawn
+}
+
+fn draw_outcomes(source: &Distribution, draws: usize, rng: &mut impl Rng) -> Vec<usize> {
+    let outcomes = WeightedIndex::new(source.probabilities()).expect("a distribution sums to 1");
+    (0..draws).map(|_| rng.sample(&outcomes)).collect()
 }
 
 #[cfg(test)]

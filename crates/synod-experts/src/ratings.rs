@@ -1,12 +1,13 @@
-//! Who said what.
+//! The ratings of a panel, indexed by expert and by item.
 
+use foldhash::{HashMap, HashSet};
 use synod_data::{Table, natural_order};
 
 use crate::{PanelError, SkipLogic};
 
 /// Categorical ratings by named experts that keep to the skip logic of their form.
 ///
-/// The rows are kept by expert, item and content, so nothing depends on the order of the file.
+/// The rows are sorted by expert, item and content, so nothing depends on the order of the file.
 #[derive(Clone, Debug)]
 pub struct Ratings {
     table: Table,
@@ -15,30 +16,36 @@ pub struct Ratings {
     items: Groups,
 }
 
-/// Rows by a label.
+/// Rows grouped by a label: the name of their expert, or of their item.
 #[derive(Clone, Debug, Default)]
 struct Groups {
+    /// The distinct labels, in natural order.
     names: Vec<String>,
+    /// The rows of each group. `reordered` fills them in.
     rows: Vec<Vec<usize>>,
+    /// The group of each row; empty if the rows have no labels.
     of_row: Vec<usize>,
 }
 
 impl Groups {
     fn new(labels: &[&str]) -> Self {
-        let mut names: Vec<_> =
-            labels.iter().copied().collect::<foldhash::HashSet<_>>().into_iter().collect();
+        let distinct: HashSet<_> = labels.iter().copied().collect();
+        let mut names = Vec::from_iter(distinct);
         names.sort_by(|a, b| natural_order(a, b));
-        let number: foldhash::HashMap<_, _> = names.iter().copied().zip(0..).collect();
+        let group_named: HashMap<_, _> = names.iter().copied().zip(0..).collect();
         Self {
             rows: vec![Vec::new(); names.len()],
-            of_row: labels.iter().map(|label| number[label]).collect(),
+            of_row: labels.iter().map(|label| group_named[label]).collect(),
             names: names.into_iter().map(str::to_owned).collect(),
         }
     }
 
-    fn in_order(mut self, order: &[usize]) -> Self {
+    /// The groups once the rows are put in this `order`.
+    fn reordered(mut self, order: &[usize]) -> Self {
         self.of_row = order.iter().filter_map(|&row| self.of_row.get(row).copied()).collect();
-        self.of_row.iter().enumerate().for_each(|(row, &group)| self.rows[group].push(row));
+        for (row, &group) in self.of_row.iter().enumerate() {
+            self.rows[group].push(row);
+        }
         self
     }
 }
@@ -56,16 +63,18 @@ impl Ratings {
             raters.len() == table.row_count() && [0, raters.len()].contains(&items.len()),
             "each row has its labels"
         );
-        let (table, experts, items) =
-            (skip_logic.enforce(table)?, Groups::new(raters), Groups::new(items));
+        let table = skip_logic.enforce(table)?;
+        let experts = Groups::new(raters);
+        let items = Groups::new(items);
+        // Without items, the content of an expert's rows orders them.
         let mut order =
             if items.names.is_empty() { table.sorted_rows() } else { (0..raters.len()).collect() };
         order.sort_by_key(|&row| (experts.of_row[row], items.of_row.get(row)));
         Ok(Self {
             table: table.select(&order),
             skip_logic,
-            experts: experts.in_order(&order),
-            items: items.in_order(&order),
+            experts: experts.reordered(&order),
+            items: items.reordered(&order),
         })
     }
 
@@ -109,10 +118,12 @@ impl Ratings {
         self.experts.of_row[row]
     }
 
+    /// The rows of each expert.
     pub(crate) fn by_expert(&self) -> &[Vec<usize>] {
         &self.experts.rows
     }
 
+    /// The rows of each item.
     pub(crate) fn by_item(&self) -> &[Vec<usize>] {
         &self.items.rows
     }
@@ -126,12 +137,13 @@ impl Ratings {
 
     /// Whether most ratings are of an item that another expert rated too.
     pub fn shares_items(&self) -> bool {
-        2 * self.items.rows.iter().map(Vec::len).filter(|&raters| raters > 1).sum::<usize>()
-            > self.table.row_count()
+        let ratings_per_item = self.items.rows.iter().map(Vec::len);
+        let shared: usize = ratings_per_item.filter(|&ratings| ratings > 1).sum();
+        2 * shared > self.table.row_count()
     }
 }
 
 /// The rows of the `members`, given those of every expert.
-pub(crate) fn rows_in(members: &[usize], rows_of: &[Vec<usize>]) -> Vec<usize> {
-    members.iter().flat_map(|&member| &rows_of[member]).copied().collect()
+pub(crate) fn rows_in(members: &[usize], rows_by_expert: &[Vec<usize>]) -> Vec<usize> {
+    members.iter().flat_map(|&member| &rows_by_expert[member]).copied().collect()
 }

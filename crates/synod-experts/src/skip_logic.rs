@@ -1,4 +1,6 @@
-//! Questions that are asked only after certain answers.
+//! Skip logic: questions that are asked only after certain answers.
+//!
+//! A gate is a variable whose answer decides whether another is asked. It is open when it is.
 
 use synod_data::{Column, GAP, Table, Variable};
 use synod_graph::Dag;
@@ -15,13 +17,13 @@ pub struct SkipRule {
 }
 
 impl SkipRule {
-    /// `None` where a gap in a gate leaves it open to doubt.
+    /// Whether the variable applies; `None` if that depends on a gate whose value is missing.
     pub(crate) fn applies(&self, state_of: impl Fn(usize) -> u8) -> Option<bool> {
         let mut verdict = Some(true);
-        for (gate, opening) in &self.gates {
+        for (gate, open_states) in &self.gates {
             match state_of(*gate) {
                 GAP => verdict = None,
-                state if !opening.contains(&state) => return Some(false),
+                state if !open_states.contains(&state) => return Some(false),
                 _ => {}
             }
         }
@@ -34,7 +36,7 @@ impl SkipRule {
 pub struct SkipLogic {
     variables: Vec<Variable>,
     rules: Vec<Option<SkipRule>>,
-    /// Gates before the variables that they open.
+    /// A topological order: gates come before the variables that they open.
     order: Vec<usize>,
 }
 
@@ -42,11 +44,8 @@ impl SkipLogic {
     /// A form with `variables`, in the order of a table's columns, and a rule or none for each.
     pub fn new(variables: Vec<Variable>, rules: Vec<Option<SkipRule>>) -> Result<Self, PanelError> {
         assert_eq!(variables.len(), rules.len(), "each variable has a rule or none");
-        let arcs = rules.iter().enumerate().flat_map(|(variable, rule)| {
-            rule.iter().flat_map(|rule| &rule.gates).map(move |&(gate, _)| (gate, variable))
-        });
         let names: Vec<_> = variables.iter().map(Variable::name).collect();
-        let gates = Dag::from_arcs(rules.len(), arcs)
+        let gates = Dag::from_arcs(rules.len(), gate_arcs(&rules))
             .map_err(|cycle| PanelError::CircularSkipLogic(cycle.describe(&names)))?;
         Ok(Self { order: gates.topological_order(), variables, rules })
     }
@@ -60,9 +59,29 @@ impl SkipLogic {
         }
     }
 
-    /// Whether `state` is an answer, and neither a gap nor "not applicable".
+    /// Whether `state` is an answer, and neither a missing value nor "not applicable".
     pub(crate) fn is_answer(&self, variable: usize, state: u8) -> bool {
         state != GAP && self.rule(variable).is_none_or(|rule| rule.not_applicable != state)
+    }
+
+    /// The states of `variable` other than "not applicable".
+    pub(crate) fn answers(&self, variable: usize) -> impl Iterator<Item = u8> {
+        let states = (0..=u8::MAX).take(self.variables[variable].state_count());
+        states.filter(move |&state| self.is_answer(variable, state))
+    }
+
+    /// An arc from each gate to the variable that it opens.
+    pub(crate) fn gate_arcs(&self) -> Vec<(usize, usize)> {
+        gate_arcs(&self.rules)
+    }
+
+    /// Whether `variable` must have one particular state for `target` to be asked at all.
+    pub(crate) fn is_fixed_when_asked(&self, variable: usize, target: usize) -> bool {
+        let Some(rule) = self.rule(target) else { return false };
+        rule.gates.iter().any(|(gate, open_states)| {
+            (*gate == variable && open_states.len() == 1)
+                || self.is_fixed_when_asked(variable, *gate)
+        })
     }
 
     /// The variables of the form.
@@ -75,7 +94,7 @@ impl SkipLogic {
         self.rules[variable].as_ref()
     }
 
-    /// Checks every row of `table`, and writes "not applicable" into the gaps that mean it.
+    /// Checks every row of `table`, and fills in "not applicable" where a missing value means it.
     pub fn enforce(&self, table: &Table) -> Result<Table, PanelError> {
         assert_eq!(table.variables()?, self.variables, "the table is of another form");
         let mut columns: Vec<_> = table.codes()?.into_iter().map(<[u8]>::to_vec).collect();
@@ -95,7 +114,8 @@ impl SkipLogic {
             }
             columns[variable] = states;
         }
-        // A column without a rule is unchanged. One with a rule is never ordinal, as "not applicable" has no rank.
+        // A column without a rule is unchanged. One with a rule is never ordinal, as
+        // "not applicable" has no rank.
         let mut enforced = table.columns().to_vec();
         for (variable, codes) in columns.into_iter().enumerate() {
             if self.rule(variable).is_some() {
@@ -105,6 +125,7 @@ impl SkipLogic {
         Ok(Table::new(enforced)?)
     }
 
+    /// The message for a row in which `variable` breaks its `rule`.
     fn describe_breach(
         &self,
         variable: usize,
@@ -115,26 +136,25 @@ impl SkipLogic {
             self.variables[member].states().get(usize::from(state)).map_or("empty", String::as_str)
         };
         let name = |member: usize| self.variables[member].name();
-        let list = |part: &dyn Fn(usize, &[u8]) -> String| {
-            rule.gates
-                .iter()
-                .map(|(gate, opening)| format!("{} is {}", name(*gate), part(*gate, opening)))
-                .collect::<Vec<_>>()
-                .join(" and ")
-        };
-        let condition = list(&|gate, opening| {
-            opening.iter().map(|&state| label(gate, state)).collect::<Vec<_>>().join(" or ")
-        });
-        let (own, answer) = (name(variable), label(variable, state_of(variable)));
+        let mut required = Vec::new();
+        let mut found = Vec::new();
+        for &(gate, ref open_states) in &rule.gates {
+            let labels: Vec<_> = open_states.iter().map(|&state| label(gate, state)).collect();
+            required.push(format!("{} is {}", name(gate), labels.join(" or ")));
+            found.push(format!("{} is {}", name(gate), label(gate, state_of(gate))));
+        }
+        let condition = required.join(" and ");
+        let question = name(variable);
+        let answer = label(variable, state_of(variable));
         if state_of(variable) == rule.not_applicable {
             return format!(
-                "{own} is `{answer}` (not applicable), but it applies because {condition}; \
+                "{question} is `{answer}` (not applicable), but it applies because {condition}; \
                  give an answer, leave the cell empty, or correct `applies_when`"
             );
         }
-        let found = list(&|gate, _| label(gate, state_of(gate)).to_owned());
+        let found = found.join(" and ");
         format!(
-            "{own} is `{answer}`, but it applies only when {condition}, and here {found}; \
+            "{question} is `{answer}`, but it applies only when {condition}, and here {found}; \
              write `{}` or nothing, or correct `applies_when` or `not_applicable`",
             label(variable, rule.not_applicable)
         )
@@ -145,23 +165,28 @@ impl SkipLogic {
         let mut columns = vec![Vec::<u8>::new(); self.variables.len()];
         let mut rows = 1;
         for &variable in &self.order {
-            let (mut sources, mut states) = (Vec::new(), Vec::new());
-            let rule = self.rule(variable);
-            let applies = |row: usize| {
-                rule.is_none_or(|rule| rule.applies(|gate| columns[gate][row]) == Some(true))
+            // Each row so far is repeated once for every state that `variable` can have in it.
+            let mut source_rows = Vec::new();
+            let mut states = Vec::new();
+            let closing_rule = |row: usize| {
+                self.rule(variable)
+                    .filter(|rule| rule.applies(|gate| columns[gate][row]) != Some(true))
             };
-            for (row, applies) in (0..rows).map(applies).enumerate() {
-                let all = (0..self.variables[variable].state_count()).map(|state| state as u8);
-                states.extend(all.filter(|&state| {
-                    applies != rule.is_some_and(|rule| rule.not_applicable == state)
-                }));
-                sources.resize(states.len(), row);
+            for row in 0..rows {
+                match closing_rule(row) {
+                    Some(rule) => {
+                        let all = (0..=u8::MAX).take(self.variables[variable].state_count());
+                        states.extend(all.filter(|&state| state == rule.not_applicable));
+                    }
+                    None => states.extend(self.answers(variable)),
+                }
+                source_rows.resize(states.len(), row);
                 if states.len() > limit {
                     return Err(PanelError::TooManyCombinations { limit });
                 }
             }
             for column in columns.iter_mut().filter(|column| !column.is_empty()) {
-                *column = sources.iter().map(|&row| column[row]).collect();
+                *column = source_rows.iter().map(|&row| column[row]).collect();
             }
             rows = states.len();
             columns[variable] = states;
@@ -169,6 +194,7 @@ impl SkipLogic {
         if rows == 0 { Err(PanelError::NothingAdmissible) } else { self.table_of(columns) }
     }
 
+    /// The table with these codes for each variable of the form.
     pub(crate) fn table_of(&self, columns: Vec<Vec<u8>>) -> Result<Table, PanelError> {
         let columns = self
             .variables
@@ -177,4 +203,14 @@ impl SkipLogic {
             .map(|(variable, codes)| Column::categorical(variable.clone(), codes));
         Ok(Table::new(columns.collect::<Result<_, _>>()?)?)
     }
+}
+
+fn gate_arcs(rules: &[Option<SkipRule>]) -> Vec<(usize, usize)> {
+    let mut arcs = Vec::new();
+    for (variable, rule) in rules.iter().enumerate() {
+        if let Some(rule) = rule {
+            arcs.extend(rule.gates.iter().map(|&(gate, _)| (gate, variable)));
+        }
+    }
+    arcs
 }

@@ -44,17 +44,10 @@ fn is_planted(consensus: &Consensus, schools: usize) -> bool {
 
 #[test]
 fn planted_schools_are_found_narrow_and_wide() {
-    for (seed, (schools, attributes)) in
-        (0..).zip([(1, 5), (2, 5), (3, 5), (5, 5), (1, 16), (3, 16)])
-    {
-        let consensus = analyse(
-            &ratings(
-                &Planted { schools, attributes, experts: 20, ..Planted::default() },
-                seed,
-                |_, _| true,
-            ),
-            |_| {},
-        );
+    let cases = [(1, 5), (2, 5), (3, 5), (5, 5), (1, 16), (3, 16)];
+    for (seed, (schools, attributes)) in (0..).zip(cases) {
+        let panel = Planted { schools, attributes, experts: 20, ..Planted::default() };
+        let consensus = analyse(&ratings(&panel, seed, |_, _| true), |_| {});
         assert!(is_planted(&consensus, schools), "{schools}: {:?}", consensus.evidence);
         assert_eq!(consensus.sampling_error.is_some(), attributes > 5);
     }
@@ -63,12 +56,10 @@ fn planted_schools_are_found_narrow_and_wide() {
 #[test]
 fn a_lone_expert_is_flagged_and_one_with_few_ratings_is_not() {
     let panel = Planted { schools: 3, experts: 24, distance: 0.8, ..Planted::default() };
-    let consensus = analyse(
-        &ratings(&panel, 1, |expert, item| {
-            (expert % 3 < 2 || expert == 2) && (expert != 0 || item < 5)
-        }),
-        |_| {},
-    );
+    // Only expert 2 is left of the third school, and expert 0 rates five items.
+    let keeps =
+        |expert: usize, item: usize| (expert % 3 < 2 || expert == 2) && (expert != 0 || item < 5);
+    let consensus = analyse(&ratings(&panel, 1, keeps), |_| {});
     assert_eq!((consensus.schools.len(), &consensus.outliers[..]), (2, &[2][..]));
 }
 
@@ -76,8 +67,8 @@ fn a_lone_expert_is_flagged_and_one_with_few_ratings_is_not() {
 fn sampled_divergences_are_near_exact_ones_and_state_their_error() {
     let ratings =
         ratings(&Planted { attributes: 7, experts: 12, ..Planted::default() }, 2, |_, _| true);
-    let (exact, sampled) =
-        (analyse(&ratings, |_| {}), analyse(&ratings, |options| options.samples = Some(20_000)));
+    let exact = analyse(&ratings, |_| {});
+    let sampled = analyse(&ratings, |options| options.samples = Some(20_000));
     assert_all_close(
         &sampled.divergences().concat(),
         &exact.divergences().concat(),
@@ -92,16 +83,16 @@ fn intervals_have_the_binomial_width_and_clear_schools_are_stable() {
     let table = table_of(&[("x", &answers)]);
     let alone = Ratings::new(&table, &["p"; 400], &[], SkipLogic::none(table.variables().unwrap()))
         .unwrap();
-    let ends = analyse(&alone, |options| options.resamples = 1000).uncertainty.unwrap().intervals
-        [0]
-    .ends[0][0];
+    let uncertainty = analyse(&alone, |options| options.resamples = 1000).uncertainty.unwrap();
+    let ends = uncertainty.intervals[0].ends[0][0];
     assert_all_close(&ends, &[0.5 - 0.049, 0.5 + 0.049], 0.006);
 
     let stability = |schools| {
-        let consensus = analyse(
-            &ratings(&Planted { schools, experts: 12, ..Planted::default() }, 3, |_, _| true),
-            |options| (options.clusters, options.resamples) = (Some(2), 40),
-        );
+        let panel = Planted { schools, experts: 12, ..Planted::default() };
+        let consensus = analyse(&ratings(&panel, 3, |_, _| true), |options| {
+            options.clusters = Some(2);
+            options.resamples = 40;
+        });
         consensus.uncertainty.unwrap().stability.iter().sum::<f64>() / 12.0
     };
     assert!(stability(2) > 0.95 && stability(1) < 0.8);
@@ -109,8 +100,9 @@ fn intervals_have_the_binomial_width_and_clear_schools_are_stable() {
 
 #[test]
 fn skip_logic_is_exact_and_outside_the_parent_limit() {
-    let (gate, cause, answer) =
-        ("nnnnyyyy".repeat(20), "ababaabb".repeat(20), "____ppqq".repeat(20));
+    let gate = "nnnnyyyy".repeat(20);
+    let cause = "ababaabb".repeat(20);
+    let answer = "____ppqq".repeat(20);
     let table: Table = table_of(&[("a", &gate), ("b", &cause), ("c", &answer)]);
     let rules = vec![None, None, Some(SkipRule { gates: vec![(0, vec![1])], not_applicable: 0 })];
     let ratings = Ratings::new(
@@ -121,13 +113,14 @@ fn skip_logic_is_exact_and_outside_the_parent_limit() {
     )
     .unwrap();
     let mut knowledge = Knowledge::default();
-    (knowledge.max_parents, knowledge.roots) = (Some(1), vec![0, 1]);
+    knowledge.max_parents = Some(1);
+    knowledge.roots = vec![0, 1];
     let constraints = Constraints::new(&table.names(), &knowledge).unwrap();
     let model =
         refined_consensus(&ratings, &constraints, &RefinedOptions::default(), Monitor::default())
             .unwrap()
             .model;
-    // Forty ratings and one imaginary one, which is half for each answer.
+    // Forty ratings, and a pseudocount of a half for each answer.
     let (likely, unlikely) = (40.5 / 41.0, 0.5 / 41.0);
     assert_all_close(
         model.networks()[0].tables()[2].probabilities(),

@@ -1,202 +1,232 @@
-//! How many schools there are, and who belongs to none.
+//! Choosing the number of schools, and finding the experts who belong to none.
+//!
+//! K-means is run for each number of groups. The last group counts as distinct if it explains
+//! clearly more scatter than the leading principal component of the residuals holds. A permutation
+//! test of that component says when only chance is left, so that no further group can count.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 use synod_data::{Cancelled, Monitor, random_stream};
 
-use super::cloud::{Cloud, Labels, members};
+use super::hartigan::k_means;
+use super::points::WeightedPoints;
+use crate::Evidence;
+use crate::partition::{Labels, members_of, renumbered_by_size};
 
 const MOST_GROUPS: usize = 12;
+/// The random starts of K-means, and the parallel jobs that share them.
 const STARTS: usize = 24;
-/// The shuffles of a test; the first few settle a clear case.
-const SHUFFLES: usize = 30;
-const FIRST_SHUFFLES: usize = 6;
-/// Experts differ by more than chance past this many standard deviations of the shuffles.
-const BEYOND_CHANCE: f64 = 3.5;
-/// The separation needed where what remains is chance. Where it is not, twice the remaining direction is
-/// needed, which is just above the 1.75 that comes from halving a single bell curve.
-const CLEAR_OF_CHANCE: f64 = 1.3;
-const CLEAR_OF_HABITS: f64 = 2.0;
-/// Where experts differ greatly but by degrees, a group is worth having if it explains this share of the
-/// differences, and this χ² for each rating, which is about 0.03 nats.
+const JOBS: usize = 4;
+/// The permutations of a test. The first few are enough in a clear case.
+const PERMUTATIONS: usize = 30;
+const FIRST_PERMUTATIONS: usize = 6;
+/// Experts differ by more than chance past this z-score among the permutations.
+const SIGNIFICANT_Z: f64 = 3.5;
+/// The separation that a distinct group needs where the residuals are chance.
+const SEPARATION_OVER_CHANCE: f64 = 1.3;
+/// The same where they are not. It is just above the 1.75 that halving a single Gaussian gives.
+const SEPARATION_OVER_STRUCTURE: f64 = 2.0;
+/// Where experts differ greatly but form no distinct groups, a group is still useful if it explains
+/// this share of the scatter, and this χ² for each rating, which is about 0.03 nats.
 const USEFUL_SHARE: f64 = 0.05;
-const USEFUL_SIZE: f64 = 0.06;
-/// An outlier is so many times the median expert's squared distance from the nearest group.
-const OUTLYING: f64 = 5.0;
+const USEFUL_CHI_SQUARE: f64 = 0.06;
+/// An outlier has this many times the median expert's squared distance from the nearest group.
+const OUTLIER_FACTOR: f64 = 5.0;
 /// Less scatter than this is rounding.
-const NOTHING: f64 = 1e-12;
+const NEGLIGIBLE_SCATTER: f64 = 1e-12;
 
-/// What speaks for one number of groups.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Evidence {
-    /// The number of groups.
-    pub groups: usize,
-    /// How many of them have more than one expert.
-    pub schools: usize,
-    /// The share of the differences between experts that the groups explain.
-    pub explained: f64,
-    /// What the last group added to that, over what the strongest remaining direction holds. It is
-    /// near 1 for an arbitrary cut, and at most 1000.
-    pub separation: f64,
-    /// By how many standard deviations that direction exceeds its size when ratings are shuffled within
-    /// the groups. It is measured until a number of groups leaves no more than chance.
-    pub excess: Option<f64>,
-    /// Whether that excess is small enough to be chance.
-    pub rest_is_chance: bool,
-    /// Whether the separation is enough for the last group to stand apart, and not shade into another.
-    pub is_distinct: bool,
-    /// Whether this number is the one that the evidence favours.
-    pub is_best: bool,
-}
+/// Takes group labels and the number of a permutation, and gives the experts' points after the
+/// ratings are permuted within those groups.
+pub(super) type PermutedPoints<'a> = &'a (dyn Fn(&[usize], usize) -> WeightedPoints + Sync);
 
-/// The experts once their ratings are shuffled within the given groups, for each number of a shuffle.
-pub(super) type Shuffler<'a> = &'a (dyn Fn(&[usize], usize) -> Cloud + Sync);
-
+/// The chosen partition of the experts.
 pub(super) struct Choice {
     pub(super) evidence: Vec<Evidence>,
-    /// The groups before lone experts joined a school.
+    /// The groups that K-means found, before lone experts joined a school.
     pub(super) groups: Labels,
-    /// The schools, largest first.
-    pub(super) labels: Labels,
+    /// The schools, numbered from the largest.
+    pub(super) schools: Labels,
     pub(super) outliers: Vec<usize>,
     /// Whether K-means converged for every number of groups.
     pub(super) converged: bool,
 }
 
 /// With `clusters` given, the evidence is still gathered, and a lone expert may be a school.
-pub(super) fn choose(
-    cloud: &Cloud,
+/// Without `permuted` there is no permutation test.
+pub(super) fn choose_schools(
+    points: &WeightedPoints,
     clusters: Option<usize>,
-    shuffler: Option<Shuffler<'_>>,
+    permuted: Option<PermutedPoints<'_>>,
     seed: u64,
     monitor: Monitor<'_>,
 ) -> Result<Choice, Cancelled> {
-    let experts = cloud.points.len();
-    let most = (2 * experts / 3).clamp(1, MOST_GROUPS);
-    let mut converged = true;
-    let mut divide = |groups, known: &[usize]| {
-        let tries: Vec<_> = (0..4)
-            .into_par_iter()
-            .map(|job| {
-                cloud.divide(
-                    groups,
-                    STARTS / 4,
-                    known,
-                    &mut random_stream(seed, "groups", 4 * groups + job),
-                )
-            })
-            .collect();
-        let best = tries
-            .into_iter()
-            .min_by(|a, b| cloud.scatter(&a.labels).total_cmp(&cloud.scatter(&b.labels)))
-            .expect("there are tries");
-        converged &= best.converged;
-        best.labels
+    let mut partitions = Partitions::new(points, seed);
+    let total_scatter = points.scatter(partitions.last());
+    let mut evidence = gather_evidence(&mut partitions, total_scatter, permuted, monitor)?;
+    let best = best_group_count(&evidence, points.len(), total_scatter);
+    evidence[best - 1].is_best = true;
+
+    let wanted = clusters.unwrap_or(best);
+    let groups = match partitions.by_group_count.get(wanted) {
+        Some(labels) => labels.clone(),
+        None => partitions.refine_last(wanted),
     };
-    let (mut partitions, mut evidence) = (vec![vec![0; experts]], Vec::new());
-    let (total, mut best, mut is_settled) = (cloud.scatter(&partitions[0]), 1, false);
-    for groups in 1..=most {
-        monitor.report("weighing the number of schools", groups - 1, Some(most))?;
-        let (fewer, labels) = (&partitions[groups - 1], divide(groups, &partitions[groups - 1]));
-        let (scatter, remaining) = (cloud.scatter(&labels), cloud.strongest_direction(&labels));
-        let separation =
-            ((cloud.scatter(fewer) - scatter) / (remaining + NOTHING)).clamp(0.0, 1000.0);
-        let excess =
-            shuffler.filter(|_| !is_settled).map(|shuffler| excess(remaining, &labels, shuffler));
-        let is_chance = excess.is_some_and(|excess| excess < BEYOND_CHANCE) || remaining < NOTHING;
-        // With few experts left over, the remaining direction is itself uncertain.
-        let needed = if is_chance {
-            CLEAR_OF_CHANCE
-        } else {
-            CLEAR_OF_HABITS + 4.0 / (experts - groups) as f64
+    let schools = match clusters {
+        Some(_) => renumbered_by_size(&groups),
+        None => merge_lone_experts(points, &groups),
+    };
+    let outliers = outliers(points, &groups, clusters.is_none());
+    Ok(Choice { evidence, groups, schools, outliers, converged: partitions.converged })
+}
+
+/// The best partition found for each number of groups so far.
+struct Partitions<'a> {
+    points: &'a WeightedPoints,
+    seed: u64,
+    /// Entry 0 is only the start for entry 1. It has all experts in one group.
+    by_group_count: Vec<Labels>,
+    /// Whether K-means converged for all of them.
+    converged: bool,
+}
+
+impl<'a> Partitions<'a> {
+    fn new(points: &'a WeightedPoints, seed: u64) -> Self {
+        Self { points, seed, by_group_count: vec![vec![0; points.len()]], converged: true }
+    }
+
+    fn last(&self) -> &[usize] {
+        self.by_group_count.last().expect("entry 0 is always there")
+    }
+
+    /// Runs K-means for `groups` groups, with the last partition as a warm start.
+    fn refine_last(&mut self, groups: usize) -> Labels {
+        let points = self.points;
+        let run = |job| {
+            let mut rng = random_stream(self.seed, "groups", JOBS * groups + job);
+            k_means(points, groups, STARTS / JOBS, self.last(), &mut rng)
         };
-        let is_distinct = !is_settled && separation >= needed;
-        if is_distinct {
-            best = groups;
-        }
+        let clusterings: Vec<_> = (0..JOBS).into_par_iter().map(run).collect();
+        let best = clusterings
+            .into_iter()
+            .min_by(|a, b| points.scatter(&a.labels).total_cmp(&points.scatter(&b.labels)))
+            .expect("there are tries");
+        self.converged &= best.converged;
+        best.labels
+    }
+}
+
+/// Adds a partition for each number of groups from 1, and measures it.
+fn gather_evidence(
+    partitions: &mut Partitions<'_>,
+    total_scatter: f64,
+    permuted: Option<PermutedPoints<'_>>,
+    monitor: Monitor<'_>,
+) -> Result<Vec<Evidence>, Cancelled> {
+    let points = partitions.points;
+    let most_groups = (2 * points.len() / 3).clamp(1, MOST_GROUPS);
+    let mut evidence = Vec::new();
+    // Whether a smaller number of groups left no more than chance.
+    let mut is_settled = false;
+    for groups in 1..=most_groups {
+        monitor.report("weighing the number of schools", groups - 1, Some(most_groups))?;
+        let labels = partitions.refine_last(groups);
+        let scatter = points.scatter(&labels);
+        let leading = points.leading_scatter(&labels);
+        let gain = points.scatter(partitions.last()) - scatter;
+        let separation = (gain / (leading + NEGLIGIBLE_SCATTER)).clamp(0.0, 1000.0);
+        let excess = match permuted {
+            Some(permuted) if !is_settled => Some(permutation_z_score(leading, &labels, permuted)),
+            _ => None,
+        };
+        let is_chance = excess.is_some_and(|z| z < SIGNIFICANT_Z) || leading < NEGLIGIBLE_SCATTER;
+        let needed_separation = if is_chance {
+            SEPARATION_OVER_CHANCE
+        } else {
+            // With few degrees of freedom, the leading component is itself uncertain.
+            SEPARATION_OVER_STRUCTURE + 4.0 / (points.len() - groups) as f64
+        };
+        let is_distinct = !is_settled && separation >= needed_separation;
         is_settled |= is_chance;
-        let schools = members(&labels).iter().filter(|members| members.len() > 1).count().max(1);
+        let schools = members_of(&labels).iter().filter(|members| members.len() > 1).count();
+        let explained = if total_scatter < NEGLIGIBLE_SCATTER {
+            0.0
+        } else {
+            (1.0 - scatter / total_scatter).max(0.0)
+        };
         evidence.push(Evidence {
             groups,
-            schools,
-            explained: if total < NOTHING { 0.0 } else { (1.0 - scatter / total).max(0.0) },
+            schools: schools.max(1),
+            explained,
             separation,
             excess,
             rest_is_chance: is_settled,
             is_distinct,
             is_best: false,
         });
-        partitions.push(labels);
+        partitions.by_group_count.push(labels);
     }
-    if evidence[best - 1].schools == 1 {
-        // Setting any one expert apart explains about one expert's share, so a group must do twice that.
-        let useful = USEFUL_SHARE
-            .max(2.0 / (experts as f64 - 1.0))
-            .max(USEFUL_SIZE * experts as f64 / total);
-        best += evidence[best - 1..]
-            .windows(2)
-            .take_while(|pair| {
-                !pair[0].rest_is_chance && pair[1].explained - pair[0].explained >= useful
-            })
-            .count();
-    }
-    evidence[best - 1].is_best = true;
+    Ok(evidence)
+}
 
-    let wanted = clusters.unwrap_or(best);
-    let groups =
-        partitions.get(wanted).cloned().unwrap_or_else(|| divide(wanted, &partitions[most]));
-    let prices: Vec<_> = cloud.nearest(&groups, 1).into_iter().map(|(_, price)| price).collect();
-    let (mut sorted, sizes) = (prices.clone(), members(&groups));
+/// The z-score of the `observed` leading scatter among those of permutations within the groups.
+fn permutation_z_score(observed: f64, labels: &[usize], permuted: PermutedPoints<'_>) -> f64 {
+    let statistics_of = |permutations: Range<usize>| -> Vec<f64> {
+        let statistic = |number| permuted(labels, number).leading_scatter(labels);
+        permutations.into_par_iter().map(statistic).collect()
+    };
+    let mut statistics = statistics_of(0..FIRST_PERMUTATIONS);
+    let is_in_doubt = statistics.iter().any(|statistic| observed < 4.0 * statistic);
+    if is_in_doubt {
+        statistics.extend(statistics_of(FIRST_PERMUTATIONS..PERMUTATIONS));
+    }
+    let mean = statistics.iter().sum::<f64>() / statistics.len() as f64;
+    let sum_of_squares: f64 = statistics.iter().map(|statistic| (statistic - mean).powi(2)).sum();
+    let variance = sum_of_squares / (statistics.len() - 1) as f64;
+    ((observed - mean) / (variance.sqrt() + NEGLIGIBLE_SCATTER)).clamp(-1000.0, 1000.0)
+}
+
+/// The largest number whose last group is distinct. If that leaves a single school, further groups
+/// are added for as long as each is useful.
+fn best_group_count(evidence: &[Evidence], experts: usize, total_scatter: f64) -> usize {
+    let distinct = evidence.iter().rfind(|row| row.is_distinct).map_or(1, |row| row.groups);
+    if evidence[distinct - 1].schools > 1 {
+        return distinct;
+    }
+    // Setting any one expert apart explains about one expert's share, so a group must do twice that.
+    let useful_gain = USEFUL_SHARE
+        .max(2.0 / (experts as f64 - 1.0))
+        .max(USEFUL_CHI_SQUARE * experts as f64 / total_scatter);
+    let is_useful_step = |fewer: &Evidence, more: &Evidence| {
+        !fewer.rest_is_chance && more.explained - fewer.explained >= useful_gain
+    };
+    let steps = evidence[distinct - 1..].windows(2);
+    distinct + steps.take_while(|pair| is_useful_step(&pair[0], &pair[1])).count()
+}
+
+/// The experts far from every group and, with `includes_lone`, those alone in their group.
+fn outliers(points: &WeightedPoints, groups: &[usize], includes_lone: bool) -> Vec<usize> {
+    let experts = points.len();
+    let costs: Vec<_> =
+        points.nearest_groups(groups, 1).iter().map(|nearest| nearest.cost).collect();
+    let mut sorted = costs.clone();
     sorted.sort_by(f64::total_cmp);
-    let is_outlier = |&expert: &usize| {
-        prices[expert] > OUTLYING * sorted[experts / 2] + NOTHING
-            || clusters.is_none() && experts > 1 && sizes[groups[expert]].len() == 1
-    };
-    let labels = if clusters.is_some() { by_size(&groups) } else { without_loners(cloud, &groups) };
-    Ok(Choice {
-        evidence,
-        outliers: (0..experts).filter(is_outlier).collect(),
-        groups,
-        labels,
-        converged,
-    })
+    let threshold = OUTLIER_FACTOR * sorted[experts / 2] + NEGLIGIBLE_SCATTER;
+    let members = members_of(groups);
+    let is_lone = |expert: usize| experts > 1 && members[groups[expert]].len() == 1;
+    (0..experts)
+        .filter(|&expert| costs[expert] > threshold || (includes_lone && is_lone(expert)))
+        .collect()
 }
 
-fn excess(remaining: f64, labels: &[usize], shuffler: Shuffler<'_>) -> f64 {
-    let shuffled = |numbers: std::ops::Range<usize>| {
-        numbers
-            .into_par_iter()
-            .map(|number| shuffler(labels, number).strongest_direction(labels))
-            .collect::<Vec<_>>()
-    };
-    let mut sizes = shuffled(0..FIRST_SHUFFLES);
-    if sizes.iter().any(|size| remaining < 4.0 * size) {
-        sizes.extend(shuffled(FIRST_SHUFFLES..SHUFFLES));
+/// Moves each expert who is alone to the nearest school, and numbers the schools from the largest.
+pub(super) fn merge_lone_experts(points: &WeightedPoints, groups: &[usize]) -> Labels {
+    let members = members_of(groups);
+    let mut labels = groups.to_vec();
+    for (label, nearest) in labels.iter_mut().zip(points.nearest_groups(groups, 2)) {
+        if members[*label].len() == 1 {
+            *label = nearest.label;
+        }
     }
-    let mean = sizes.iter().sum::<f64>() / sizes.len() as f64;
-    let variance =
-        sizes.iter().map(|size| (size - mean).powi(2)).sum::<f64>() / (sizes.len() - 1) as f64;
-    ((remaining - mean) / (variance.sqrt() + NOTHING)).clamp(-1000.0, 1000.0)
-}
-
-/// Each expert who is alone joins the nearest school.
-pub(super) fn without_loners(cloud: &Cloud, groups: &[usize]) -> Labels {
-    let sizes = members(groups);
-    by_size(
-        &groups
-            .iter()
-            .zip(cloud.nearest(groups, 2))
-            .map(|(&own, (nearest, _))| if sizes[own].len() > 1 { own } else { nearest })
-            .collect::<Vec<_>>(),
-    )
-}
-
-fn by_size(labels: &[usize]) -> Labels {
-    let (mut groups, mut renamed) = (members(labels), labels.to_vec());
-    groups.sort_by_key(|members| (std::cmp::Reverse(members.len()), members.first().copied()));
-    groups
-        .iter()
-        .enumerate()
-        .for_each(|(label, members)| members.iter().for_each(|&member| renamed[member] = label));
-    renamed
+    renumbered_by_size(&labels)
 }

@@ -1,150 +1,92 @@
-//! Intervals on the model's probabilities, as wide as the matching frequencies vary between resamples.
+//! Bootstrap intervals on the model's probabilities.
+//!
+//! No network is learned from a resample. The percentile interval of the matching relative
+//! frequency is shifted so that it lies around the model's probability.
 
-use std::collections::BTreeMap;
-
-use synod_data::{Counter, Index};
 use synod_infer::Model;
 
-use super::uncertainty::Resample;
-use crate::definitions::{Marginals, profiles};
-use crate::{PanelError, SkipLogic};
+use super::frequencies::{Frequencies, Stratum};
+use crate::marginals::Marginals;
+use crate::{Intervals, PanelError, SkipLogic, profiles};
 
-/// The chance left out at each end.
+/// The probability left out at each end of an interval.
 const TAIL: f64 = 0.025;
-
-/// 95% intervals on the distribution of every attribute.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Intervals {
-    /// The state of the target that is given, if any.
-    pub given: Option<u8>,
-    /// The school, or none for the whole panel.
-    pub school: Option<usize>,
-    /// For each attribute and state, the lower and the upper end.
-    pub ends: Vec<Vec<[f64; 2]>>,
-}
-
-/// By the given state and the school, the count of each state of each attribute. In the whole panel the
-/// schools are weighed as in the model.
-pub(super) struct Frequencies(BTreeMap<(Option<u8>, Option<usize>), Marginals>);
-
-impl Frequencies {
-    pub(super) fn new(schools: &[Index], weights: &[f64], target: Option<usize>) -> Self {
-        let (mut tables, rows) =
-            (BTreeMap::new(), schools.iter().map(Index::row_count).sum::<usize>() as f64);
-        for ((school, index), weight) in schools.iter().enumerate().zip(weights) {
-            let (mut counter, nodes) = (Counter::new(index), 0..index.variable_count());
-            for (condition, node) in [None]
-                .into_iter()
-                .chain(target.map(Some))
-                .flat_map(|condition| nodes.clone().map(move |node| (condition, node)))
-            {
-                let counts = counter
-                    .contingency_table(&[condition.as_slice(), &[node]].concat())
-                    .expect("two variables fit a table");
-                for (state, counts) in
-                    (0..=u8::MAX).zip(counts.chunks_exact(index.state_count(node)))
-                {
-                    for (group, scale) in [
-                        (Some(school), 1.0),
-                        (None, weight * rows / index.row_count().max(1) as f64),
-                    ] {
-                        let table: &mut Marginals =
-                            tables.entry((condition.map(|_| state), group)).or_insert_with(|| {
-                                nodes
-                                    .clone()
-                                    .map(|node| vec![0.0; index.state_count(node)])
-                                    .collect()
-                            });
-                        table[node]
-                            .iter_mut()
-                            .zip(counts)
-                            .for_each(|(sum, &count)| *sum += scale * f64::from(count));
-                    }
-                }
-            }
-        }
-        Self(tables)
-    }
-}
 
 pub(super) fn intervals(
     model: &Model,
     target: Option<usize>,
     skip_logic: &SkipLogic,
-    seen: &Frequencies,
-    resamples: &[Resample],
+    observed: &Frequencies,
+    resamples: &[Frequencies],
 ) -> Result<Vec<Intervals>, PanelError> {
-    let (attributes, mut tables) = (Vec::from_iter(0..skip_logic.variables().len()), Vec::new());
-    for school in [None].into_iter().chain((0..model.networks().len()).map(Some)) {
-        tables.push((
-            None,
-            school,
-            model
-                .marginals(
-                    &attributes,
-                    school.map(|school| (attributes.len(), school as u8)).as_slice(),
-                )?
-                .value,
-        ));
+    let mut intervals = Vec::new();
+    for (stratum, marginals) in model_marginals(model, target, skip_logic)? {
+        let observed = observed.counts(stratum);
+        let resampled: Vec<_> = resamples.iter().map(|resample| resample.counts(stratum)).collect();
+        let mut ends = Vec::new();
+        for node in 0..skip_logic.variables().len() {
+            let of_state = |(state, &p): (usize, &f64)| {
+                let resampled = resampled.iter().map(|counts| counts[node].as_slice());
+                interval(p, state, &observed[node], resampled)
+            };
+            ends.push(marginals[node].iter().enumerate().map(of_state).collect());
+        }
+        intervals.push(Intervals { given: stratum.given, school: stratum.school, ends });
     }
-    for profile in
-        target.map(|target| profiles(model, target, skip_logic)).transpose()?.unwrap_or_default()
-    {
-        let by_school = profile
-            .by_school
-            .into_iter()
-            .enumerate()
-            .filter_map(|(school, given)| Some((Some(school), given?)));
-        tables.extend(
-            [(None, profile.overall)]
-                .into_iter()
-                .chain(by_school)
-                .map(|(school, given)| (Some(profile.state), school, given)),
-        );
-    }
-    let describe = |(given, school, marginals): (_, _, Marginals)| {
-        let again: Vec<_> =
-            resamples.iter().map(|own| &own.frequencies.0[&(given, school)]).collect();
-        let of_node = |&node: &usize| {
-            marginals[node]
-                .iter()
-                .enumerate()
-                .map(|(state, &p)| {
-                    ends(
-                        p,
-                        state,
-                        &seen.0[&(given, school)][node],
-                        again.iter().map(|table| &table[node][..]),
-                    )
-                })
-                .collect()
-        };
-        Intervals { given, school, ends: attributes.iter().map(of_node).collect() }
-    };
-    Ok(tables.into_iter().map(describe).collect())
+    Ok(intervals)
 }
 
-fn ends<'a>(
+/// The model's marginals in each stratum that it finds possible.
+fn model_marginals(
+    model: &Model,
+    target: Option<usize>,
+    skip_logic: &SkipLogic,
+) -> Result<Vec<(Stratum, Marginals)>, PanelError> {
+    let attributes = Vec::from_iter(0..skip_logic.variables().len());
+    let selector = attributes.len();
+    let whole_panel = model.marginals(&attributes, &[])?.value;
+    let mut strata = vec![(Stratum { given: None, school: None }, whole_panel)];
+    for school in 0..model.networks().len() {
+        let marginals = model.marginals(&attributes, &[(selector, school as u8)])?.value;
+        strata.push((Stratum { given: None, school: Some(school) }, marginals));
+    }
+    let Some(target) = target else { return Ok(strata) };
+    for profile in profiles(model, target, skip_logic)? {
+        let given = Some(profile.state);
+        strata.push((Stratum { given, school: None }, profile.overall));
+        for (school, marginals) in profile.by_school.into_iter().enumerate() {
+            if let Some(marginals) = marginals {
+                strata.push((Stratum { given, school: Some(school) }, marginals));
+            }
+        }
+    }
+    Ok(strata)
+}
+
+/// The interval around `p`, the model's probability of `state`, given the counts of all states.
+fn interval<'a>(
     p: f64,
     state: usize,
-    seen: &[f64],
-    again: impl Iterator<Item = &'a [f64]>,
+    observed: &[f64],
+    resampled: impl Iterator<Item = &'a [f64]>,
 ) -> [f64; 2] {
-    let share = |counts: &[f64]| {
-        Some(counts[state] / counts.iter().sum::<f64>()).filter(|share| share.is_finite())
+    // An empty stratum has no relative frequency.
+    let share_in = |counts: &[f64]| {
+        let share = counts[state] / counts.iter().sum::<f64>();
+        share.is_finite().then_some(share)
     };
-    let mut shares: Vec<_> = again.filter_map(share).collect();
+    let mut shares: Vec<_> = resampled.filter_map(share_in).collect();
     shares.sort_by(f64::total_cmp);
-    let outside = (TAIL * shares.len() as f64) as usize;
-    // An answer that was never given is not in any resample either, so it gets the binomial bound.
-    let unseen = 1.0 - libm::pow(TAIL, 1.0 / seen.iter().sum::<f64>());
-    let [low, high] = match share(seen) {
+    // An answer that was never given is in no resample either, so it gets the exact binomial bound.
+    let bound_if_unseen = 1.0 - libm::pow(TAIL, 1.0 / observed.iter().sum::<f64>());
+    let [low, high] = match share_in(observed) {
         _ if p == 0.0 || p == 1.0 => [p, p],
-        Some(0.0) => [0.0, unseen],
-        Some(1.0) => [1.0 - unseen, 1.0],
-        Some(own) if !shares.is_empty() => {
-            [shares[outside], shares[shares.len() - 1 - outside]].map(|end| p + end - own)
+        Some(0.0) => [0.0, bound_if_unseen],
+        Some(1.0) => [1.0 - bound_if_unseen, 1.0],
+        Some(observed_share) if !shares.is_empty() => {
+            let in_tail = (TAIL * shares.len() as f64) as usize;
+            let percentiles = [shares[in_tail], shares[shares.len() - 1 - in_tail]];
+            percentiles.map(|percentile| p + percentile - observed_share)
         }
         _ => [0.0, 1.0],
     };

@@ -1,22 +1,28 @@
-//! The experts' distributions over one list of outcomes, however wide the form is.
+//! The experts' joint distributions over one list of outcomes.
+//!
+//! A narrow form has all its admissible outcomes listed. A wide one uses importance sampling: the
+//! outcomes are drawn from the equal mixture q of the experts, and an expert p weighs each by p/q.
 
 use rayon::prelude::*;
 use synod_data::{Table, random_stream};
 use synod_infer::{Model, Network};
 
+use crate::vectors::squared_norm;
 use crate::{Distribution, PanelError, SkipLogic};
 
-/// A form with up to so many combinations is listed in full, and a wider one gets so many draws.
-const USUAL_SAMPLES: usize = 20_000;
+/// A form with up to this many outcomes is listed in full, and a wider one gets this many draws.
+const DEFAULT_SAMPLES: usize = 20_000;
+/// The sampling error is estimated from at most this many pairs of experts.
+const MOST_ERROR_PAIRS: usize = 50;
 
+/// These become the fields of the same names in [`Consensus`](crate::Consensus).
 pub(super) struct Joints {
     pub(super) outcomes: Table,
     pub(super) joints: Vec<Distribution>,
     pub(super) sampling_error: Option<f64>,
 }
 
-/// A wide form, or any if `samples` is given, is represented by one sample from the equal mixture q of
-/// the experts. An expert's weight on each draw is p/q.
+/// With `samples` given, even a narrow form is sampled.
 pub(super) fn joints(
     networks: &[Network],
     skip_logic: &SkipLogic,
@@ -26,34 +32,30 @@ pub(super) fn joints(
     let listed = match samples {
         Some(samples @ (..1000 | 1_000_001..)) => return Err(PanelError::SampleCount(samples)),
         Some(_) => None,
-        None => match skip_logic.admissible(USUAL_SAMPLES) {
+        None => match skip_logic.admissible(DEFAULT_SAMPLES) {
             Err(PanelError::TooManyCombinations { .. }) => None,
             listed => Some(listed?),
         },
     };
     let is_sampled = listed.is_none();
-    let outcomes = listed
-        .map_or_else(|| draw(networks, skip_logic, samples.unwrap_or(USUAL_SAMPLES), seed), Ok)?;
+    let outcomes = match listed {
+        Some(outcomes) => outcomes,
+        None => sample_mixture(networks, skip_logic, samples.unwrap_or(DEFAULT_SAMPLES), seed)?,
+    };
     let codes = outcomes.codes()?;
     let mut ln_weights: Vec<_> =
         networks.par_iter().map(|network| network.ln_probabilities(&codes)).collect();
     let mut sampling_error = None;
     if is_sampled {
-        let ln_mixture = ln_sums(&ln_weights);
-        ln_weights.iter_mut().for_each(|own| {
-            own.iter_mut().zip(&ln_mixture).for_each(|(own, mixture)| *own -= mixture)
-        });
-        sampling_error = Some(error_by_halves(&ln_weights));
+        divide_by_mixture(&mut ln_weights);
+        sampling_error = Some(split_half_error(&ln_weights));
     }
-    Ok(Joints {
-        joints: ln_weights.into_par_iter().map(Distribution::from_ln_weights).collect(),
-        outcomes,
-        sampling_error,
-    })
+    let joints = ln_weights.into_par_iter().map(Distribution::from_ln_weights).collect();
+    Ok(Joints { outcomes, joints, sampling_error })
 }
 
-/// The same even number of draws from each network.
-pub(super) fn draw(
+/// At least `draws` rows. Each network gives the same even number, so that they can be halved.
+pub(super) fn sample_mixture(
     networks: &[Network],
     skip_logic: &SkipLogic,
     draws: usize,
@@ -61,43 +63,57 @@ pub(super) fn draw(
 ) -> Result<Table, PanelError> {
     let mut columns = vec![Vec::new(); skip_logic.variables().len()];
     for (expert, network) in networks.iter().enumerate() {
-        let drawn = Model::from(network.clone()).sample(
-            2 * draws.div_ceil(2 * networks.len()),
-            &mut random_stream(seed, "shared sample", expert),
-        );
-        columns.iter_mut().zip(drawn.codes()?).for_each(|(column, codes)| column.extend(codes));
+        let rows = 2 * draws.div_ceil(2 * networks.len());
+        let mut rng = random_stream(seed, "shared sample", expert);
+        let drawn = Model::from(network.clone()).sample(rows, &mut rng);
+        for (column, codes) in columns.iter_mut().zip(drawn.codes()?) {
+            column.extend(codes);
+        }
     }
     skip_logic.table_of(columns)
 }
 
-fn ln_sums(rows: &[Vec<f64>]) -> Vec<f64> {
-    let mut largest = rows[0].clone();
-    rows.iter().for_each(|row| {
-        largest.iter_mut().zip(row).for_each(|(largest, own)| *largest = largest.max(*own))
-    });
-    let mut sums = vec![0.0; largest.len()];
-    rows.iter().for_each(|row| {
-        sums.iter_mut()
-            .zip(row)
-            .zip(&largest)
-            .for_each(|((sum, own), largest)| *sum += libm::exp(own - largest))
-    });
-    sums.into_iter().zip(largest).map(|(sum, largest)| libm::log(sum) + largest).collect()
+/// Turns each expert's log probabilities into log importance weights, up to a constant.
+fn divide_by_mixture(ln_probabilities: &mut [Vec<f64>]) {
+    let ln_mixture = ln_sum_exp_by_column(ln_probabilities);
+    for expert in ln_probabilities {
+        for (ln_p, ln_q) in expert.iter_mut().zip(&ln_mixture) {
+            *ln_p -= ln_q;
+        }
+    }
 }
 
-/// Half the typical difference between the divergences from the odd draws and from the even ones.
-fn error_by_halves(ln_weights: &[Vec<f64>]) -> f64 {
-    const MOST_PAIRS: usize = 50;
-    let half = |expert: usize, first: usize| {
-        Distribution::from_ln_weights(
-            ln_weights[expert % ln_weights.len()][first..].iter().copied().step_by(2).collect(),
-        )
+/// The log-sum-exp of each column. It goes row by row, to read memory in order.
+fn ln_sum_exp_by_column(rows: &[Vec<f64>]) -> Vec<f64> {
+    let mut maxima = rows[0].clone();
+    for row in rows {
+        for (maximum, &value) in maxima.iter_mut().zip(row) {
+            *maximum = maximum.max(value);
+        }
+    }
+    let mut sums = vec![0.0; maxima.len()];
+    for row in rows {
+        for ((sum, value), maximum) in sums.iter_mut().zip(row).zip(&maxima) {
+            *sum += libm::exp(value - maximum);
+        }
+    }
+    sums.into_iter().zip(maxima).map(|(sum, maximum)| libm::log(sum) + maximum).collect()
+}
+
+/// The standard error of a divergence: half the root mean square difference between its estimates
+/// from the even draws and from the odd draws. Each expert is paired with the next.
+fn split_half_error(ln_weights: &[Vec<f64>]) -> f64 {
+    let experts = ln_weights.len();
+    let half = |expert: usize, parity: usize| {
+        let every_other = ln_weights[expert][parity..].iter().copied().step_by(2);
+        Distribution::from_ln_weights(every_other.collect())
     };
-    let difference = |expert| {
-        half(expert, 0).divergence(&half(expert + 1, 0))
-            - half(expert, 1).divergence(&half(expert + 1, 1))
+    let divergence_from_next = |expert: usize, parity: usize| {
+        half(expert, parity).divergence(&half((expert + 1) % experts, parity))
     };
-    let differences: Vec<f64> =
-        (0..ln_weights.len().min(MOST_PAIRS)).into_par_iter().map(difference).collect();
-    0.5 * (synod_data::dot(&differences, &differences) / differences.len() as f64).sqrt()
+    let differences: Vec<f64> = (0..experts.min(MOST_ERROR_PAIRS))
+        .into_par_iter()
+        .map(|expert| divergence_from_next(expert, 0) - divergence_from_next(expert, 1))
+        .collect();
+    0.5 * (squared_norm(&differences) / differences.len() as f64).sqrt()
 }

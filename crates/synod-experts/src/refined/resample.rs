@@ -1,45 +1,53 @@
-//! The ratings as they might have been: shuffled among experts, or on other items.
+//! Permutations and bootstrap resamples of the ratings. Each is given as the rows of every expert.
 
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::Ratings;
 
-/// Each expert's rows after the ratings of each item are dealt out anew among its raters of the same
-/// group. Where experts share few items, all ratings of a group are dealt out.
-pub(super) fn shuffled(ratings: &Ratings, labels: &[usize], rng: &mut impl Rng) -> Vec<Vec<usize>> {
-    let mut rows_of = vec![Vec::new(); labels.len()];
-    let mut deal = |mut rows: Vec<usize>| {
-        let label = |row: &usize| labels[ratings.expert_of(*row)];
-        rows.sort_by_key(label);
-        for group in rows.chunk_by_mut(|a, b| label(a) == label(b)) {
+/// Permutes the ratings of each item among its raters that have the same label. Where experts share
+/// few items, all ratings of a group are permuted together.
+pub(super) fn permuted_rows(
+    ratings: &Ratings,
+    labels: &[usize],
+    rng: &mut impl Rng,
+) -> Vec<Vec<usize>> {
+    let strata = if ratings.shares_items() {
+        ratings.by_item().to_vec()
+    } else {
+        vec![(0..ratings.table().row_count()).collect()]
+    };
+    let label_of = |row: &usize| labels[ratings.expert_of(*row)];
+    let mut rows_by_expert = vec![Vec::new(); labels.len()];
+    for mut rows in strata {
+        rows.sort_by_key(label_of);
+        for group in rows.chunk_by_mut(|a, b| label_of(a) == label_of(b)) {
             let raters: Vec<_> = group.iter().map(|&row| ratings.expert_of(row)).collect();
             group.shuffle(rng);
-            raters.into_iter().zip(group).for_each(|(rater, row)| rows_of[rater].push(*row));
+            for (rater, row) in raters.into_iter().zip(group) {
+                rows_by_expert[rater].push(*row);
+            }
         }
-    };
-    if ratings.shares_items() {
-        ratings.by_item().iter().cloned().for_each(deal)
-    } else {
-        deal((0..ratings.table().row_count()).collect())
     }
-    rows_of
+    rows_by_expert
 }
 
-/// Each expert's rows after the items are drawn with replacement or, without shared items, their own rows.
-pub(super) fn resampled(ratings: &Ratings, rng: &mut impl Rng) -> Vec<Vec<usize>> {
+/// Draws the items with replacement. Where experts share few items, it draws each expert's rows.
+pub(super) fn bootstrap_rows(ratings: &Ratings, rng: &mut impl Rng) -> Vec<Vec<usize>> {
     if !ratings.shares_items() {
-        return ratings
-            .by_expert()
-            .iter()
-            .map(|rows| rows.iter().filter_map(|_| rows.choose(rng).copied()).collect())
-            .collect();
+        return ratings.by_expert().iter().map(|rows| with_replacement(rows, rng)).collect();
     }
-    let (items, mut rows_of) = (ratings.by_item(), vec![Vec::new(); ratings.experts().len()]);
-    items
-        .iter()
-        .filter_map(|_| items.choose(rng))
-        .flatten()
-        .for_each(|&row| rows_of[ratings.expert_of(row)].push(row));
-    rows_of
+    let items: Vec<_> = ratings.by_item().iter().collect();
+    let mut rows_by_expert = vec![Vec::new(); ratings.experts().len()];
+    for rows in with_replacement(&items, rng) {
+        for &row in rows {
+            rows_by_expert[ratings.expert_of(row)].push(row);
+        }
+    }
+    rows_by_expert
+}
+
+/// As many draws as there are `values`.
+fn with_replacement<T: Copy>(values: &[T], rng: &mut impl Rng) -> Vec<T> {
+    (0..values.len()).map(|_| *values.choose(rng).expect("there are values")).collect()
 }
