@@ -1,16 +1,17 @@
-//! The parts of a report that answer the reader. The script only looks up what is worked out beforehand.
+//! The interactive parts of a report. The script only looks up results that are computed beforehand.
 
-use crate::graph::arrow;
+use synod_words::{percent_to_a_tenth, thousandths};
+
 use crate::markup::{Tag, tag};
-use crate::node::{percent, thousandths};
-use crate::{Graph, Link, Node, Report};
+use crate::{Figure, Graph, Link, Node, Report};
 
-/// What one network of a mixture holds, given one state.
+/// The posterior of one network of a mixture, given one state as evidence.
 #[derive(Clone, Debug)]
 pub struct Belief {
     /// The probability of the network.
     pub weight: f64,
-    /// That of every state within it, node by node; empty if the network rules the given state out.
+    /// The probability of every state within it, node by node; empty if the network rules the given
+    /// state out.
     pub states: Vec<f64>,
 }
 
@@ -30,7 +31,8 @@ impl Candidate {
         Link { directed: self.undirected_below <= threshold, ..self.link }
     }
 
-    fn mark(self, element: Tag) -> Tag {
+    /// Adds the two thresholds to the edge or the table row, for the script to read.
+    fn annotate(self, element: Tag) -> Tag {
         element
             .set("data-present", self.present_below)
             .set("data-undirected", self.undirected_below)
@@ -38,35 +40,24 @@ impl Candidate {
 }
 
 impl Report {
-    /// Adds the networks of a mixture, each with its figure's name, its caption and its weight. They have the
-    /// same nodes, with bars. For each state in turn, `given` has each network's belief, or none; a click shows them.
+    /// Adds the networks of a mixture, each with its figure's name, its caption and its weight. They
+    /// have the same nodes, with bars. For each state in turn, `given` has each network's belief, or
+    /// none; a click on the state shows them.
     #[doc(hidden)]
     pub fn mixture(&mut self, networks: &[(String, String, f64, Graph)], given: &[Vec<Belief>]) {
-        let list = |items: Vec<String>| format!("[{}]", items.join(","));
-        let numbers = |own: &Belief| {
-            list(
-                [own.weight]
-                    .iter()
-                    .chain(&own.states)
-                    .map(|&p| thousandths(p).to_string())
-                    .collect(),
-            )
-        };
-        let answers =
-            list(given.iter().map(|beliefs| list(beliefs.iter().map(numbers).collect())).collect());
         let status =
             tag("p").set("class", "control status").set("aria-live", "polite").set("hidden", "");
-        let network = |(name, caption, weight, graph): &(String, String, f64, Graph)| {
-            let weight = tag("span").set("class", "weight").text(percent(*weight));
+        let mut figures = tag("div").set("class", "networks");
+        for (name, caption, weight, graph) in networks {
+            let weight = tag("span").set("class", "weight").text(percent_to_a_tenth(*weight));
             let caption =
                 tag("span").text(format!("{caption} Probability: ")).child(weight).text(".");
-            self.framed(name, caption, &graph.draw(), None)
-        };
-        let figures = tag("div").set("class", "networks").children(networks.iter().map(network));
-        self.add([tag("div")
-            .set("class", "mixture")
-            .set("data-answers", answers)
-            .children([status, figures])]);
+            figures = figures.child(self.numbered_figure(name, caption, &graph.draw(), None));
+        }
+        let answers =
+            json_array(given.iter().map(|beliefs| json_array(beliefs.iter().map(Belief::json))));
+        let mixture = tag("div").set("class", "mixture").set("data-answers", answers);
+        self.add(mixture.children([status, figures]));
     }
 
     /// Adds a graph at `threshold` and a table of its edges, with a slider that goes down to `lowest`.
@@ -80,46 +71,69 @@ impl Report {
         [lowest, threshold]: [f64; 2],
         mut rows: Vec<Vec<String>>,
     ) {
-        let drawn = |least: f64| {
-            let own: Vec<_> = candidates.iter().filter(|own| own.present_below > least).collect();
-            Graph {
-                nodes: nodes.to_vec(),
-                links: own.iter().map(|own| own.at(threshold)).collect(),
-            }
-            .draw_with(|number, edge| own[number].mark(edge))
-        };
-        // Weak edges get a layout of their own, so that they do not crowd the one that is published.
-        let looser = candidates
+        let [figure_caption, table_caption] = captions;
+        let is_absent = |candidate: &Candidate| candidate.present_below <= threshold;
+        let mut adjustable = tag("div").set("class", "adjustable").set("data-threshold", threshold);
+        if candidates.iter().any(|candidate| candidate.link.confidence.is_some()) {
+            adjustable = adjustable.child(threshold_slider(lowest, threshold));
+        }
+
+        // Weak edges get a separate layout, so that they do not crowd the one that is published.
+        let published = draw_candidates(nodes, candidates, threshold, threshold);
+        let with_weak_edges = candidates
             .iter()
-            .any(|own| own.present_below <= threshold)
-            .then(|| drawn(f64::NEG_INFINITY));
-        let figure =
-            self.framed("graph", tag("span").text(captions[0]), &drawn(threshold), looser.as_ref());
-        rows.iter_mut()
-            .skip(1)
-            .zip(candidates)
-            .for_each(|(row, own)| row[1] = arrow(own.at(threshold).directed).to_owned());
-        let table = self.tabulated(captions[1], &rows, |number, row| {
-            candidates[number]
-                .mark(row)
-                .set_some("hidden", (candidates[number].present_below <= threshold).then_some(""))
+            .any(is_absent)
+            .then(|| draw_candidates(nodes, candidates, f64::NEG_INFINITY, threshold));
+        let caption = tag("span").text(figure_caption);
+        let figure = self.numbered_figure("graph", caption, &published, with_weak_edges.as_ref());
+
+        for (row, candidate) in rows.iter_mut().skip(1).zip(candidates) {
+            row[1] = candidate.at(threshold).arrow().to_owned();
+        }
+        let table = self.numbered_table(table_caption, &rows, |number, row| {
+            let candidate = &candidates[number];
+            candidate.annotate(row).set_if(is_absent(candidate), "hidden", "")
         });
-        let slider = tag("input")
-            .set("type", "range")
-            .set("min", ((100.0 * lowest).ceil() / 100.0).min((100.0 * threshold).floor() / 100.0))
-            .set("max", 0.99)
-            .set("step", 0.01)
-            .set("value", threshold);
-        let control = tag("p")
-            .set("class", "control")
-            .set("hidden", "")
-            .children([tag("label").text("Threshold ").child(slider), tag("output")]);
-        let control = candidates.iter().any(|own| own.link.confidence.is_some()).then_some(control);
-        self.add([tag("div")
-            .set("class", "adjustable")
-            .set("data-threshold", threshold)
-            .children(control)
-            .child(figure)
-            .children(table)]);
+        self.add(adjustable.child(figure).children(table));
     }
+}
+
+impl Belief {
+    /// The weight and then the states, in thousandths.
+    fn json(&self) -> String {
+        let probabilities = [&self.weight].into_iter().chain(&self.states);
+        json_array(probabilities.map(|&p| thousandths(p).to_string()))
+    }
+}
+
+fn json_array(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(","))
+}
+
+/// Draws the candidates that are present at one threshold, directed as they are at another.
+fn draw_candidates(
+    nodes: &[Node],
+    candidates: &[Candidate],
+    present_at: f64,
+    directed_at: f64,
+) -> Figure {
+    let present: Vec<_> =
+        candidates.iter().filter(|candidate| candidate.present_below > present_at).collect();
+    let links = present.iter().map(|candidate| candidate.at(directed_at)).collect();
+    let graph = Graph { nodes: nodes.to_vec(), links };
+    graph.draw_with(|number, edge| present[number].annotate(edge))
+}
+
+/// It is hidden until the script shows it, as it does nothing without one.
+fn threshold_slider(lowest: f64, threshold: f64) -> Tag {
+    // The slider moves in hundredths, and must reach the threshold.
+    let minimum = ((100.0 * lowest).ceil() / 100.0).min((100.0 * threshold).floor() / 100.0);
+    let slider = tag("input")
+        .set("type", "range")
+        .set("min", minimum)
+        .set("max", 0.99)
+        .set("step", 0.01)
+        .set("value", threshold);
+    let label = tag("label").text("Threshold ").child(slider);
+    tag("p").set("class", "control").set("hidden", "").children([label, tag("output")])
 }

@@ -2,14 +2,18 @@
 
 use crate::Figure;
 use crate::figure::shifted;
-use crate::markup::{line, rect};
-use crate::style::{GREY, shade};
-use crate::text::{Anchor, LINE, label, upright, widest, width};
+use crate::markup::{Tag, line, rect};
+use crate::style::{GREY, ORANGE, WHITE, shade};
+use crate::text::{Anchor, LINE_HEIGHT, label, text_width, vertical_label, widest};
 
-/// A larger matrix has no room for numbers in its cells, and a far larger one would be slow with tips.
+/// A matrix with more rows has no room for numbers in its cells.
 const MOST_NUMBERED: usize = 24;
-const MOST_TIPPED: usize = 60;
-const KEY: f64 = 160.0;
+/// A matrix with more rows would be slow with a tooltip on each cell.
+const MOST_WITH_TOOLTIPS: usize = 60;
+/// On a darker shade than this, a number is white.
+const DARKEST_UNDER_INK: f64 = 0.62;
+const COLOUR_BAR_WIDTH: f64 = 160.0;
+const COLOUR_BAR_STEPS: u32 = 20;
 
 /// A square matrix of numbers from 0 up.
 #[derive(Clone, Debug, Default)]
@@ -37,62 +41,85 @@ impl HeatMap {
 
     /// Draws it.
     pub fn draw(&self) -> Figure {
-        let darkest = Some(self.values.iter().flatten().copied().fold(self.darkest, f64::max))
-            .filter(|&own| own > 0.0)
-            .unwrap_or(1.0);
-        let (count, spelt) = (self.names.len(), |value: f64| format!("{value:.0$}", self.decimals));
-        let is_numbered = count <= MOST_NUMBERED;
-        let cell = if is_numbered { (width(&spelt(darkest)) + 6.0).max(22.0) } else { LINE - 1.0 };
-        let (margin, side) = (widest(&self.names) + 6.0, cell * count as f64);
-        let mut parts = Vec::new();
-        for (row, (name, values)) in self.names.iter().zip(&self.values).enumerate() {
-            let y = cell * row as f64;
-            parts.extend([
-                label(name, -5.0, y + cell / 2.0, Anchor::End),
-                upright(name, y + cell / 2.0, -5.0, Anchor::Start),
-            ]);
-            for (column, &value) in values.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
-                let (x, share) = (cell * column as f64, value / darkest);
-                let square = rect(x, y, cell, cell, &shade(share));
-                parts.push(if count > MOST_TIPPED {
-                    square
-                } else {
-                    square.tip(format!("{name}, {}: {}", self.names[column], spelt(value)))
-                });
-                parts.extend(is_numbered.then(|| {
-                    label(spelt(value), x + cell / 2.0, y + cell / 2.0, Anchor::Middle)
-                        .set_some("fill", (share > 0.62).then_some("#ffffff"))
-                }));
-            }
-        }
-        let square = |low: f64, high: f64, colour| {
-            line([(low, low), (high, low), (high, high), (low, high), (low, low)], colour)
+        let largest = self.values.iter().flatten().copied().fold(self.darkest, f64::max);
+        let darkest = if largest > 0.0 { largest } else { 1.0 };
+        let cell_size = if self.is_numbered() {
+            (text_width(&self.format(darkest)) + 6.0).max(22.0)
+        } else {
+            LINE_HEIGHT - 1.0
         };
-        parts.push(square(0.0, side, GREY));
+        let side = cell_size * self.names.len() as f64;
+        let mut parts = self.draw_rows(cell_size, darkest);
+        parts.push(diagonal_square(0.0, side, GREY));
         let mut start = 0.0;
         for &size in &self.blocks {
-            parts.push(square(start, start + cell * size as f64, "#e69f00").set("stroke-width", 2));
-            start += cell * size as f64;
+            let end = start + cell_size * size as f64;
+            parts.push(diagonal_square(start, end, ORANGE).set("stroke-width", 2));
+            start = end;
         }
-        parts.extend((0..20).map(|step| {
-            rect(
-                KEY * f64::from(step) / 20.0,
-                side + 2.0 * LINE,
-                KEY / 20.0,
-                10.0,
-                &shade(f64::from(step) / 19.0),
-            )
-        }));
-        let below = side + 3.4 * LINE;
-        parts.extend([
-            label(&self.title, 0.0, side + 1.3 * LINE, Anchor::Start),
-            label("0", 0.0, below, Anchor::Start),
-            label(spelt(darkest), KEY, below, Anchor::End),
-        ]);
+
+        parts.extend(colour_bar(side + 2.0 * LINE_HEIGHT));
+        let scale_y = side + 3.4 * LINE_HEIGHT;
+        parts.push(label(&self.title, 0.0, side + 1.3 * LINE_HEIGHT, Anchor::Start));
+        parts.push(label("0", 0.0, scale_y, Anchor::Start));
+        parts.push(label(self.format(darkest), COLOUR_BAR_WIDTH, scale_y, Anchor::End));
+        let margin = widest(&self.names) + 6.0;
         Figure {
-            width: margin + side.max(KEY).max(width(&self.title)),
-            height: margin + below + LINE / 2.0,
+            width: margin + side.max(COLOUR_BAR_WIDTH).max(text_width(&self.title)),
+            height: margin + scale_y + LINE_HEIGHT / 2.0,
             parts: vec![shifted(parts, margin, margin)],
         }
     }
+
+    fn is_numbered(&self) -> bool {
+        self.names.len() <= MOST_NUMBERED
+    }
+
+    fn format(&self, value: f64) -> String {
+        format!("{value:.0$}", self.decimals)
+    }
+
+    /// The cells, and the names of the rows and the columns.
+    fn draw_rows(&self, cell_size: f64, darkest: f64) -> Vec<Tag> {
+        let mut parts = Vec::new();
+        for (row, (name, values)) in self.names.iter().zip(&self.values).enumerate() {
+            let y = cell_size * row as f64;
+            let middle = y + cell_size / 2.0;
+            parts.push(label(name, -5.0, middle, Anchor::End));
+            parts.push(vertical_label(name, middle, -5.0, Anchor::Start));
+            for (column, &value) in values.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
+                let x = cell_size * column as f64;
+                let share = value / darkest;
+                let mut cell = rect(x, y, cell_size, cell_size, &shade(share));
+                if self.names.len() <= MOST_WITH_TOOLTIPS {
+                    cell = cell.tooltip(format!(
+                        "{name}, {}: {}",
+                        self.names[column],
+                        self.format(value)
+                    ));
+                }
+                parts.push(cell);
+                if self.is_numbered() {
+                    let number =
+                        label(self.format(value), x + cell_size / 2.0, middle, Anchor::Middle);
+                    parts.push(number.set_if(share > DARKEST_UNDER_INK, "fill", WHITE));
+                }
+            }
+        }
+        parts
+    }
+}
+
+/// The outline of a square that covers the diagonal from `start` to `end`.
+fn diagonal_square(start: f64, end: f64, colour: &str) -> Tag {
+    line([(start, start), (end, start), (end, end), (start, end), (start, start)], colour)
+}
+
+/// All shades from the lightest to the darkest, with their top at `y`.
+fn colour_bar(y: f64) -> impl Iterator<Item = Tag> {
+    let steps = f64::from(COLOUR_BAR_STEPS);
+    (0..COLOUR_BAR_STEPS).map(f64::from).map(move |step| {
+        let x = COLOUR_BAR_WIDTH * step / steps;
+        rect(x, y, COLOUR_BAR_WIDTH / steps, 10.0, &shade(step / (steps - 1.0)))
+    })
 }

@@ -1,12 +1,14 @@
 //! Figures as SVG, and reports as one HTML file that needs no network and reads without JavaScript.
 //!
-//! A [`Graph`], a [`HeatMap`], a [`Scatter`] or a [`RowChart`] is drawn as a [`Figure`]. A [`Report`] gathers
-//! figures, tables and text into a [`Page`]. Every label is escaped, and nothing is inferred here.
+//! A [`Graph`], a [`HeatMap`], a [`Scatter`] or a [`RowChart`] is drawn as a [`Figure`]. A [`Report`]
+//! gathers figures, tables and text into a [`Page`]. Every label is escaped, and nothing is inferred
+//! here.
 //!
 //! ```
 //! use synod_report::{Graph, Link, Node, Report};
 //!
-//! let graph = Graph { nodes: vec![Node::new("rain"), Node::new("wet & cold")], links: vec![Link::new(0, 1, true)] };
+//! let nodes = vec![Node::new("rain"), Node::new("wet & cold")];
+//! let graph = Graph { nodes, links: vec![Link::new(0, 1, true)] };
 //! let mut report = Report::new("Weather", &["Rain makes it wet.".to_owned()]);
 //! report.figure("graph", "The network.", graph.draw());
 //! let page = report.finish(&[], "Drawn by hand.", &[]);
@@ -19,19 +21,24 @@ mod explore;
 mod figure;
 mod graph;
 mod heat_map;
+mod link;
 mod markup;
 mod node;
+mod placement;
+mod point_labels;
 mod report;
 mod row_chart;
 mod scatter;
 mod style;
+mod table;
 mod text;
 
 #[doc(hidden)]
 pub use explore::{Belief, Candidate};
 pub use figure::Figure;
-pub use graph::{Graph, Link};
+pub use graph::Graph;
 pub use heat_map::HeatMap;
+pub use link::Link;
 pub use node::{Node, Role};
 pub use report::{Page, Report};
 pub use row_chart::{Mark, RowChart};

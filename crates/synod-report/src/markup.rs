@@ -1,7 +1,10 @@
-//! Elements of SVG and HTML. Text gets in only by being escaped.
+//! Elements of SVG and HTML. All text is escaped as it is added.
 
 use std::fmt::{self, Display, Write};
 
+use synod_words::{TextUse, escape_markup};
+
+/// An element. Its attributes and its body are held as finished markup.
 #[derive(Clone, Debug)]
 pub(crate) struct Tag {
     name: &'static str,
@@ -15,50 +18,39 @@ pub(crate) fn tag(name: &'static str) -> Tag {
 
 /// A length to a tenth of a pixel.
 pub(crate) fn rounded(length: f64) -> f64 {
+    // Adding zero turns -0 into 0.
     (10.0 * length).round() / 10.0 + 0.0
-}
-
-fn escape(text: &str, into: &mut String) {
-    for character in text.chars() {
-        match character {
-            '&' => into.push_str("&amp;"),
-            '<' => into.push_str("&lt;"),
-            '>' => into.push_str("&gt;"),
-            '"' => into.push_str("&quot;"),
-            '\n' | '\r' | '\t' => into.push(' '),
-            // XML cannot hold these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => into.push('\u{fffd}'),
-            other => into.push(other),
-        }
-    }
 }
 
 impl Tag {
     pub(crate) fn set(mut self, name: &'static str, value: impl Display) -> Self {
-        self.attributes.extend([" ", name, "=\""]);
-        escape(&value.to_string(), &mut self.attributes);
-        self.attributes.push('"');
+        let value = escape_markup(&value.to_string(), TextUse::Shown);
+        self.attributes.extend([" ", name, "=\"", &value, "\""]);
         self
     }
 
-    pub(crate) fn set_some(self, name: &'static str, value: Option<impl Display>) -> Self {
-        value.into_iter().fold(self, |tag, value| tag.set(name, value))
+    pub(crate) fn set_if(self, condition: bool, name: &'static str, value: impl Display) -> Self {
+        if condition { self.set(name, value) } else { self }
     }
 
+    /// Sets attributes to lengths, each rounded.
     pub(crate) fn lengths<const N: usize>(
-        self,
+        mut self,
         names: [&'static str; N],
         values: [f64; N],
     ) -> Self {
-        names.into_iter().zip(values).fold(self, |tag, (name, value)| tag.set(name, rounded(value)))
-    }
-
-    pub(crate) fn text(mut self, text: impl AsRef<str>) -> Self {
-        escape(text.as_ref(), &mut self.body);
+        for (name, value) in names.into_iter().zip(values) {
+            self = self.set(name, rounded(value));
+        }
         self
     }
 
-    /// The crate's own style sheet or script.
+    pub(crate) fn text(mut self, text: impl AsRef<str>) -> Self {
+        self.body.push_str(&escape_markup(text.as_ref(), TextUse::Shown));
+        self
+    }
+
+    /// Adds this crate's style sheet or script, unescaped.
     pub(crate) fn code(mut self, code: &'static str) -> Self {
         self.body.push_str(code);
         self
@@ -69,14 +61,14 @@ impl Tag {
     }
 
     pub(crate) fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
-        children
-            .into_iter()
-            .for_each(|child| write!(self.body, "{child}").expect("a string takes any text"));
+        for child in children {
+            write!(self.body, "{child}").expect("a string takes any text");
+        }
         self
     }
 
-    /// What a pointer resting on a shape shows.
-    pub(crate) fn tip(self, text: impl AsRef<str>) -> Self {
+    /// Adds the text that is shown while the pointer rests on a shape.
+    pub(crate) fn tooltip(self, text: impl AsRef<str>) -> Self {
         self.child(tag("title").text(text))
     }
 }
@@ -84,13 +76,13 @@ impl Tag {
 impl Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, attributes, body } = self;
-        let end =
+        let line_break =
             if matches!(*name, "g" | "svg" | "tr" | "p" | "figure" | "h2") { "\n" } else { "" };
         match *name {
             "rect" | "path" | "circle" | "input" | "meta" if body.is_empty() => {
                 write!(f, "<{name}{attributes}/>")
             }
-            _ => write!(f, "<{name}{attributes}>{body}</{name}>{end}"),
+            _ => write!(f, "<{name}{attributes}>{body}</{name}>{line_break}"),
         }
     }
 }
@@ -103,11 +95,11 @@ pub(crate) fn coordinates((x, y): (f64, f64)) -> String {
     format!("{} {}", rounded(x), rounded(y))
 }
 
-/// The data of a path through `points`.
-pub(crate) fn through(points: impl IntoIterator<Item = (f64, f64)>) -> String {
+/// The SVG path data of straight lines through `points`.
+pub(crate) fn path_through(points: impl IntoIterator<Item = (f64, f64)>) -> String {
     format!("M{}", points.into_iter().map(coordinates).collect::<Vec<_>>().join("L"))
 }
 
 pub(crate) fn line(points: impl IntoIterator<Item = (f64, f64)>, colour: &str) -> Tag {
-    tag("path").set("d", through(points)).set("fill", "none").set("stroke", colour)
+    tag("path").set("d", path_through(points)).set("fill", "none").set("stroke", colour)
 }

@@ -1,13 +1,17 @@
 //! One node of a graph: a name and, if asked for, a bar for each state.
 
+use synod_words::percent_to_a_tenth;
+
 use crate::markup::{Tag, rect, tag};
-use crate::style::{BLUE, FAINT, GREY, VERMILION};
-use crate::text::{Anchor, LINE, label, labels, widest, wrap};
+use crate::style::{BLUE, FAINT, GREY, VERMILION, WHITE};
+use crate::text::{Anchor, LINE_HEIGHT, label, labels, widest, wrap};
 
 const PADDING: f64 = 7.0;
 const LONGEST_LINE: f64 = 170.0;
-const BAR: f64 = 44.0;
-const PERCENT: f64 = 48.0;
+const VERTICAL_PADDING: f64 = 5.0;
+const BAR_WIDTH: f64 = 44.0;
+const BAR_HEIGHT: f64 = 9.0;
+const PERCENT_WIDTH: f64 = 48.0;
 
 /// How a node stands out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,9 +22,9 @@ pub enum Role {
     Plain,
     /// Dark, with white text.
     Target,
-    /// Light blue, with a thick rim.
+    /// Light blue, with a thick border.
     Blanket,
-    /// With a dashed, round rim.
+    /// With a dashed, rounded border.
     Latent,
 }
 
@@ -38,13 +42,22 @@ pub struct Node {
     pub role: Role,
 }
 
-/// A probability as a whole number of thousandths, which is how it is shown.
-pub(crate) fn thousandths(p: f64) -> u32 {
-    (1000.0 * p).round() as u32
+/// The look of a node's box.
+struct FrameStyle {
+    fill: &'static str,
+    border: &'static str,
+    border_width: f64,
 }
 
-pub(crate) fn percent(p: f64) -> String {
-    format!("{:.1}%", f64::from(thousandths(p)) / 10.0)
+impl Role {
+    fn frame_style(self) -> FrameStyle {
+        match self {
+            Self::Plain => FrameStyle { fill: WHITE, border: GREY, border_width: 1.0 },
+            Self::Target => FrameStyle { fill: "#0b3d66", border: "#0b3d66", border_width: 2.2 },
+            Self::Blanket => FrameStyle { fill: "#d3e9f8", border: BLUE, border_width: 2.2 },
+            Self::Latent => FrameStyle { fill: "#fff4ea", border: VERMILION, border_width: 1.5 },
+        }
+    }
 }
 
 impl Node {
@@ -53,63 +66,68 @@ impl Node {
         Self { name: name.into(), ..Self::default() }
     }
 
+    /// The lines of the name, then the remark.
     fn heading(&self) -> Vec<String> {
         wrap(&self.name, LONGEST_LINE).into_iter().chain(self.remark.clone()).collect()
     }
 
     /// The least width and height.
-    pub(crate) fn size(&self) -> [f64; 2] {
+    pub(crate) fn least_size(&self) -> [f64; 2] {
         let heading = self.heading();
-        let bars = if self.bars.is_empty() {
-            0.0
+        let content_width = if self.bars.is_empty() {
+            widest(&heading)
         } else {
-            widest(self.bars.iter().map(|bar| &bar.0)) + PADDING + BAR + PERCENT
+            let states = self.bars.iter().map(|(state, _)| state);
+            let bars_width = widest(states) + PADDING + BAR_WIDTH + PERCENT_WIDTH;
+            // Above bars the heading is bold, and so a little wider.
+            bars_width.max(1.08 * widest(&heading))
         };
-        let boldness = if self.bars.is_empty() { 1.0 } else { 1.08 };
-        [
-            2.0 * PADDING + bars.max(boldness * widest(&heading)),
-            10.0 + LINE * (heading.len() + self.bars.len()) as f64,
-        ]
+        let lines = (heading.len() + self.bars.len()) as f64;
+        [2.0 * PADDING + content_width, 2.0 * VERTICAL_PADDING + LINE_HEIGHT * lines]
     }
 
     /// Draws it with its top left corner at `x` and `y`.
-    pub(crate) fn draw(&self, [x, y]: [f64; 2], [width, height]: [f64; 2]) -> Tag {
-        let (fill, rim, thickness) = match self.role {
-            Role::Plain => ("#ffffff", GREY, 1.0),
-            Role::Target => ("#0b3d66", "#0b3d66", 2.2),
-            Role::Blanket => ("#d3e9f8", BLUE, 2.2),
-            Role::Latent => ("#fff4ea", VERMILION, 1.5),
-        };
+    pub(crate) fn draw(&self, (x, y): (f64, f64), (width, height): (f64, f64)) -> Tag {
+        let style = self.role.frame_style();
         let is_latent = self.role == Role::Latent;
-        let frame = rect(x, y, width, height, fill)
+        let frame = rect(x, y, width, height, style.fill)
             .set("rx", if is_latent { 12 } else { 4 })
-            .set("stroke", rim)
-            .set("stroke-width", thickness);
-        let (heading, top) = (self.heading(), y + (height - self.size()[1]) / 2.0 + 5.0);
+            .set("stroke", style.border)
+            .set("stroke-width", style.border_width)
+            .set_if(is_latent, "stroke-dasharray", "5 3");
+
+        // The content is centred in a frame that may be taller than it needs.
+        let [_, least_height] = self.least_size();
+        let top = y + (height - least_height) / 2.0 + VERTICAL_PADDING;
+        let heading = self.heading();
+        let heading_middle = top + LINE_HEIGHT * heading.len() as f64 / 2.0;
         let title = tag("g")
-            .set_some("fill", (self.role == Role::Target).then_some("#ffffff"))
-            .set_some("font-weight", (!self.bars.is_empty()).then_some("bold"))
-            .children(labels(
-                &heading,
-                x + width / 2.0,
-                top + LINE * heading.len() as f64 / 2.0,
-                Anchor::Middle,
-            ));
-        let (right, first) = (x + width - PADDING, top + LINE * (heading.len() as f64 + 0.5));
-        let bar = |(number, (state, p)): (usize, &(String, f64))| {
-            let (middle, left) = (first + LINE * number as f64, right - PERCENT - BAR);
-            tag("g").set("class", "state").tip(format!("{} = {state}", self.name)).children([
-                rect(x + 2.0, middle - LINE / 2.0, width - 4.0, LINE, fill),
-                rect(left, middle - 4.5, BAR, 9.0, FAINT),
-                rect(left, middle - 4.5, BAR * p, 9.0, BLUE).set("class", "bar"),
-                label(state, x + PADDING, middle, Anchor::Start),
-                label(percent(*p), right, middle, Anchor::End).set("class", "percent"),
-            ])
-        };
-        tag("g")
-            .set("class", "node")
-            .tip(&self.name)
-            .children([frame.set_some("stroke-dasharray", is_latent.then_some("5 3")), title])
-            .children(self.bars.iter().enumerate().map(bar))
+            .set_if(self.role == Role::Target, "fill", WHITE)
+            .set_if(!self.bars.is_empty(), "font-weight", "bold")
+            .children(labels(&heading, x + width / 2.0, heading_middle, Anchor::Middle));
+
+        let mut node = tag("g").set("class", "node").tooltip(&self.name).children([frame, title]);
+        let first_middle = top + LINE_HEIGHT * (heading.len() as f64 + 0.5);
+        for (number, (state, p)) in self.bars.iter().enumerate() {
+            let middle = first_middle + LINE_HEIGHT * number as f64;
+            node = node.child(self.draw_state(state, *p, x, width, middle));
+        }
+        node
+    }
+
+    /// One state's name, bar and percentage, at the height `middle` in a frame of this `x` and `width`.
+    fn draw_state(&self, state: &str, p: f64, x: f64, width: f64, middle: f64) -> Tag {
+        let right = x + width - PADDING;
+        let bar_left = right - PERCENT_WIDTH - BAR_WIDTH;
+        let bar_top = middle - BAR_HEIGHT / 2.0;
+        let fill = self.role.frame_style().fill;
+        tag("g").set("class", "state").tooltip(format!("{} = {state}", self.name)).children([
+            // The background makes the whole line respond to the pointer.
+            rect(x + 2.0, middle - LINE_HEIGHT / 2.0, width - 4.0, LINE_HEIGHT, fill),
+            rect(bar_left, bar_top, BAR_WIDTH, BAR_HEIGHT, FAINT),
+            rect(bar_left, bar_top, BAR_WIDTH * p, BAR_HEIGHT, BLUE).set("class", "bar"),
+            label(state, x + PADDING, middle, Anchor::Start),
+            label(percent_to_a_tenth(p), right, middle, Anchor::End).set("class", "percent"),
+        ])
     }
 }

@@ -1,18 +1,21 @@
 //! Named rows against one scale: points, intervals or box plots.
 
 use crate::Figure;
-use crate::axis::Axis;
+use crate::axis::{AXIS_HEIGHT, Axis};
 use crate::figure::shifted;
 use crate::markup::{Tag, line, rect, tag};
-use crate::style::{FAINT, INK, colour, legend, symbol};
-use crate::text::{Anchor, LINE, labels, widest, width, wrap};
+use crate::style::{FAINT, INK, Legend, series_colour, symbol};
+use crate::text::{Anchor, LINE_HEIGHT, labels, text_width, widest, wrap};
 
 const PLOT_WIDTH: f64 = 330.0;
 const NARROW_WIDTH: f64 = 160.0;
-const SIDE_BY_SIDE: usize = 4;
+const MOST_SIDE_BY_SIDE: usize = 4;
+/// A row's name is wrapped at this width.
 const LONGEST_LINE: f64 = 250.0;
+/// The distance of the names from the plot.
+const NAME_GAP: f64 = 12.0;
 /// The height that one series has within a row.
-const LANE: f64 = 11.0;
+const LANE_HEIGHT: f64 = 11.0;
 
 /// What one series has in one row.
 #[derive(Clone, Debug)]
@@ -22,7 +25,8 @@ pub enum Mark {
     Point(f64),
     /// A value, and the ends of its interval.
     Interval(f64, [f64; 2]),
-    /// Many values, drawn as Tukey's box: the quartiles, and whiskers to the last value within 1.5 boxes.
+    /// Many values, drawn as Tukey's box plot: the quartiles, and whiskers to the last value within
+    /// 1.5 interquartile ranges.
     Sample(Vec<f64>),
 }
 
@@ -63,51 +67,64 @@ impl RowChart {
 
     /// Draws it, unless it has no rows.
     pub fn draw(&self) -> Option<Figure> {
-        self.drawn(PLOT_WIDTH, true)
+        self.draw_plot(PLOT_WIDTH, true)
     }
 
-    /// Draws narrow charts with the same rows side by side, each under its title, with the rows named at the left.
+    /// Draws narrow charts with the same rows side by side, each under its title, with the rows named
+    /// at the left.
     pub fn side_by_side(charts: &[(String, Self)]) -> Option<Figure> {
-        let line = |charts: &[(String, Self)]| {
-            let panels = charts.iter().enumerate().map(|(place, (title, chart))| {
-                Some((title.clone(), chart.drawn(NARROW_WIDTH, place == 0)?))
-            });
-            Some((String::new(), Figure::panels(panels.collect::<Option<Vec<_>>>()?)))
-        };
-        charts.first()?;
-        Some(Figure::panels(charts.chunks(SIDE_BY_SIDE).map(line).collect::<Option<Vec<_>>>()?))
+        if charts.is_empty() {
+            return None;
+        }
+        let mut lines = Vec::new();
+        for line in charts.chunks(MOST_SIDE_BY_SIDE) {
+            let mut panels = Vec::new();
+            for (position, (title, chart)) in line.iter().enumerate() {
+                panels.push((title.clone(), chart.draw_plot(NARROW_WIDTH, position == 0)?));
+            }
+            lines.push((String::new(), Figure::panels(panels)));
+        }
+        Some(Figure::panels(lines))
     }
 
-    fn drawn(&self, plot_width: f64, is_named: bool) -> Option<Figure> {
-        self.rows.first()?;
-        let values = self.rows.iter().flat_map(|row| &row.1).flat_map(Mark::values);
-        let plot_width = plot_width.max(width(&self.title));
+    fn draw_plot(&self, least_width: f64, shows_names: bool) -> Option<Figure> {
+        if self.rows.is_empty() {
+            return None;
+        }
+        let values = self.rows.iter().flat_map(|(_, marks)| marks).flat_map(Mark::values);
+        let plot_width = least_width.max(text_width(&self.title));
         let axis = Axis::new(values.chain(self.covers.iter().copied()), plot_width);
-        let names: Vec<_> = self.rows.iter().map(|row| wrap(&row.0, LONGEST_LINE)).collect();
-        let (mut marks, mut top) = (Vec::new(), 0.0);
-        for (lines, (name, own)) in names.iter().zip(&self.rows) {
-            let height = 8.0 + (LINE * lines.len() as f64).max(LANE * own.len() as f64);
-            let first = top + (height - LANE * (own.len() as f64 - 1.0)) / 2.0;
-            marks.push(line([(0.0, top), (plot_width, top)], FAINT));
-            marks
-                .extend(labels(lines, -12.0, top + height / 2.0, Anchor::End).filter(|_| is_named));
-            marks.extend(own.iter().enumerate().filter_map(|(series, mark)| {
-                mark.draw(name, &axis, series, first + LANE * series as f64)
-            }));
+
+        let mut row_parts = Vec::new();
+        let mut names_width = 12.0_f64;
+        let mut top = 0.0;
+        for (name, marks) in &self.rows {
+            let lines = wrap(name, LONGEST_LINE);
+            let lanes = marks.len() as f64;
+            let height = 8.0 + (LINE_HEIGHT * lines.len() as f64).max(LANE_HEIGHT * lanes);
+            row_parts.push(line([(0.0, top), (plot_width, top)], FAINT));
+            if shows_names {
+                row_parts.extend(labels(&lines, -NAME_GAP, top + height / 2.0, Anchor::End));
+                names_width = names_width.max(widest(&lines));
+            }
+            let first_y = top + (height - LANE_HEIGHT * (lanes - 1.0)) / 2.0;
+            for (series, mark) in marks.iter().enumerate() {
+                let lane = Lane { axis: &axis, series, y: first_y + LANE_HEIGHT * series as f64 };
+                if let Some(drawn) = lane.draw(name, mark) {
+                    row_parts.push(drawn);
+                }
+            }
             top += height;
         }
-        let (left, (key, key_height)) = (
-            widest(names.iter().flatten().filter(|_| is_named)).max(12.0) + 12.0,
-            legend(&self.series, plot_width),
-        );
-        let parts = vec![
-            shifted(key, left, 0.0),
-            shifted(axis.below(top, &self.title).into_iter().chain(marks), left, key_height),
-        ];
+
+        let left = names_width + NAME_GAP;
+        let legend = Legend::new(&self.series, plot_width);
+        let mut plot = axis.draw_horizontal(top, &self.title);
+        plot.extend(row_parts);
         Some(Figure {
             width: left + plot_width.max(widest(&self.series)) + 20.0,
-            height: key_height + top + 2.5 * LINE,
-            parts,
+            height: legend.height + top + AXIS_HEIGHT,
+            parts: vec![shifted(legend.parts, left, 0.0), shifted(plot, left, legend.height)],
         })
     }
 }
@@ -120,53 +137,74 @@ impl Mark {
             Self::Sample(values) => values.clone(),
         }
     }
+}
 
-    fn draw(&self, name: &str, axis: &Axis, series: usize, y: f64) -> Option<Tag> {
-        let mut values = Some(self.values())
-            .filter(|own| !own.is_empty() && own.iter().all(|value| value.is_finite()))?;
-        let span = |low: f64, high: f64| {
-            line([(axis.place(low), y), (axis.place(high), y)], colour(series))
-                .set("stroke-width", 1.5)
-        };
-        let Self::Sample(_) = self else {
-            let interval = values.get(2).map(|&high| span(values[1], high));
-            return Some(
-                tag("g").tip(format!("{name}: {:.3}", values[0])).children(interval).child(symbol(
-                    series,
-                    axis.place(values[0]),
-                    y,
-                )),
-            );
-        };
+/// The line within a row on which one series has its mark.
+struct Lane<'a> {
+    axis: &'a Axis,
+    series: usize,
+    y: f64,
+}
+
+impl Lane<'_> {
+    /// `None` if the mark has no values, or one that is not finite. `name` goes into the tooltip.
+    fn draw(&self, name: &str, mark: &Mark) -> Option<Tag> {
+        let values = mark.values();
+        if values.is_empty() || values.iter().any(|value| !value.is_finite()) {
+            return None;
+        }
+        match *mark {
+            Mark::Point(value) => Some(self.point(name, value, None)),
+            Mark::Interval(value, [low, high]) => {
+                Some(self.point(name, value, Some(self.segment(low, high))))
+            }
+            Mark::Sample(_) => self.box_plot(name, values),
+        }
+    }
+
+    fn point(&self, name: &str, value: f64, interval: Option<Tag>) -> Tag {
+        let marker = symbol(self.series, self.axis.offset(value), self.y);
+        tag("g").tooltip(format!("{name}: {value:.3}")).children(interval).child(marker)
+    }
+
+    fn segment(&self, low: f64, high: f64) -> Tag {
+        let ends = [low, high].map(|value| (self.axis.offset(value), self.y));
+        line(ends, series_colour(self.series)).set("stroke-width", 1.5)
+    }
+
+    fn box_plot(&self, name: &str, mut values: Vec<f64>) -> Option<Tag> {
+        let Self { axis, series, y } = *self;
+        let colour = series_colour(series);
         values.sort_by(f64::total_cmp);
-        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| quantile(&values, share));
-        let (inside, outside): (Vec<f64>, Vec<_>) = values
-            .iter()
-            .partition(|&&value| (low - value).max(value - high) <= 1.5 * (high - low));
-        let (left, middle) = (axis.place(low), axis.place(median));
+        let quartiles = [0.25, 0.5, 0.75].map(|share| quantile(&values, share));
+        let [lower, median, upper] = quartiles;
+        let is_within_whiskers =
+            |&value: &f64| (lower - value).max(value - upper) <= 1.5 * (upper - lower);
+        let (within, outliers): (Vec<_>, Vec<_>) = values.into_iter().partition(is_within_whiskers);
+
+        let [left, middle, right] = quartiles.map(|value| axis.offset(value));
+        let whiskers = self.segment(*within.first()?, *within.last()?);
+        let quartile_box = rect(left, y - 4.0, right - left, 8.0, colour);
+        let median_line = line([(middle, y - 5.0), (middle, y + 5.0)], INK).set("stroke-width", 2);
         let dot = |value| {
             tag("circle")
-                .lengths(["cx", "cy", "r"], [axis.place(value), y, 1.6])
-                .set("fill", colour(series))
+                .lengths(["cx", "cy", "r"], [axis.offset(value), y, 1.6])
+                .set("fill", colour)
         };
-        let parts = [
-            span(*inside.first()?, *inside.last()?),
-            rect(left, y - 4.0, axis.place(high) - left, 8.0, colour(series)),
-            line([(middle, y - 5.0), (middle, y + 5.0)], INK).set("stroke-width", 2),
-        ];
-        Some(
-            tag("g")
-                .tip(format!("{name}: quartiles {low:.3}, {median:.3}, {high:.3}"))
-                .children(parts)
-                .children(outside.into_iter().map(dot)),
-        )
+        let plot = tag("g")
+            .tooltip(format!("{name}: quartiles {lower:.3}, {median:.3}, {upper:.3}"))
+            .children([whiskers, quartile_box, median_line])
+            .children(outliers.into_iter().map(dot));
+        Some(plot)
     }
 }
 
+/// Interpolates linearly between the two nearest values.
 fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[place as usize], sorted[place.ceil() as usize]);
-    below + place.fract() * (above - below)
+    let position = share * (sorted.len() - 1) as f64;
+    let below = sorted[position as usize];
+    let above = sorted[position.ceil() as usize];
+    below + position.fract() * (above - below)
 }
 
 #[cfg(test)]

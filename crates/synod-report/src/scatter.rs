@@ -1,14 +1,20 @@
 //! Points against two scales, with labels that keep clear of each other.
 
 use crate::Figure;
-use crate::axis::Axis;
+use crate::axis::{AXIS_HEIGHT, Axis};
 use crate::figure::shifted;
 use crate::markup::{Tag, line};
-use crate::style::{FAINT, GREY, colour, legend, symbol};
-use crate::text::{Anchor, LINE, label, upright, widest, width};
+use crate::point_labels::{Area, LabelSpace};
+use crate::style::{FAINT, GREY, Legend, WHITE, series_colour, symbol};
+use crate::text::{Anchor, LINE_HEIGHT, label, text_width, vertical_label, widest};
 
-const WIDTH: f64 = 440.0;
-/// With more points, only their tips name them.
+const PLOT_WIDTH: f64 = 440.0;
+/// The room beside and above the plot, into which labels may reach.
+const RIGHT_MARGIN: f64 = 20.0;
+const TOP_MARGIN: f64 = 6.0;
+/// The distance of the tick labels from the vertical axis.
+const TICK_GAP: f64 = 10.0;
+/// With more points, only their tooltips name them.
 const MOST_LABELLED: usize = 120;
 
 /// A point of a [`Scatter`].
@@ -36,11 +42,8 @@ pub struct Scatter {
     pub is_curve: bool,
 }
 
-/// Left, top, right and bottom.
-type Area = [f64; 4];
-
 impl Scatter {
-    /// Loose points.
+    /// Points that are not joined. Those that are not finite are left out.
     pub fn new(
         titles: [impl Into<String>; 2],
         series: Vec<String>,
@@ -59,111 +62,67 @@ impl Scatter {
 
     /// Draws it.
     pub fn draw(&self) -> Figure {
-        let height = width(&self.titles[1]).max(if self.is_curve { 220.0 } else { 380.0 });
-        let values = |scale: usize| self.points.iter().map(move |point| point.at[scale]);
-        let (across, up) = (
-            Axis::new(values(0), WIDTH),
-            Axis::new(values(1).chain(self.is_curve.then_some(0.0)), height),
-        );
-        let places: Vec<_> = self
-            .points
-            .iter()
-            .map(|point| (across.place(point.at[0]), height - up.place(point.at[1])))
-            .collect();
-        let left = widest(up.ticks().map(|tick| tick.1)) + 10.0 + 1.5 * LINE;
-        let mut parts = across.below(height, &self.titles[0]);
-        parts.extend(up.ticks().flat_map(|(place, text)| {
-            [
-                line([(0.0, height - place), (WIDTH, height - place)], FAINT),
-                label(text, -10.0, height - place - 3.0, Anchor::End),
-            ]
-        }));
-        parts.extend([
-            line([(0.0, 0.0), (0.0, height), (WIDTH, height)], GREY),
-            upright(&self.titles[1], LINE / 2.0 - left, height / 2.0, Anchor::Middle),
-        ]);
-        let placed = || self.points.iter().zip(places.iter().copied());
-        let mut taken: Vec<_> =
-            places.iter().map(|&(x, y)| [x - 5.0, y - 5.0, x + 5.0, y + 5.0]).collect();
-        for series in (0..self.series.len()).filter(|_| self.is_curve) {
-            let own: Vec<_> = placed()
-                .filter(|(point, _)| point.series == series)
-                .map(|(_, place)| place)
-                .collect();
-            taken.extend(own.windows(2).map(|pair| {
-                [
-                    pair[0].0.min(pair[1].0),
-                    pair[0].1.min(pair[1].1),
-                    pair[0].0.max(pair[1].0),
-                    pair[0].1.max(pair[1].1),
-                ]
-            }));
-            parts.extend(
-                (own.len() > 1).then(|| line(own, colour(series)).set("stroke-width", 1.5)),
-            );
+        let least_height = if self.is_curve { 220.0 } else { 380.0 };
+        let height = text_width(&self.titles[1]).max(least_height);
+        let x_axis = Axis::new(self.points.iter().map(|point| point.at[0]), PLOT_WIDTH);
+        let mut y_values: Vec<_> = self.points.iter().map(|point| point.at[1]).collect();
+        if self.is_curve {
+            y_values.push(0.0);
         }
-        for (point, place) in
-            placed().filter(|(point, _)| !point.name.is_empty() && places.len() <= MOST_LABELLED)
-        {
-            parts.extend(label_near(&point.name, place, height, &mut taken).into_iter().flatten());
+        let y_axis = Axis::new(y_values, height);
+        let position =
+            |&Point { at: [x, y], .. }: &Point| (x_axis.offset(x), height - y_axis.offset(y));
+        let positions: Vec<_> = self.points.iter().map(position).collect();
+
+        let y_ticks = y_axis.ticks();
+        let left = widest(y_ticks.iter().map(|tick| &tick.text)) + TICK_GAP + 1.5 * LINE_HEIGHT;
+        let mut parts = x_axis.draw_horizontal(height, &self.titles[0]);
+        for tick in y_ticks {
+            let y = height - tick.offset;
+            parts.push(line([(0.0, y), (PLOT_WIDTH, y)], FAINT));
+            parts.push(label(tick.text, -TICK_GAP, y - 3.0, Anchor::End));
         }
-        parts.extend(placed().map(|(point, (x, y))| {
-            symbol(point.series, x, y)
-                .set("stroke", "#ffffff")
-                .set("stroke-width", 0.6)
-                .tip(format!("{} ({:.3}, {:.3})", point.name, point.at[0], point.at[1]))
-        }));
-        let (key, key_height) = legend(&self.series, WIDTH);
+        parts.push(line([(0.0, 0.0), (0.0, height), (PLOT_WIDTH, height)], GREY));
+        let title_x = LINE_HEIGHT / 2.0 - left;
+        parts.push(vertical_label(&self.titles[1], title_x, height / 2.0, Anchor::Middle));
+        parts.extend(self.draw_data(&positions, height));
+
+        let legend = Legend::new(&self.series, PLOT_WIDTH);
+        let top = legend.height + TOP_MARGIN;
         Figure {
-            width: left + WIDTH + 20.0,
-            height: key_height + 6.0 + height + 2.5 * LINE,
-            parts: vec![shifted(key, left, 0.0), shifted(parts, left, key_height + 6.0)],
+            width: left + PLOT_WIDTH + RIGHT_MARGIN,
+            height: top + height + AXIS_HEIGHT,
+            parts: vec![shifted(legend.parts, left, 0.0), shifted(parts, left, top)],
         }
     }
-}
 
-/// The label at the nearest free spot, if there is one, with a line to its point where that is not plain.
-fn label_near(
-    name: &str,
-    (x, y): (f64, f64),
-    height: f64,
-    taken: &mut Vec<Area>,
-) -> Option<Vec<Tag>> {
-    let (half_width, half_height) = (width(name) / 2.0 + 1.0, LINE / 2.0 - 0.5);
-    let spots = (0..10).flat_map(|ring| {
-        (0..16).map(move |turn| {
-            (
-                6.5 + 9.0 * f64::from(ring),
-                libm::sincos(std::f64::consts::TAU * f64::from(turn) / 16.0),
-            )
-        })
-    });
-    let mut areas = spots.map(|(distance, (down, right))| {
-        let (centre, middle) =
-            (x + right * (distance + half_width), y + down * (distance + half_height));
-        (
-            distance,
-            [centre - half_width, middle - half_height, centre + half_width, middle + half_height],
-        )
-    });
-    let is_apart =
-        |a: &Area, b: &Area| a[2] <= b[0] || b[2] <= a[0] || a[3] <= b[1] || b[3] <= a[1];
-    let (distance, area) = areas.find(|(_, area)| {
-        area[0] >= 0.0
-            && area[1] >= -6.0
-            && area[2] <= WIDTH + 20.0
-            && area[3] <= height
-            && taken.iter().all(|other| is_apart(area, other))
-    })?;
-    taken.push(area);
-    let leader = (distance > 10.0).then(|| {
-        line([(x, y), (x.clamp(area[0], area[2]), y.clamp(area[1], area[3]))], "#aab0b8")
-            .set("stroke-width", 0.7)
-    });
-    Some(
-        leader
-            .into_iter()
-            .chain([label(name, area[0] + half_width, area[1] + half_height, Anchor::Middle)])
-            .collect(),
-    )
+    /// The curves, then the labels, and on top the points, which lie at `positions`.
+    fn draw_data(&self, positions: &[(f64, f64)], height: f64) -> Vec<Tag> {
+        let bounds =
+            Area { left: 0.0, top: -TOP_MARGIN, right: PLOT_WIDTH + RIGHT_MARGIN, bottom: height };
+        let mut label_space = LabelSpace::new(bounds, positions);
+        let placed_points = || self.points.iter().zip(positions.iter().copied());
+        let mut parts = Vec::new();
+        if self.is_curve {
+            for series in 0..self.series.len() {
+                let in_series = placed_points().filter(|(point, _)| point.series == series);
+                let curve: Vec<_> = in_series.map(|(_, position)| position).collect();
+                if curve.len() > 1 {
+                    label_space.reserve_line(&curve);
+                    parts.push(line(curve, series_colour(series)).set("stroke-width", 1.5));
+                }
+            }
+        }
+        if self.points.len() <= MOST_LABELLED {
+            for (point, position) in placed_points().filter(|(point, _)| !point.name.is_empty()) {
+                parts.extend(label_space.place(&point.name, position));
+            }
+        }
+        for (point, (x, y)) in placed_points() {
+            let tooltip = format!("{} ({:.3}, {:.3})", point.name, point.at[0], point.at[1]);
+            let marker = symbol(point.series, x, y).set("stroke", WHITE).set("stroke-width", 0.6);
+            parts.push(marker.tooltip(tooltip));
+        }
+        parts
+    }
 }

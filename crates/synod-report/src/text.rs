@@ -2,13 +2,13 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::markup::{Tag, tag};
+use crate::markup::{Tag, coordinates, tag};
 
 pub(crate) const FONT_SIZE: f64 = 12.0;
-pub(crate) const LINE: f64 = 15.0;
+pub(crate) const LINE_HEIGHT: f64 = 15.0;
 
-/// The reader's font is not known, so this errs on the wide side.
-pub(crate) fn width(text: &str) -> f64 {
+/// An estimate in pixels. The reader's font is not known, so this errs on the wide side.
+pub(crate) fn text_width(text: &str) -> f64 {
     let ems = |character: char| match character {
         'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ';' | '\'' | '|' | '!' | ' ' => 0.31,
         'f' | 'r' | 't' | '(' | ')' | '[' | ']' | '-' | '/' => 0.4,
@@ -16,14 +16,18 @@ pub(crate) fn width(text: &str) -> f64 {
         '<' | '>' | '=' | '+' | '&' | '#' | '~' | '^' => 0.78,
         _ if character.is_ascii_uppercase() => 0.74,
         _ if character.is_ascii() => 0.61,
-        _ => [0.0, if character.is_lowercase() { 0.72 } else { 1.0 }, 1.3]
-            [character.width().unwrap_or(1).min(2)],
+        _ => match character.width() {
+            Some(0) => 0.0,
+            Some(2..) => 1.3,
+            _ if character.is_lowercase() => 0.72,
+            _ => 1.0,
+        },
     };
     FONT_SIZE * text.chars().map(ems).sum::<f64>()
 }
 
 pub(crate) fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
-    texts.into_iter().map(|text| width(text.as_ref())).fold(0.0, f64::max)
+    texts.into_iter().map(|text| text_width(text.as_ref())).fold(0.0, f64::max)
 }
 
 /// Breaks at spaces into lines that are no wider than `room`, unless one word is.
@@ -31,7 +35,9 @@ pub(crate) fn wrap(text: &str, room: f64) -> Vec<String> {
     let mut lines = vec![String::new()];
     for word in text.split_inclusive(' ') {
         match lines.last_mut() {
-            Some(last) if last.is_empty() || width(last) + width(word.trim_end()) <= room => {
+            Some(last)
+                if last.is_empty() || text_width(last) + text_width(word.trim_end()) <= room =>
+            {
                 last.push_str(word)
             }
             _ => lines.push(word.to_owned()),
@@ -40,6 +46,7 @@ pub(crate) fn wrap(text: &str, room: f64) -> Vec<String> {
     lines
 }
 
+/// The part of a label that lies at its `x`.
 #[derive(Clone, Copy)]
 pub(crate) enum Anchor {
     Start,
@@ -49,11 +56,13 @@ pub(crate) enum Anchor {
 
 /// One line whose middle is at height `y`.
 pub(crate) fn label(text: impl AsRef<str>, x: f64, y: f64, anchor: Anchor) -> Tag {
-    let anchor = [None, Some("middle"), Some("end")][anchor as usize];
-    tag("text")
-        .lengths(["x", "y"], [x, y + 0.35 * FONT_SIZE])
-        .set_some("text-anchor", anchor)
-        .text(text)
+    let baseline = y + 0.35 * FONT_SIZE;
+    let element = tag("text").lengths(["x", "y"], [x, baseline]).text(text);
+    match anchor {
+        Anchor::Start => element,
+        Anchor::Middle => element.set("text-anchor", "middle"),
+        Anchor::End => element.set("text-anchor", "end"),
+    }
 }
 
 /// Lines whose middle is at height `y`.
@@ -63,15 +72,14 @@ pub(crate) fn labels(
     y: f64,
     anchor: Anchor,
 ) -> impl Iterator<Item = Tag> {
-    let first = y - LINE * (lines.len() as f64 - 1.0) / 2.0;
+    let first = y - LINE_HEIGHT * (lines.len() as f64 - 1.0) / 2.0;
     lines
         .iter()
         .enumerate()
-        .map(move |(number, line)| label(line, x, first + LINE * number as f64, anchor))
+        .map(move |(number, line)| label(line, x, first + LINE_HEIGHT * number as f64, anchor))
 }
 
 /// A line that reads upwards.
-pub(crate) fn upright(text: &str, x: f64, y: f64, anchor: Anchor) -> Tag {
-    label(text, x, y, anchor)
-        .set("transform", format!("rotate(-90 {})", crate::markup::coordinates((x, y))))
+pub(crate) fn vertical_label(text: &str, x: f64, y: f64, anchor: Anchor) -> Tag {
+    label(text, x, y, anchor).set("transform", format!("rotate(-90 {})", coordinates((x, y))))
 }

@@ -1,0 +1,63 @@
+//! Rows of text as an HTML table.
+
+use crate::markup::{Tag, tag};
+
+/// A table too wide for paper is set in parts. Each repeats the first columns, which name the rows.
+const NAMING_COLUMNS: usize = 2;
+const MOST_FURTHER_COLUMNS: usize = 10;
+/// A table with more columns is set more densely.
+const MOST_SPACIOUS_COLUMNS: usize = 7;
+
+/// The rows of each part of a table, from left to right. A narrow table has one part.
+pub(crate) fn split_columns(rows: &[Vec<String>]) -> Vec<Vec<Vec<String>>> {
+    let columns = rows.first().map_or(0, Vec::len).max(NAMING_COLUMNS + 1);
+    let mut parts = Vec::new();
+    for start in (NAMING_COLUMNS..columns).step_by(MOST_FURTHER_COLUMNS) {
+        let cells_in_part = |row: &Vec<String>| {
+            let further = row.iter().skip(start).take(MOST_FURTHER_COLUMNS);
+            row.iter().take(NAMING_COLUMNS).chain(further).cloned().collect()
+        };
+        parts.push(rows.iter().map(cells_in_part).collect());
+    }
+    parts
+}
+
+/// `annotate` may add to the element of each row of the `body`, given its number.
+pub(crate) fn table_element(
+    header: &[String],
+    body: &[Vec<String>],
+    annotate: impl Fn(usize, Tag) -> Tag,
+) -> Tag {
+    // The first column names the rows, even if with numbers.
+    let is_numeric: Vec<_> = (0..header.len())
+        .map(|column| column > 0 && body.iter().all(|row| is_number_or_blank(&row[column])))
+        .collect();
+    let row = |cell_name: &'static str, texts: &[String]| {
+        let cells = texts.iter().zip(&is_numeric).map(|(text, &is_numeric)| {
+            fill_cell(tag(cell_name).set_if(is_numeric, "class", "number"), text)
+        });
+        tag("tr").children(cells)
+    };
+    let body_rows =
+        body.iter().enumerate().map(|(number, texts)| annotate(number, row("td", texts)));
+    tag("table")
+        .set_if(header.len() > MOST_SPACIOUS_COLUMNS, "class", "dense")
+        .child(tag("thead").child(row("th", header)))
+        .child(tag("tbody").children(body_rows))
+}
+
+/// Looks only at what comes before the first space or percent sign.
+fn is_number_or_blank(text: &str) -> bool {
+    let start = text.split([' ', '%']).next().unwrap_or_default();
+    start.is_empty() || start.parse::<f64>().is_ok()
+}
+
+/// An interval in brackets after a number gets a span, which the style sheet keeps on one line.
+fn fill_cell(cell: Tag, text: &str) -> Tag {
+    match text.split_once(" (") {
+        Some((value, interval)) if value.parse::<f64>().is_ok() => {
+            cell.text(format!("{value} ")).child(tag("span").text(format!("({interval}")))
+        }
+        _ => cell.text(text),
+    }
+}
