@@ -4,6 +4,10 @@
 //! [`NamedGraph`] or a model. A sheet and a study together give a typed table. Results leave as
 //! [`Files`], all or none.
 //!
+//! The graph files and the [`BeliefFile`] are this crate's. The rest is re-exported from `synod-files`,
+//! `synod-table-files` and `synod-model-files`, and a program that needs only one of those builds faster
+//! with that one. Excel workbooks need the cargo feature `workbook`, which is on by default.
+//!
 //! ```
 //! use synod_io::{Dialect, Sheet, Source, Study};
 //!
@@ -14,28 +18,17 @@
 //! ```
 
 mod beliefs;
-mod error;
-mod files;
 mod graph;
-mod graph_writer;
-mod header;
-mod model;
-mod ratings;
 mod shard;
-mod source;
-mod study;
-mod table;
 
 pub use beliefs::{BeliefFile, Stated, encode_beliefs};
-pub use error::{ReadError, WriteError};
-pub use files::Files;
 pub use graph::NamedGraph;
-pub use model::{encode_model, parse_if_model, parse_model};
-pub use ratings::{RatingColumns, read_covariates, read_ratings};
+pub use synod_files::{CsvWriter, Files, ReadError, Source, WriteError};
+pub use synod_model_files::{encode_model, parse_if_model, parse_model};
+pub use synod_table_files::{
+    Dialect, RatingColumns, Reading, Sheet, Study, read_covariates, read_ratings,
+};
+
+// For Synod's other crates only.
 #[doc(hidden)]
-pub use shard::Shard;
-pub use source::Source;
-pub use study::Study;
-#[doc(hidden)]
-pub use table::Unbinned;
-pub use table::{CsvWriter, Dialect, Reading, Sheet};
+pub use {shard::Shard, synod_table_files::Unbinned};

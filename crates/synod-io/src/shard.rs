@@ -6,9 +6,9 @@
 use serde::{Deserialize, Serialize};
 use synod_constraint::{PairVotes, Votes};
 use synod_data::{Column, DataError, MAX_STATES, Table, Values};
+use synod_files::{Header, check_version};
+use synod_model_files::stored_variable;
 
-use crate::header::{Header, check_version};
-use crate::model::stored_variable;
 use crate::{ReadError, Source, Study, Unbinned};
 
 const FORMAT: &str = "synod-shard";
@@ -91,11 +91,10 @@ impl Shard {
             part: self.part,
             written_by: self.written_by.clone(),
             settings: self.settings.clone(),
-            study: self.study.text.clone(),
-            prior: self
-                .prior
-                .as_ref()
-                .map(|source| (source.name().to_owned(), source.lines().unwrap_or_default())),
+            study: self.study.text().to_owned(),
+            prior: self.prior.as_ref().map(|source| {
+                (source.name().to_owned(), source.text_with_line_feeds().unwrap_or_default())
+            }),
             notes: self.notes.clone(),
             graphs: self.votes.graphs,
             bounded: self.votes.bounded,

@@ -55,7 +55,7 @@ impl Frequencies {
 
 impl Matrix {
     pub(super) fn parse(source: &Source) -> Result<Self, ReadError> {
-        serde_json::from_str(&source.text(None)?).map_err(|cause| {
+        serde_json::from_str(&source.text()?).map_err(|cause| {
             source.error(
                 None,
                 format!("this is not the result of `panel`, `learn` or `posterior`: {cause}"),

@@ -11,14 +11,14 @@ use std::path::Path;
 
 use serde::Deserialize;
 use synod_data::position_of;
+use synod_files::line_at;
 use synod_graph::Dag;
 use synod_prior::{ArcPrior, BeliefError, Beliefs, Reference};
+use synod_table_files::{EdgeText, TomlFile};
 use toml::{Spanned, Value};
 
 use self::matrix::Matrix;
 pub use self::writer::encode_beliefs;
-use crate::source::line_at;
-use crate::study::split_arc;
 use crate::{NamedGraph, ReadError, Source};
 
 /// The β of Werhli and Husmeier for a result that is given as a prior by itself.
@@ -75,10 +75,11 @@ struct Reader<'a> {
 impl BeliefFile {
     /// Reads TOML, or the `result.json` of `panel`, `learn` or `posterior`.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
-        let text = source.lines()?;
+        let toml = TomlFile::new(source)?;
+        let text = toml.text().to_owned();
         let (raw, matrix) = match text.trim_start().starts_with('{') {
             true => (RawFile::default(), Some(Matrix::parse(source)?)),
-            false => (source.toml(&text)?, None),
+            false => (toml.parse()?, None),
         };
         let read_reference = |value: &Spanned<Value>| {
             let name = label(value.get_ref());
@@ -224,8 +225,10 @@ impl Reader<'_> {
     }
 
     fn arc(self, text: &str) -> Result<(usize, usize), String> {
-        match split_arc(text) {
-            Some((from, to, true)) if from != to => Ok((self.node(from)?, self.node(to)?)),
+        match EdgeText::parse(text) {
+            Some(EdgeText::Directed(from, to)) if from != to => {
+                Ok((self.node(from)?, self.node(to)?))
+            }
             _ => Err(format!("`{text}` is not an arc; write `a -> b`")),
         }
     }

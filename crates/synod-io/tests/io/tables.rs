@@ -77,7 +77,10 @@ fn faults_name_their_place() {
         read("a,b\n0.5,x\n1.5,y\nhigh,x\n2.5,y\n", ""),
         &["line 4", "column `a`", "`high`"],
     );
-    assert_fails(read("a,b\n\"1,234\",x\n\"2,500\",y\n", ""), &["line 2", "--decimal"]);
+    assert_fails(
+        read("a,b\n\"1,234\",x\n\"2,500\",y\n", ""),
+        &["line 2", "option `decimal = comma`"],
+    );
     assert_fails(
         read("a,b\nx,y\n", "variables.a.states = ['p', 'q']"),
         &["line 2", "choose from: p, q"],
