@@ -3,33 +3,36 @@
 use std::io::{self, Write};
 
 /// Writes rows of text. A cell that a spreadsheet would run as a formula, or that would read back as
-/// a gap, gets an apostrophe in front, which the reader removes.
+/// a missing value, gets an apostrophe in front, which the reader removes.
 #[derive(Debug)]
-pub struct CsvWriter<W: Write>(csv::Writer<W>);
+pub struct CsvWriter<W: Write> {
+    writer: csv::Writer<W>,
+}
 
 impl<W: Write> CsvWriter<W> {
     /// A writer into `sink`, with its own buffer.
     pub fn new(sink: W) -> Self {
-        Self(csv::Writer::from_writer(sink))
+        Self { writer: csv::Writer::from_writer(sink) }
     }
 
     /// Writes one row. Every row must have as many cells as the first.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         for cell in cells {
             let cell = cell.as_ref();
-            if needs_escape(cell) {
-                self.0.write_field(format!("'{cell}"))
+            let written = if needs_escape(cell) {
+                self.writer.write_field(format!("'{cell}"))
             } else {
-                self.0.write_field(cell)
-            }
-            .map_err(into_io)?;
+                self.writer.write_field(cell)
+            };
+            written.map_err(into_io)?;
         }
-        self.0.write_record(None::<&str>).map_err(into_io)
+        // An empty record ends the row.
+        self.writer.write_record(None::<&str>).map_err(into_io)
     }
 
     /// Flushes the buffer and returns the sink.
     pub fn finish(self) -> io::Result<W> {
-        self.0.into_inner().map_err(csv::IntoInnerError::into_error)
+        self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 }
 
@@ -43,11 +46,12 @@ fn into_io(error: csv::Error) -> io::Error {
 
 #[inline]
 fn needs_escape(cell: &str) -> bool {
+    // A cell that looks escaped already must be escaped again, or it would lose its apostrophe.
     let bare = cell.trim_start_matches('\'');
-    bare == "NA"
-        || bare.len() > 1
-            && bare.starts_with(['=', '+', '-', '@', '\t', '\r'])
-            && !bare.parse().is_ok_and(f64::is_finite)
+    let looks_like_formula = bare.len() > 1
+        && bare.starts_with(['=', '+', '-', '@', '\t', '\r'])
+        && !bare.parse().is_ok_and(f64::is_finite);
+    bare == "NA" || looks_like_formula
 }
 
 /// The cell without the apostrophe that a [`CsvWriter`] puts in front.

@@ -6,27 +6,34 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::WriteError;
+use crate::error::WriteError;
 
 /// Files to be written together. None replaces an earlier file until all are safely on disk.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
-    files: Vec<(PathBuf, Option<Vec<u8>>)>,
+    files: Vec<OutputFile>,
     notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+struct OutputFile {
+    path: PathBuf,
+    /// `None` if the file must not exist afterwards.
+    content: Option<Vec<u8>>,
 }
 
 impl Files {
     /// Adds a file.
     pub fn add(&mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>) {
-        self.files.push((path.into(), Some(content.into())));
+        self.files.push(OutputFile { path: path.into(), content: Some(content.into()) });
     }
 
-    /// Marks a file that this result lacks, so that one left by an earlier run is not taken for its.
+    /// Marks a file that this result lacks, so that one left by an earlier run is removed.
     pub fn add_absent(&mut self, path: impl Into<PathBuf>) {
-        self.files.push((path.into(), None));
+        self.files.push(OutputFile { path: path.into(), content: None });
     }
 
-    /// Adds what came to light only in making the files.
+    /// Adds notes that arose only in making the files.
     #[doc(hidden)]
     pub fn add_notes(&mut self, notes: impl IntoIterator<Item = String>) {
         self.notes.extend(notes);
@@ -41,30 +48,27 @@ impl Files {
     /// Whether writing would replace or remove the existing file at `path`.
     pub fn would_replace(&self, path: &Path) -> bool {
         let Ok(path) = path.canonicalize() else { return false };
-        path.is_file()
-            && self.files.iter().any(|(own, _)| own.canonicalize().is_ok_and(|own| own == path))
+        let is_same_file =
+            |file: &OutputFile| file.path.canonicalize().is_ok_and(|resolved| resolved == path);
+        path.is_file() && self.files.iter().any(is_same_file)
     }
 
     /// Writes the files, creating their folders.
     pub fn write(&self) -> Result<(), WriteError> {
         let mut staged = Vec::new();
-        for (path, content) in &self.files {
-            if let Some(content) = content {
-                staged.push((
-                    path,
-                    stage(path, |file| file.write_all(content))
-                        .map_err(|cause| WriteError::new(path, cause))?,
-                ));
-            }
+        for OutputFile { path, content } in &self.files {
+            let Some(content) = content else { continue };
+            let file = stage(path, |file| file.write_all(content))
+                .map_err(|cause| WriteError::new(path, cause))?;
+            staged.push((path, file));
         }
         for (path, file) in staged {
-            file.map_or(Ok(()), AtomicWriteFile::commit)
-                .map_err(|cause| WriteError::new(path, cause))?;
+            commit(file).map_err(|cause| WriteError::new(path, cause))?;
         }
-        for (path, _) in
-            self.files.iter().filter(|(path, content)| content.is_none() && path.is_file())
-        {
-            fs::remove_file(path).map_err(|cause| WriteError::new(path, cause))?;
+        for OutputFile { path, content } in &self.files {
+            if content.is_none() && path.is_file() {
+                fs::remove_file(path).map_err(|cause| WriteError::new(path, cause))?;
+            }
         }
         Ok(())
     }
@@ -74,26 +78,24 @@ impl Files {
         path: &Path,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), WriteError> {
-        stage(path, fill)
-            .and_then(|file| file.map_or(Ok(()), AtomicWriteFile::commit))
-            .map_err(|cause| WriteError::new(path, cause))
+        stage(path, fill).and_then(commit).map_err(|cause| WriteError::new(path, cause))
     }
 }
 
-/// Writes beside `path`, to be committed later. A device or pipe cannot be replaced, and is written now.
+/// Writes a temporary file beside `path`, for [`commit`] to move into place. A device or a pipe cannot
+/// be replaced, so it is written at once and the result is `None`.
 fn stage(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<Option<AtomicWriteFile>> {
     if path.exists() && !path.is_file() {
-        return fill(&mut File::create(path)?).map(|()| None);
+        fill(&mut File::create(path)?)?;
+        return Ok(None);
     }
     if let Some(folder) = path.parent() {
         if folder.is_file() {
-            return Err(io::Error::other(format!(
-                "{} is a file, and a folder is needed",
-                folder.display()
-            )));
+            let message = format!("{} is a file, and a folder is needed", folder.display());
+            return Err(io::Error::other(message));
         }
         fs::create_dir_all(folder)?;
     }
@@ -102,4 +104,8 @@ fn stage(
     fill(&mut file)?;
     file.sync_all()?;
     Ok(Some(file))
+}
+
+fn commit(staged: Option<AtomicWriteFile>) -> io::Result<()> {
+    staged.map_or(Ok(()), AtomicWriteFile::commit)
 }
