@@ -6,99 +6,128 @@ const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 /// How one sheet or column writes its fractions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DecimalMark {
-    /// The user said so; the other mark groups thousands.
+    /// The user named this mark, so the other one groups thousands.
     Given(char),
-    /// The mark, if the cells settle on one, by which `1,234` or `1.234` is a fraction.
-    Seen(Option<char>),
+    /// The cells point to this mark, so `1,234` or `1.234` is a fraction if it has it.
+    Inferred(char),
+    /// The cells use both marks, so `1,234` and `1.234` are ambiguous.
+    Mixed,
 }
 
 /// A text that could be a fraction or a number of thousands.
 pub(crate) struct Ambiguous;
 
+/// The point or comma in one number.
+struct MarkInNumber {
+    mark: char,
+    may_group_thousands: bool,
+}
+
 impl DecimalMark {
-    pub(crate) fn new<'a>(
+    /// The mark that the user gives, or else the one that the `texts` of a sheet point to.
+    pub(crate) fn of_sheet<'a>(
         decimal_comma: Option<bool>,
         separator: u8,
         texts: impl Iterator<Item = &'a str>,
     ) -> Self {
-        if let Some(comma) = decimal_comma {
-            return Self::Given(if comma { ',' } else { '.' });
+        if let Some(is_comma) = decimal_comma {
+            return Self::Given(if is_comma { ',' } else { '.' });
         }
-        let (mut point, mut comma, mut doubtful_comma) = (false, false, false);
-        for (mark, doubtful) in texts.filter_map(mark_of) {
-            point |= mark == '.' && !doubtful;
-            comma |= mark == ',' && !doubtful;
-            doubtful_comma |= mark == ',' && doubtful;
+        let mut has_clear_point = false;
+        let mut has_clear_comma = false;
+        let mut has_unclear_comma = false;
+        for MarkInNumber { mark, may_group_thousands } in texts.filter_map(mark_in) {
+            has_clear_point |= mark == '.' && !may_group_thousands;
+            has_clear_comma |= mark == ',' && !may_group_thousands;
+            has_unclear_comma |= mark == ',' && may_group_thousands;
         }
-        // Spreadsheets separate cells by semicolons exactly where the comma is the decimal mark.
-        Self::Seen(match (point, comma || (doubtful_comma && separator == b';' && !point)) {
-            (true, true) => None,
-            (false, true) => Some(','),
-            (_, false) => Some('.'),
-        })
+        match (has_clear_point, has_clear_comma) {
+            (true, true) => Self::Mixed,
+            (false, true) => Self::Inferred(','),
+            // Spreadsheets separate cells by semicolons exactly where the comma is the decimal mark.
+            (false, false) if has_unclear_comma && separator == b';' => Self::Inferred(','),
+            (_, false) => Self::Inferred('.'),
+        }
     }
 
-    /// The mark for one column, whose own cells say more than the rest of the sheet.
-    pub(crate) fn within<'a>(self, texts: impl Iterator<Item = &'a str>) -> Self {
-        let mut clear =
-            texts.filter_map(mark_of).filter(|&(_, doubtful)| !doubtful).map(|(mark, _)| mark);
-        match (self, clear.next()) {
-            (Self::Seen(_), Some(first)) => {
-                Self::Seen(clear.all(|mark| mark == first).then_some(first))
-            }
-            _ => self,
+    /// The mark for one column of the sheet. Its `texts` count for more than the other columns.
+    pub(crate) fn for_column<'a>(self, texts: impl Iterator<Item = &'a str>) -> Self {
+        if matches!(self, Self::Given(_)) {
+            return self;
+        }
+        let mut clear = texts.filter_map(mark_in).filter(|found| !found.may_group_thousands);
+        let Some(first) = clear.next() else { return self };
+        if clear.all(|found| found.mark == first.mark) {
+            Self::Inferred(first.mark)
+        } else {
+            Self::Mixed
         }
     }
 
     /// The finite number that `text` is, if it is one.
     pub(crate) fn parse(self, text: &str) -> Result<Option<f64>, Ambiguous> {
-        match self {
-            Self::Given(mark) => {
-                let group = if mark == '.' { ',' } else { '.' };
-                let whole = text.split(mark).next().unwrap_or(text);
-                let grouped = is_grouped(whole, group) && !text[whole.len()..].contains(group);
-                Ok(if grouped {
-                    plain(&text.replace(group, ""))
-                } else {
-                    plain(text).filter(|_| !text.contains(group))
-                })
-            }
-            Self::Seen(seen) => match mark_of(text) {
-                Some((mark, true)) if seen != Some(mark) => Err(Ambiguous),
-                _ => Ok(plain(text)),
-            },
+        if let Self::Given(mark) = self {
+            return Ok(parse_with_mark(text, mark));
         }
+        if let Some(found) = mark_in(text)
+            && found.may_group_thousands
+            && self != Self::Inferred(found.mark)
+        {
+            return Err(Ambiguous);
+        }
+        Ok(parse_with_either_mark(text))
     }
 }
 
-/// A number with at most one mark, of either kind.
-fn plain(text: &str) -> Option<f64> {
-    let respelt = || {
-        let whole = text.split(['.', ',']).next()?;
-        let group = SPACERS.into_iter().find(|&spacer| is_grouped(whole, spacer));
-        let joined = whole.replace(group.as_slice(), "") + &text[whole.len()..];
-        joined.replace(',', ".").replace('−', "-").parse().ok()
+/// A number in which the mark that is not `decimal_mark` may group thousands.
+fn parse_with_mark(text: &str, decimal_mark: char) -> Option<f64> {
+    let group_mark = if decimal_mark == '.' { ',' } else { '.' };
+    let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, ""));
+    if is_grouped_in_thousands(whole, group_mark) && !fraction.contains(group_mark) {
+        parse_with_either_mark(&text.replace(group_mark, ""))
+    } else if text.contains(group_mark) {
+        None
+    } else {
+        parse_with_either_mark(text)
+    }
+}
+
+/// A finite number with at most one point or comma, which is its decimal mark.
+fn parse_with_either_mark(text: &str) -> Option<f64> {
+    let number = text.parse().ok().or_else(|| parse_local_spelling(text))?;
+    // Adding zero turns -0 into 0.
+    number.is_finite().then_some(number + 0.0)
+}
+
+/// A number with a decimal comma, [`SPACERS`] or a typographic minus sign.
+fn parse_local_spelling(text: &str) -> Option<f64> {
+    // This spares most words the allocations below.
+    if !text.ends_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let (whole, fraction) = text.split_at(text.find(['.', ',']).unwrap_or(text.len()));
+    let spacer = SPACERS.into_iter().find(|&spacer| is_grouped_in_thousands(whole, spacer));
+    let ungrouped = match spacer {
+        Some(spacer) => whole.replace(spacer, "") + fraction,
+        None => text.to_owned(),
     };
-    let respelt = || text.ends_with(|c: char| c.is_ascii_digit()).then(respelt)?;
-    text.parse()
-        .ok()
-        .or_else(respelt)
-        .filter(|number: &f64| number.is_finite())
-        .map(|number| number + 0.0)
+    ungrouped.replace(',', ".").replace('−', "-").parse().ok()
 }
 
-/// The mark in a number, and whether it might group thousands instead.
-fn mark_of(text: &str) -> Option<(char, bool)> {
+/// `None` unless `text` is a number with a point or a comma.
+fn mark_in(text: &str) -> Option<MarkInNumber> {
     let mark = text.chars().find(|c| matches!(c, '.' | ','))?;
-    plain(text).map(|_| (mark, is_grouped(text, mark)))
+    parse_with_either_mark(text)?;
+    Some(MarkInNumber { mark, may_group_thousands: is_grouped_in_thousands(text, mark) })
 }
 
-fn is_grouped(text: &str, mark: char) -> bool {
-    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    text.trim_start_matches(['-', '+', '−']).split_once(mark).is_some_and(|(head, tail)| {
-        (1..=3).contains(&head.len())
-            && digits(head)
-            && !head.starts_with('0')
-            && tail.split(mark).all(|part| part.len() == 3 && digits(part))
-    })
+/// Whether `text` is like `12,345,678`, with `mark` for the comma.
+fn is_grouped_in_thousands(text: &str, mark: char) -> bool {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let unsigned = text.trim_start_matches(['-', '+', '−']);
+    let Some((head, tail)) = unsigned.split_once(mark) else { return false };
+    (1..=3).contains(&head.len())
+        && is_digits(head)
+        && !head.starts_with('0')
+        && tail.split(mark).all(|part| part.len() == 3 && is_digits(part))
 }

@@ -1,9 +1,11 @@
 //! From a sheet to a typed table.
 
-use synod_data::{Table, Variable};
+use synod_data::{Table, Variable, natural_order};
+use synod_files::ReadError;
 
-use crate::typing::{Typing, Unbinned};
-use crate::{ReadError, Sheet, Study};
+use crate::sheet::Sheet;
+use crate::study::Study;
+use crate::typing::{ColumnTyper, Unbinned};
 
 /// A typed table, and what the user should know of how it was read.
 #[derive(Clone, Debug)]
@@ -36,35 +38,34 @@ impl Sheet {
         for &name in needed {
             self.position(name)?;
         }
+        // Sorted, so that the notes and the first error do not depend on the order of the columns.
         let mut wanted: Vec<_> =
             self.headers().enumerate().filter(|(_, name)| !study.ignores(name)).collect();
-        wanted.sort_by(|a, b| synod_data::natural_order(a.1, b.1));
-        let (mut columns, mut notes, mut unbinned) = (Vec::new(), Vec::new(), Vec::new());
-        for (column, name) in wanted {
-            let mut typing = Typing::new(self, column, study);
-            columns.extend(match schema.iter().find(|variable| variable.name() == name) {
-                Some(variable) => Some(typing.conform_to_model(variable)?),
-                None => typing.interpret(needed.contains(&name))?,
-            });
-            notes.append(&mut typing.notes);
-            unbinned.extend(typing.unbinned);
+        wanted.sort_by(|(_, a), (_, b)| natural_order(a, b));
+
+        let mut columns = Vec::new();
+        let mut notes = Vec::new();
+        let mut unbinned = Vec::new();
+        for (position, name) in wanted {
+            let mut typer = ColumnTyper::new(self, position, study);
+            if let Some(variable) = schema.iter().find(|variable| variable.name() == name) {
+                columns.push(typer.column_for_model(variable)?);
+            } else if let Some(column) = typer.typed_column(needed.contains(&name))? {
+                columns.push(column);
+            }
+            notes.extend(typer.notes);
+            unbinned.extend(typer.unbinned);
         }
+
         let table = Table::new(columns).map_err(|cause| self.error(None, cause))?;
         if let Some(name) = needed.iter().find(|name| table.position(name).is_err()) {
-            return Err(self.error(
-                None,
-                format!("column `{name}` is needed, but it is ignored or has no values"),
-            ));
+            let message = format!("column `{name}` is needed, but it is ignored or has no values");
+            return Err(self.error(None, message));
         }
         if table.columns().is_empty() {
-            return Err(self.error(
-                None,
-                ["no column is left to analyse".to_owned()]
-                    .into_iter()
-                    .chain(notes)
-                    .collect::<Vec<_>>()
-                    .join("; "),
-            ));
+            // The notes say why each column was left out.
+            notes.insert(0, "no column is left to analyse".to_owned());
+            return Err(self.error(None, notes.join("; ")));
         }
         Ok(Reading { table: study.apply_skip_logic(table, self)?, notes, unbinned })
     }
@@ -76,38 +77,37 @@ impl Sheet {
         study: &Study,
         variables: &[Variable],
     ) -> Result<Option<Table>, ReadError> {
-        let others: Vec<_> = self
-            .headers()
-            .filter(|&header| {
-                study.ignores(header) || variables.iter().all(|variable| variable.name() != header)
-            })
-            .collect();
+        let is_evidence = |header: &str| {
+            !study.ignores(header) && variables.iter().any(|variable| variable.name() == header)
+        };
+        let others: Vec<_> = self.headers().filter(|header| !is_evidence(header)).collect();
         if others.len() == self.columns.len() {
             return Ok(None);
         }
-        Ok(Some(self.table_with(&study.within(self).ignoring(others), &[], variables)?.table))
+        let study = study.for_columns_of(self).ignoring(others);
+        Ok(Some(self.table_with(&study, &[], variables)?.table))
     }
 
     /// Each row's label in a column that says who or what the row is about, and notes on merged
-    /// labels. A gap is an error.
+    /// labels. A missing value is an error.
     pub fn identifiers(
         &self,
         header: &str,
         study: &Study,
         merge_case: bool,
     ) -> Result<(Vec<String>, Vec<String>), ReadError> {
-        let mut typing = Typing::new(self, self.position(header)?, study);
-        let missing = |row| {
-            self.error(
-                Some(row),
-                format!("column `{header}` has a gap, as a merged cell leaves; fill it in, remove the row or, if `NA` is a name, set `missing = []` in a study file"),
-            )
-        };
-        let labels = typing
-            .identifiers(merge_case)
-            .into_iter()
-            .enumerate()
-            .map(|(row, label)| label.ok_or_else(|| missing(row)));
-        Ok((labels.collect::<Result<_, _>>()?, typing.notes))
+        let mut typer = ColumnTyper::new(self, self.position(header)?, study);
+        let mut identifiers = Vec::with_capacity(self.row_count());
+        for (row, identifier) in typer.identifiers(merge_case).into_iter().enumerate() {
+            let Some(identifier) = identifier else {
+                let message = format!(
+                    "column `{header}` has a gap, as a merged cell leaves; fill it in, remove the \
+                     row or, if `NA` is a name, set `missing = []` in a study file"
+                );
+                return Err(self.error(Some(row), message));
+            };
+            identifiers.push(identifier);
+        }
+        Ok((identifiers, typer.notes))
     }
 }

@@ -1,130 +1,158 @@
 //! Ratings in other shapes than one row for each expert and item.
 
+use std::iter::repeat_n;
+
 use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
+use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
+use super::builder::MAX_COLUMNS;
 use super::{Sheet, TextColumn};
-use crate::ReadError;
-use crate::labels::folded;
 use crate::numbers::DecimalMark;
 
-fn column<'t>(name: &str, texts: impl IntoIterator<Item = &'t str>) -> TextColumn {
-    let mut column = TextColumn::new(name.to_owned());
-    for text in texts {
-        let text = column.intern(text);
-        column.push(text);
-    }
-    column
+/// A wide table that has more cells than this for each answer comes from the wrong columns.
+const MAX_CELLS_PER_ANSWER: usize = 100;
+/// A wide table of up to this many cells may be as sparse as it likes.
+const ALWAYS_ALLOWED_CELLS: usize = 1_000_000;
+
+/// The headers of a table in the tidy form, which has one answer in each row.
+pub(crate) struct TidyHeaders<'a> {
+    pub(crate) expert: &'a str,
+    pub(crate) item: &'a str,
+    pub(crate) attribute: &'a str,
+    pub(crate) value: &'a str,
 }
 
 impl Sheet {
-    /// The header that is `name`, or else the one that differs from it only in case or spacing.
-    pub fn header_like(&self, name: &str) -> Option<&str> {
-        let mut alike = self.headers().filter(|header| folded(header) == folded(name));
-        self.headers()
-            .find(|header| *header == name)
-            .or(alike.next().filter(|_| alike.next().is_none()))
-    }
-
     /// The rows of all `parts`, which must have the same columns, in any order. Unless they have the
     /// column `key`, it is added, with the name of each row's part.
     pub fn stack(parts: &[(String, Sheet)], key: &str) -> Result<Self, ReadError> {
-        let (_, first) = parts.first().ok_or_else(|| {
-            ReadError::new("the ratings", None, "there is no table; name at least one")
-        })?;
-        for (one, other) in parts.iter().flat_map(|(_, sheet)| [(sheet, first), (first, sheet)]) {
-            if let Some(absent) = other.headers().find(|header| one.header_like(header).is_none()) {
-                return Err(one.error(None, format!("it lacks the column `{absent}`, which {} has; give every expert's table the same columns", other.name)));
-            }
-        }
-        let texts = |header| {
-            parts.iter().flat_map(move |(_, sheet)| {
-                sheet
-                    .header_like(header)
-                    .and_then(|own| sheet.position(own).ok())
-                    .into_iter()
-                    .flat_map(|own| sheet.texts(own))
-            })
+        let Some((_, first)) = parts.first() else {
+            let message = "there is no table; name at least one";
+            return Err(ReadError::new("the ratings", None, message));
         };
-        let mut columns: Vec<_> =
-            first.headers().map(|header| column(header, texts(header))).collect();
-        if first.header_like(key).is_none() {
-            if let Some((_, (name, sheet))) = parts
-                .iter()
-                .enumerate()
-                .find(|(place, part)| parts[..*place].iter().any(|earlier| earlier.0 == part.0))
-            {
-                return Err(sheet.error(
-                    None,
-                    format!("two tables would be those of expert `{name}`; rename one"),
-                ));
-            }
-            columns.push(column(
-                key,
-                parts.iter().flat_map(|(name, sheet)| {
-                    std::iter::repeat_n(name.as_str(), sheet.row_count())
-                }),
-            ));
+        let sheets: Vec<_> = parts.iter().map(|(_, sheet)| sheet).collect();
+        for sheet in &sheets {
+            sheet.check_has_columns_of(first)?;
+            first.check_has_columns_of(sheet)?;
         }
-        Ok(Self {
-            name: first.name.clone(),
-            origins: parts
-                .iter()
-                .enumerate()
-                .flat_map(|(part, (_, sheet))| std::iter::repeat_n(part as u32, sheet.row_count()))
-                .collect(),
-            parts: parts.iter().map(|(_, sheet)| sheet.name.clone()).collect(),
-            lines: parts.iter().flat_map(|(_, sheet)| &sheet.lines).copied().collect(),
-            decimal: if parts.iter().all(|(_, sheet)| sheet.decimal == first.decimal) {
-                first.decimal
-            } else {
-                DecimalMark::Seen(None)
-            },
-            notes: Vec::new(),
-            columns,
-        })
+
+        let mut columns: Vec<_> =
+            first.headers().map(|header| stacked_column(&sheets, header)).collect();
+        if first.header_like(key).is_none() {
+            columns.push(column_of_part_names(parts, key)?);
+        }
+        let marks_agree = sheets.iter().all(|sheet| sheet.decimal_mark == first.decimal_mark);
+        let decimal_mark = if marks_agree { first.decimal_mark } else { DecimalMark::Mixed };
+
+        let mut stacked = Self::new(&first.name, columns, Vec::new(), decimal_mark);
+        for (part, sheet) in (0..).zip(sheets) {
+            stacked.lines.extend(&sheet.lines);
+            stacked.part_names.push(sheet.name.clone());
+            stacked.part_of_row.extend(repeat_n(part, sheet.row_count()));
+        }
+        Ok(stacked)
     }
 
-    /// One row for each combination of the `keys`, with a column for each text under `attribute`.
-    pub(crate) fn widened(
-        &self,
-        keys: [&str; 2],
-        attribute: &str,
-        value: &str,
-    ) -> Result<Self, ReadError> {
-        let [experts, items, attributes, values] = [keys[0], keys[1], attribute, value]
-            .map(|header| self.position(header).map(|own| self.texts(own).collect::<Vec<_>>()));
-        let (experts, items, attributes, values) = (experts?, items?, attributes?, values?);
-        let (mut firsts, mut names, mut cells) =
-            (IndexMap::new(), IndexSet::new(), HashMap::default());
+    fn check_has_columns_of(&self, other: &Self) -> Result<(), ReadError> {
+        let Some(absent) = other.headers().find(|header| self.header_like(header).is_none()) else {
+            return Ok(());
+        };
+        let message = format!(
+            "it lacks the column `{absent}`, which {} has; give every expert's table the same \
+             columns",
+            other.name
+        );
+        Err(self.error(None, message))
+    }
+
+    /// Pivots the tidy form to one row for each expert and item, with a column for each attribute.
+    pub(crate) fn widened(&self, headers: &TidyHeaders<'_>) -> Result<Self, ReadError> {
+        let texts_under = |header| -> Result<Vec<&str>, ReadError> {
+            Ok(self.texts(self.position(header)?).collect())
+        };
+        let experts = texts_under(headers.expert)?;
+        let items = texts_under(headers.item)?;
+        let attributes = texts_under(headers.attribute)?;
+        let values = texts_under(headers.value)?;
+        let is_key = |name: &str| name == headers.expert || name == headers.item;
+
+        // A rating is known by the first row with its expert and item.
+        let mut first_row_of_rating = IndexMap::new();
+        let mut attribute_names = IndexSet::new();
+        let mut row_of_answer = HashMap::default();
         for (row, attribute) in attributes.into_iter().enumerate() {
-            if attribute.is_empty() || keys.contains(&attribute) {
-                return Err(self.error(
-                    Some(row),
-                    format!("`{attribute}` cannot name an attribute; give it another name"),
-                ));
+            if attribute.is_empty() || is_key(attribute) {
+                let message =
+                    format!("`{attribute}` cannot name an attribute; give it another name");
+                return Err(self.error(Some(row), message));
             }
-            let first = *firsts.entry((experts[row], items[row])).or_insert(row);
-            if let Some(earlier) = cells.insert((first, names.insert_full(attribute).0), row) {
-                return Err(self.error(Some(row), format!("expert `{}` already gave `{attribute}` for item `{}` on line {}; keep one of the two rows", experts[row], items[row], self.line(earlier))));
+            let (expert, item) = (experts[row], items[row]);
+            let rating = *first_row_of_rating.entry((expert, item)).or_insert(row);
+            let (attribute_index, _) = attribute_names.insert_full(attribute);
+            if let Some(earlier) = row_of_answer.insert((rating, attribute_index), row) {
+                let message = format!(
+                    "expert `{expert}` already gave `{attribute}` for item `{item}` on line {}; \
+                     keep one of the two rows",
+                    self.line(earlier)
+                );
+                return Err(self.error(Some(row), message));
             }
         }
-        if names.len() > super::delimited::MOST_COLUMNS
-            || names.len() * firsts.len() > 100 * values.len().max(10_000)
-        {
-            return Err(self.error(None, format!("column `{attribute}` names {} attributes, and few were rated twice; check {} and {}", names.len(), Setting::Attribute, Setting::Value)));
+        let ratings: Vec<usize> = first_row_of_rating.into_values().collect();
+        self.check_wide_size(headers.attribute, attribute_names.len(), ratings.len())?;
+
+        let mut wide = self.select(&ratings);
+        wide.columns.retain(|column| is_key(&column.name));
+        for (attribute_index, name) in attribute_names.into_iter().enumerate() {
+            let answer = |&rating: &usize| match row_of_answer.get(&(rating, attribute_index)) {
+                Some(&row) => values[row],
+                None => "",
+            };
+            let answers = ratings.iter().map(answer);
+            wide.columns.push(TextColumn::from_texts(unescape_cell(name), answers));
         }
-        let mut wide = self.select(&firsts.values().copied().collect::<Vec<_>>());
-        wide.columns.retain(|column| keys.contains(&column.name.as_str()));
-        wide.columns.extend(names.iter().enumerate().map(|(number, name)| {
-            column(
-                synod_files::unescape_cell(name),
-                firsts
-                    .values()
-                    .map(|&first| cells.get(&(first, number)).map_or("", |&row| values[row])),
-            )
-        }));
         Ok(wide)
     }
+
+    fn check_wide_size(
+        &self,
+        attribute_header: &str,
+        attribute_count: usize,
+        rating_count: usize,
+    ) -> Result<(), ReadError> {
+        let max_cells = (MAX_CELLS_PER_ANSWER * self.row_count()).max(ALWAYS_ALLOWED_CELLS);
+        if attribute_count <= MAX_COLUMNS && attribute_count * rating_count <= max_cells {
+            return Ok(());
+        }
+        let message = format!(
+            "column `{attribute_header}` names {attribute_count} attributes, and few were rated \
+             twice; check {} and {}",
+            Setting::Attribute,
+            Setting::Value
+        );
+        Err(self.error(None, message))
+    }
+}
+
+/// The cells under `header`, or a header like it, in one sheet after another.
+fn stacked_column(sheets: &[&Sheet], header: &str) -> TextColumn {
+    let columns = sheets.iter().map(|sheet| {
+        let column = sheet.position_like(header).expect("the sheets have the same columns");
+        sheet.texts(column)
+    });
+    TextColumn::from_texts(header, columns.flatten())
+}
+
+/// A column that gives each row the name of its part.
+fn column_of_part_names(parts: &[(String, Sheet)], header: &str) -> Result<TextColumn, ReadError> {
+    for (part, (name, sheet)) in parts.iter().enumerate() {
+        if parts[..part].iter().any(|(earlier, _)| earlier == name) {
+            let message = format!("two tables would be those of expert `{name}`; rename one");
+            return Err(sheet.error(None, message));
+        }
+    }
+    let names = parts.iter().flat_map(|(name, sheet)| repeat_n(name.as_str(), sheet.row_count()));
+    Ok(TextColumn::from_texts(header, names))
 }

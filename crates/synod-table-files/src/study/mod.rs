@@ -7,23 +7,24 @@ mod syntax;
 
 use std::collections::BTreeMap;
 
-use synod_data::position_of;
+use synod_data::{Table, position_of};
+use synod_files::{ReadError, Source};
 
-use crate::{ReadError, Sheet, Source};
+use self::structure::Structure;
+use crate::sheet::Sheet;
 
 /// What the user knows about a table. The default knows nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Study {
-    file: String,
+    file_name: String,
     /// The file as it was written, for a shard to carry.
     text: String,
-    /// The texts that mean a gap, each with its value if it is a number. `None` means `NA`.
-    missing: Option<Vec<(String, Option<f64>)>>,
-    ignore: Vec<Mention>,
-    /// Columns ignored by the caller and not by the file.
-    also_ignored: Vec<String>,
+    /// What stands for a missing value. `None` means `NA`.
+    missing: Option<Vec<MissingCode>>,
+    ignored_by_file: Vec<Mention>,
+    ignored_by_caller: Vec<String>,
     variables: BTreeMap<String, VariableEntry>,
-    structure: structure::Structure,
+    structure: Structure,
 }
 
 /// A name, and the line of the study file on which it stands.
@@ -33,28 +34,57 @@ struct Mention {
     line: usize,
 }
 
+/// A text that stands for a missing value.
+#[derive(Clone, Debug)]
+struct MissingCode {
+    text: String,
+    /// Its value if it is a number, so that `-99` also covers `-99.0`.
+    number: Option<f64>,
+}
+
+/// What the study says under `[variables]` about one column.
 #[derive(Clone, Debug)]
 struct VariableEntry {
     line: usize,
-    declared: Declared,
+    declared_type: DeclaredType,
     /// Whether it has `type = "ordinal"`.
     is_ordinal: bool,
-    /// Each gate with the states that open it; empty if the variable is always asked.
-    gates: Vec<(Mention, Vec<String>)>,
+    /// Its `applies_when`; empty if the question is always asked.
+    gates: Vec<Gate>,
+    /// The state where the question is not asked.
     not_applicable: String,
+}
+
+/// A column whose answer decides whether another question is asked.
+#[derive(Clone, Debug)]
+struct Gate {
+    column: Mention,
+    /// The states after which it is asked.
+    opening_states: Vec<String>,
 }
 
 /// The type that the study gives a column.
 #[derive(Clone, Debug)]
-pub(crate) enum Declared {
-    Nothing,
+pub(crate) enum DeclaredType {
+    Undeclared,
     Categorical,
     Continuous,
     /// Ordinal without `states`: each number is a state.
     OrderedNumbers,
     States(Vec<String>),
     Cuts(Vec<f64>),
+    /// This many bins of equal size.
     Bins(usize),
+}
+
+impl VariableEntry {
+    fn has_skip_logic(&self) -> bool {
+        !self.gates.is_empty()
+    }
+
+    fn gate_columns(&self) -> impl Iterator<Item = &Mention> {
+        self.gates.iter().map(|gate| &gate.column)
+    }
 }
 
 impl Study {
@@ -71,85 +101,84 @@ impl Study {
     /// The same study, which also leaves out `columns`.
     #[must_use]
     pub fn ignoring(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.also_ignored.extend(columns.into_iter().map(Into::into));
+        self.ignored_by_caller.extend(columns.into_iter().map(Into::into));
         self
     }
 
-    /// What this study says about reading the columns that `sheet` has.
-    pub(crate) fn within(&self, sheet: &Sheet) -> Self {
-        let has = |name: &str| sheet.headers().any(|header| header == name);
-        let mut study = Self { structure: structure::Structure::default(), ..self.clone() };
-        study.ignore.retain(|mention| has(&mention.name));
-        study.also_ignored.retain(|name| has(name));
+    /// This study without its entries for columns that `other` has and `sheet` lacks.
+    #[must_use]
+    pub fn apart_from(&self, other: &Sheet, sheet: &Sheet) -> Self {
+        self.keeping_columns(|name| sheet.has_column(name) || !other.has_column(name))
+    }
+
+    /// What this study says about reading the columns that `sheet` has, and nothing on structure.
+    pub(crate) fn for_columns_of(&self, sheet: &Sheet) -> Self {
+        let mut study = self.keeping_columns(|name| sheet.has_column(name));
+        study.structure = Structure::default();
         study
             .variables
-            .retain(|name, entry| has(name) && entry.gates.iter().all(|(gate, _)| has(&gate.name)));
+            .retain(|_, entry| entry.gate_columns().all(|gate| sheet.has_column(&gate.name)));
         study
     }
 
-    /// This study without its entries for columns that only `other` has.
-    #[must_use]
-    pub fn apart_from(&self, other: &Sheet, own: &Sheet) -> Self {
-        let is_foreign = |name: &str| other.position(name).is_ok() && own.position(name).is_err();
+    fn keeping_columns(&self, is_kept: impl Fn(&str) -> bool) -> Self {
         let mut study = self.clone();
-        study.ignore.retain(|mention| !is_foreign(&mention.name));
-        study.also_ignored.retain(|name| !is_foreign(name));
-        study.variables.retain(|name, _| !is_foreign(name));
+        study.ignored_by_file.retain(|mention| is_kept(&mention.name));
+        study.ignored_by_caller.retain(|name| is_kept(name));
+        study.variables.retain(|name, _| is_kept(name));
         study
     }
 
     pub(crate) fn ignores(&self, column: &str) -> bool {
-        self.ignore
-            .iter()
-            .map(|mention| &mention.name)
-            .chain(&self.also_ignored)
-            .any(|name| name == column)
+        self.ignored_by_file.iter().any(|mention| mention.name == column)
+            || self.ignored_by_caller.iter().any(|name| name == column)
     }
 
-    pub(crate) fn declared(&self, column: &str) -> &Declared {
-        self.variables.get(column).map_or(&Declared::Nothing, |entry| &entry.declared)
+    pub(crate) fn declared_type(&self, column: &str) -> &DeclaredType {
+        self.variables.get(column).map_or(&DeclaredType::Undeclared, |entry| &entry.declared_type)
     }
 
     /// The state of `column` where it does not apply, if it has skip logic.
     pub(crate) fn not_applicable(&self, column: &str) -> Option<&str> {
-        self.variables
-            .get(column)
-            .filter(|entry| !entry.gates.is_empty())
-            .map(|entry| entry.not_applicable.as_str())
+        let entry = self.variables.get(column)?;
+        entry.has_skip_logic().then_some(&entry.not_applicable)
     }
 
-    /// A text that the study names as a state of the column is never a gap.
-    pub(crate) fn is_gap(&self, column: &str, text: &str, number: Option<f64>) -> bool {
-        let listed = match &self.missing {
-            Some(missing) => missing
-                .iter()
-                .any(|(word, value)| word == text || number.is_some() && *value == number),
+    /// Whether a cell with this `text`, which may be a `number`, holds no value. A text that the
+    /// study names as a state of the column is always a value.
+    pub(crate) fn is_missing_value(&self, column: &str, text: &str, number: Option<f64>) -> bool {
+        let matches_cell =
+            |code: &MissingCode| code.text == text || (number.is_some() && code.number == number);
+        let is_listed = match &self.missing {
+            Some(codes) => codes.iter().any(matches_cell),
             None => text == "NA",
         };
-        let is_state = || {
-            self.not_applicable(column) == Some(text)
-                || matches!(self.declared(column), Declared::States(states) if states.iter().any(|state| state == text))
+        text.is_empty() || (is_listed && !self.names_state(column, text))
+    }
+
+    fn names_state(&self, column: &str, text: &str) -> bool {
+        let is_declared = match self.declared_type(column) {
+            DeclaredType::States(states) => states.iter().any(|state| state == text),
+            _ => false,
         };
-        text.is_empty() || listed && !is_state()
+        is_declared || self.not_applicable(column) == Some(text)
     }
 
     /// Checks that every column the study mentions is in `sheet`.
     pub(crate) fn check_columns(&self, sheet: &Sheet) -> Result<(), ReadError> {
-        for name in &self.also_ignored {
+        for name in &self.ignored_by_caller {
             sheet.position(name)?;
         }
-        let gates = self.variables.values().flat_map(|entry| &entry.gates).map(|(gate, _)| gate);
-        let mentions = self
-            .ignore
-            .iter()
-            .chain(gates)
-            .chain(self.structure.mentions())
-            .map(|mention| (&mention.name, mention.line));
-        for (name, line) in
-            mentions.chain(self.variables.iter().map(|(name, entry)| (name, entry.line)))
-        {
+        let check = |name: &str, line: usize| {
             position_of("column of the table", name, sheet.headers())
-                .map_err(|unknown| self.error(Some(line), unknown))?;
+                .map_err(|unknown| self.error(Some(line), unknown))
+        };
+        let gates = self.variables.values().flat_map(VariableEntry::gate_columns);
+        for mention in self.ignored_by_file.iter().chain(gates).chain(self.structure.mentions()) {
+            check(&mention.name, mention.line)?;
+        }
+        for (name, entry) in &self.variables {
+            check(name, entry.line)?;
         }
         Ok(())
     }
@@ -163,7 +192,19 @@ impl Study {
         Ok(())
     }
 
+    /// The position in `table` of a column that a statement cannot do without.
+    fn required_column(&self, table: &Table, mention: &Mention) -> Result<usize, ReadError> {
+        let Mention { name, line } = mention;
+        table.position(name).map_err(|_| {
+            let message = format!(
+                "`{name}` is needed here, but its column is left out; keep it or remove this \
+                 statement"
+            );
+            self.error(Some(*line), message)
+        })
+    }
+
     fn error(&self, line: Option<usize>, message: impl ToString) -> ReadError {
-        ReadError::new(&self.file, line, message)
+        ReadError::new(&self.file_name, line, message)
     }
 }

@@ -2,7 +2,7 @@
 
 use synod_data::Variable;
 
-use super::{Declared, Study};
+use super::{DeclaredType, Study};
 
 impl Study {
     pub(crate) fn is_ordinal(&self, column: &str) -> bool {
@@ -17,19 +17,19 @@ impl Study {
         if !self.is_ordinal(name) || !variable.cuts().is_empty() {
             return None;
         }
-        let listed = match self.declared(name) {
-            Declared::States(states) => Some(Variable::new(name, states).ok()?),
+        let listed = match self.declared_type(name) {
+            DeclaredType::States(states) => Some(Variable::new(name, states).ok()?),
             _ => None,
         };
-        let mut placed = Vec::new();
+        let mut ranked = Vec::new();
         for state in variable.states() {
-            let place = match &listed {
+            let rank = match &listed {
                 Some(listed) => f64::from(listed.code(state).ok()?),
                 None => state.parse().ok().filter(|number: &f64| number.is_finite())?,
             };
-            placed.push((place, state));
+            ranked.push((rank, state));
         }
-        placed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        Variable::new(name, placed.into_iter().map(|(_, state)| state)).ok()
+        ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        Variable::new(name, ranked.into_iter().map(|(_, state)| state)).ok()
     }
 }

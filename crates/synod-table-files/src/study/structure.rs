@@ -3,23 +3,27 @@
 use std::collections::BTreeSet;
 
 use synod_data::Table;
+use synod_files::ReadError;
 use synod_graph::{Constraints, Knowledge};
 
 use super::{Mention, Study};
-use crate::ReadError;
 
-/// From, to.
-pub(super) type Arc = [Mention; 2];
-
+/// The `[structure]` and `[[latent]]` sections of a study file.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Structure {
     pub(super) max_parents: Option<usize>,
     pub(super) roots: Vec<Mention>,
     pub(super) tiers: Vec<Vec<Mention>>,
-    pub(super) require: Vec<Arc>,
-    pub(super) forbid: Vec<Arc>,
-    pub(super) orient: Vec<Arc>,
+    pub(super) require: Vec<NamedArc>,
+    pub(super) forbid: Vec<NamedArc>,
+    pub(super) orient: Vec<NamedArc>,
     pub(super) latent: Vec<Latent>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct NamedArc {
+    pub(super) from: Mention,
+    pub(super) to: Mention,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +35,8 @@ pub(super) struct Latent {
 impl Structure {
     /// Every mention of a column.
     pub(super) fn mentions(&self) -> impl Iterator<Item = &Mention> {
-        let ends = self.require.iter().chain(&self.forbid).chain(&self.orient).flatten();
+        let arcs = self.require.iter().chain(&self.forbid).chain(&self.orient);
+        let ends = arcs.flat_map(|arc| [&arc.from, &arc.to]);
         let children = self.latent.iter().flat_map(|latent| &latent.children);
         self.roots.iter().chain(self.tiers.iter().flatten()).chain(ends).chain(children)
     }
@@ -54,9 +59,9 @@ impl Study {
         knowledge.tiers =
             structure.tiers.iter().map(|tier| tier.iter().filter_map(node).collect()).collect();
         knowledge.forbid =
-            structure.forbid.iter().filter_map(|[from, to]| node(from).zip(node(to))).collect();
-        for [from, to] in &structure.require {
-            knowledge.require.push((self.node(table, from)?, self.node(table, to)?));
+            structure.forbid.iter().filter_map(|arc| node(&arc.from).zip(node(&arc.to))).collect();
+        for arc in &structure.require {
+            knowledge.require.push(self.required_ends(table, arc)?);
         }
         Constraints::new(&table.names(), &knowledge).map_err(|conflict| self.error(None, conflict))
     }
@@ -78,24 +83,23 @@ impl Study {
     ) -> Result<Vec<(usize, usize)>, ReadError> {
         let mut stated = constraints.required().clone();
         let mut arcs = Vec::new();
-        for [from, to] in &self.structure.orient {
-            let arc = (self.node(table, from)?, self.node(table, to)?);
-            let conflict = |with: String| {
-                self.error(
-                    Some(from.line),
-                    format!(
-                        "the orientation {} -> {} {with}; remove one of the statements",
-                        from.name, to.name
-                    ),
-                )
+        for arc in &self.structure.orient {
+            let (from, to) = self.required_ends(table, arc)?;
+            let conflict = |reason: &str| {
+                let message = format!(
+                    "the orientation {} -> {} {reason}; remove one of the statements",
+                    arc.from.name, arc.to.name
+                );
+                self.error(Some(arc.from.line), message)
             };
-            stated.add_arc(arc.0, arc.1).map_err(|cycle| {
-                conflict(format!("closes the cycle {}", cycle.describe(&table.names())))
-            })?;
-            if !constraints.allows(arc.0, arc.1) {
-                return Err(conflict("is ruled out by `forbid`, `tiers` or `roots`".to_owned()));
+            if let Err(cycle) = stated.add_arc(from, to) {
+                let cycle = cycle.describe(&table.names());
+                return Err(conflict(&format!("closes the cycle {cycle}")));
             }
-            arcs.push(arc);
+            if !constraints.allows(from, to) {
+                return Err(conflict("is ruled out by `forbid`, `tiers` or `roots`"));
+            }
+            arcs.push((from, to));
         }
         Ok(arcs)
     }
@@ -105,27 +109,17 @@ impl Study {
         let mut latents = Vec::<(String, _)>::new();
         for Latent { name: Mention { name, line }, children } in &self.structure.latent {
             if table.position(name).is_ok() || latents.iter().any(|(other, _)| other == name) {
-                return Err(self.error(
-                    Some(*line),
-                    format!("the name `{name}` is taken; give the latent variable another"),
-                ));
+                let message =
+                    format!("the name `{name}` is taken; give the latent variable another");
+                return Err(self.error(Some(*line), message));
             }
-            latents.push((
-                name.clone(),
-                children.iter().map(|child| self.node(table, child)).collect::<Result<_, _>>()?,
-            ));
+            let children = children.iter().map(|child| self.required_column(table, child));
+            latents.push((name.clone(), children.collect::<Result<_, _>>()?));
         }
         Ok(latents)
     }
 
-    pub(super) fn node(
-        &self,
-        table: &Table,
-        Mention { name, line }: &Mention,
-    ) -> Result<usize, ReadError> {
-        let left_out = |_| {
-            self.error(Some(*line), format!("`{name}` is needed here, but its column is left out; keep it or remove this statement"))
-        };
-        table.position(name).map_err(left_out)
+    fn required_ends(&self, table: &Table, arc: &NamedArc) -> Result<(usize, usize), ReadError> {
+        Ok((self.required_column(table, &arc.from)?, self.required_column(table, &arc.to)?))
     }
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use synod_data::{MAX_STATES, Variable};
+use synod_files::{ReadError, Source};
 use toml::{Spanned, Value};
 
-use super::structure::{Arc, Latent, Structure};
-use super::{Declared, Mention, Study, VariableEntry};
-use crate::toml_file::{EdgeText, TomlFile};
-use crate::{ReadError, Source};
+use super::structure::{Latent, NamedArc, Structure};
+use super::{DeclaredType, Gate, Mention, MissingCode, Study, VariableEntry};
+use crate::toml_file::{EdgeText, TomlFile, one_or_many};
+
+const DEFAULT_NOT_APPLICABLE: &str = "n/a";
 
 type Name = Spanned<String>;
 
@@ -60,49 +62,42 @@ struct RawLatent {
     children: Vec<Name>,
 }
 
+/// Whether a list of arcs may also hold `a -- b`, which stands for both directions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Undirected {
+    Allowed,
+    Refused,
+}
+
 pub(super) fn parse(source: &Source) -> Result<Study, ReadError> {
-    let file = File { toml: TomlFile::new(source)? };
-    let raw: RawStudy = file.toml.parse()?;
-    let with_number = |word: String| (word.clone(), word.parse().ok());
-    let missing = raw.missing.map(|words| file.labels(&words)).transpose()?;
-    let variables = raw
-        .variables
-        .iter()
-        .map(|(name, variable)| Ok((file.mention(name).name, file.variable(name, variable)?)));
-    let latent = |raw: &RawLatent| Latent {
-        name: file.mention(&raw.name),
-        children: file.mentions(&raw.children),
-    };
+    let file = TomlFile::new(source)?;
+    let raw: RawStudy = file.parse()?;
+    let reader = StudyReader { file: &file };
+
+    let missing = raw.missing.map(|labels| reader.missing_codes(&labels)).transpose()?;
+    let mut variables = BTreeMap::new();
+    for (name, variable) in &raw.variables {
+        variables.insert(reader.mention(name).name, reader.variable(name, variable)?);
+    }
     Ok(Study {
-        file: source.name().to_owned(),
-        text: file.toml.text().to_owned(),
-        missing: missing.map(|words| words.into_iter().map(with_number).collect()),
-        ignore: file.mentions(&raw.ignore),
-        also_ignored: Vec::new(),
-        variables: variables.collect::<Result<_, ReadError>>()?,
-        structure: Structure {
-            max_parents: raw.structure.max_parents,
-            roots: file.mentions(&raw.structure.roots),
-            tiers: raw.structure.tiers.iter().map(|tier| file.mentions(tier)).collect(),
-            require: file.arcs(&raw.structure.require, false)?,
-            forbid: file.arcs(&raw.structure.forbid, true)?,
-            orient: file.arcs(&raw.structure.orient, false)?,
-            latent: raw.latent.iter().map(latent).collect(),
-        },
+        file_name: file.name().to_owned(),
+        text: file.text().to_owned(),
+        missing,
+        ignored_by_file: reader.mentions(&raw.ignore),
+        ignored_by_caller: Vec::new(),
+        variables,
+        structure: reader.structure(&raw.structure, &raw.latent)?,
     })
 }
 
-struct File {
-    toml: TomlFile,
+/// Checks the raw values of a study file, and finds their lines.
+struct StudyReader<'a> {
+    file: &'a TomlFile,
 }
 
-impl File {
-    fn error<T>(&self, at: &Spanned<T>, message: impl ToString) -> ReadError {
-        self.toml.error_at(at, message)
-    }
-
+impl StudyReader<'_> {
     fn mention(&self, name: &Name) -> Mention {
-        Mention { name: name.get_ref().trim().to_owned(), line: self.toml.line_of(name) }
+        Mention { name: name.get_ref().trim().to_owned(), line: self.file.line_of(name) }
     }
 
     fn mentions(&self, names: &[Name]) -> Vec<Mention> {
@@ -116,34 +111,50 @@ impl File {
             Value::Integer(number) => Ok(number.to_string()),
             Value::Float(number) => Ok(number.to_string()),
             Value::Boolean(truth) => Ok(truth.to_string()),
-            _ => Err(self.error(value, "expected a label in quotes, or a list of them")),
+            _ => Err(self.file.error_at(value, "expected a label in quotes, or a list of them")),
         };
-        value
-            .get_ref()
-            .as_array()
-            .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice)
-            .iter()
-            .map(label)
-            .collect()
+        one_or_many(value.get_ref()).iter().map(label).collect()
     }
 
-    fn arcs(&self, statements: &[Name], both_ways_allowed: bool) -> Result<Vec<Arc>, ReadError> {
+    fn missing_codes(&self, value: &Spanned<Value>) -> Result<Vec<MissingCode>, ReadError> {
+        let labels = self.labels(value)?.into_iter();
+        Ok(labels.map(|text| MissingCode { number: text.parse().ok(), text }).collect())
+    }
+
+    fn structure(&self, raw: &RawStructure, latents: &[RawLatent]) -> Result<Structure, ReadError> {
+        let latent = |raw: &RawLatent| Latent {
+            name: self.mention(&raw.name),
+            children: self.mentions(&raw.children),
+        };
+        Ok(Structure {
+            max_parents: raw.max_parents,
+            roots: self.mentions(&raw.roots),
+            tiers: raw.tiers.iter().map(|tier| self.mentions(tier)).collect(),
+            require: self.arcs(&raw.require, Undirected::Refused)?,
+            forbid: self.arcs(&raw.forbid, Undirected::Allowed)?,
+            orient: self.arcs(&raw.orient, Undirected::Refused)?,
+            latent: latents.iter().map(latent).collect(),
+        })
+    }
+
+    fn arcs(&self, texts: &[Name], undirected: Undirected) -> Result<Vec<NamedArc>, ReadError> {
         let mut arcs = Vec::new();
-        for statement in statements {
+        for statement in texts {
             let Mention { name: text, line } = self.mention(statement);
-            let arc = |from: &str, to: &str| {
-                [from, to].map(|name| Mention { name: name.to_owned(), line })
-            };
+            let end = |name: &str| Mention { name: name.to_owned(), line };
+            let arc = |from, to| NamedArc { from: end(from), to: end(to) };
             match EdgeText::parse(&text) {
                 Some(EdgeText::Directed(from, to)) => arcs.push(arc(from, to)),
-                Some(EdgeText::Undirected(a, b)) if both_ways_allowed => {
-                    arcs.extend([arc(a, b), arc(b, a)])
+                Some(EdgeText::Undirected(a, b)) if undirected == Undirected::Allowed => {
+                    arcs.extend([arc(a, b), arc(b, a)]);
                 }
                 _ => {
-                    let forms = if both_ways_allowed { "`a -> b` or `a -- b`" } else { "`a -> b`" };
-                    return Err(
-                        self.error(statement, format!("`{text}` is not an arc; write {forms}"))
-                    );
+                    let forms = match undirected {
+                        Undirected::Allowed => "`a -> b` or `a -- b`",
+                        Undirected::Refused => "`a -> b`",
+                    };
+                    let message = format!("`{text}` is not an arc; write {forms}");
+                    return Err(self.file.error_at(statement, message));
                 }
             }
         }
@@ -151,63 +162,79 @@ impl File {
     }
 
     fn variable(&self, name: &Name, raw: &RawVariable) -> Result<VariableEntry, ReadError> {
-        let fail = |message: &str| self.error(name, format!("for `{name}`, {message}"));
-        let declared = match (raw.r#type, &raw.states, &raw.cuts, raw.bins) {
-            (None, None, None, None) => Declared::Nothing,
-            (Some(RawType::Categorical), None, None, None) => Declared::Categorical,
-            (Some(RawType::Continuous), None, None, None) => Declared::Continuous,
-            (Some(RawType::Ordinal), None, None, None) => Declared::OrderedNumbers,
-            (None | Some(RawType::Categorical | RawType::Ordinal), Some(states), None, None) => {
-                let variable = Variable::new(name.get_ref(), self.labels(states)?)
-                    .map_err(|cause| self.error(states, cause))?;
-                Declared::States(variable.states().to_vec())
-            }
-            (_, None, Some(cuts), None) => {
-                Variable::binned(name.get_ref(), cuts.clone())
-                    .map_err(|cause| self.error(name, cause))?;
-                Declared::Cuts(cuts.clone())
-            }
-            (_, None, None, Some(bins @ 2..=MAX_STATES)) => Declared::Bins(bins),
-            (_, None, None, Some(_)) => {
-                return Err(fail(&format!("`bins` must be between 2 and {MAX_STATES}")));
-            }
-            _ => {
-                return Err(fail(
-                    "give only one of `states`, `cuts`, `bins` and `type = \"continuous\"`",
-                ));
-            }
-        };
-        if !raw.applies_when.is_empty()
-            && matches!(declared, Declared::Continuous | Declared::Cuts(_) | Declared::Bins(_))
-        {
-            return Err(fail(
-                "`applies_when` needs categories, not numbers or bins; leave the cells empty where it does not apply",
-            ));
+        let declared_type = self.declared_type(name, raw)?;
+        let is_measured = matches!(
+            declared_type,
+            DeclaredType::Continuous | DeclaredType::Cuts(_) | DeclaredType::Bins(_)
+        );
+        if is_measured && !raw.applies_when.is_empty() {
+            let message = "`applies_when` needs categories, not numbers or bins; leave the cells \
+                           empty where it does not apply";
+            return Err(self.variable_error(name, message));
         }
-        let not_applicable = match raw
-            .not_applicable
-            .as_ref()
-            .map(|label| self.labels(label))
-            .transpose()?
-            .as_deref()
-        {
-            None => "n/a".to_owned(),
-            Some(_) if raw.applies_when.is_empty() => {
-                return Err(fail("`not_applicable` needs an `applies_when` beside it"));
-            }
-            Some([label]) if !label.is_empty() => label.clone(),
-            Some(_) => return Err(fail("`not_applicable` must be one label that is not empty")),
-        };
-        let gates = raw
-            .applies_when
-            .iter()
-            .map(|(gate, states)| Ok((self.mention(gate), self.labels(states)?)));
+        let not_applicable = self.not_applicable(name, raw)?;
+        let mut gates = Vec::new();
+        for (column, states) in &raw.applies_when {
+            gates.push(Gate { column: self.mention(column), opening_states: self.labels(states)? });
+        }
         Ok(VariableEntry {
-            line: self.mention(name).line,
-            declared,
+            line: self.file.line_of(name),
+            declared_type,
             is_ordinal: matches!(raw.r#type, Some(RawType::Ordinal)),
-            gates: gates.collect::<Result<_, ReadError>>()?,
+            gates,
             not_applicable,
         })
+    }
+
+    fn declared_type(&self, name: &Name, raw: &RawVariable) -> Result<DeclaredType, ReadError> {
+        match (raw.r#type, &raw.states, &raw.cuts, raw.bins) {
+            (None, None, None, None) => Ok(DeclaredType::Undeclared),
+            (Some(RawType::Categorical), None, None, None) => Ok(DeclaredType::Categorical),
+            (Some(RawType::Continuous), None, None, None) => Ok(DeclaredType::Continuous),
+            (Some(RawType::Ordinal), None, None, None) => Ok(DeclaredType::OrderedNumbers),
+            (None | Some(RawType::Categorical | RawType::Ordinal), Some(states), None, None) => {
+                let variable = Variable::new(name.get_ref(), self.labels(states)?)
+                    .map_err(|cause| self.file.error_at(states, cause))?;
+                Ok(DeclaredType::States(variable.states().to_vec()))
+            }
+            (_, None, Some(cuts), None) => {
+                // Making the variable checks the cuts.
+                Variable::binned(name.get_ref(), cuts.clone())
+                    .map_err(|cause| self.file.error_at(name, cause))?;
+                Ok(DeclaredType::Cuts(cuts.clone()))
+            }
+            (_, None, None, Some(bins @ 2..=MAX_STATES)) => Ok(DeclaredType::Bins(bins)),
+            (_, None, None, Some(_)) => {
+                let message = format!("`bins` must be between 2 and {MAX_STATES}");
+                Err(self.variable_error(name, &message))
+            }
+            _ => {
+                let message =
+                    "give only one of `states`, `cuts`, `bins` and `type = \"continuous\"`";
+                Err(self.variable_error(name, message))
+            }
+        }
+    }
+
+    fn not_applicable(&self, name: &Name, raw: &RawVariable) -> Result<String, ReadError> {
+        let Some(value) = &raw.not_applicable else {
+            return Ok(DEFAULT_NOT_APPLICABLE.to_owned());
+        };
+        let labels = self.labels(value)?;
+        if raw.applies_when.is_empty() {
+            let message = "`not_applicable` needs an `applies_when` beside it";
+            return Err(self.variable_error(name, message));
+        }
+        match &labels[..] {
+            [label] if !label.is_empty() => Ok(label.clone()),
+            _ => {
+                let message = "`not_applicable` must be one label that is not empty";
+                Err(self.variable_error(name, message))
+            }
+        }
+    }
+
+    fn variable_error(&self, name: &Name, message: &str) -> ReadError {
+        self.file.error_at(name, format!("for `{name}`, {message}"))
     }
 }
