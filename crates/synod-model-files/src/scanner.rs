@@ -1,25 +1,28 @@
 //! Words, numbers and punctuation of the brace-delimited model formats.
 
-use crate::draft::{Fault, Word};
+use crate::token::{ParseError, Word};
 
 /// What a format's words are made of.
 pub(crate) struct Syntax {
-    punctuation: &'static [u8],
-    /// How each kind of comment starts and ends.
-    comments: &'static [(&'static str, &'static str)],
-    /// Whether a backslash within quotes protects the next character.
-    escapes: bool,
+    /// The characters that end a word, besides white space.
+    pub(crate) punctuation: &'static [u8],
+    pub(crate) comments: &'static [Comment],
+    /// Whether a backslash within quotes escapes the next character.
+    pub(crate) has_escapes: bool,
 }
 
-const SLASHES: &[(&str, &str)] = &[("//", "\n"), ("/*", "*/")];
-pub(crate) const BIF: &Syntax =
-    &Syntax { punctuation: b"{}(),;|\"", comments: SLASHES, escapes: false };
-pub(crate) const DSC: &Syntax =
-    &Syntax { punctuation: b"{}(),;|\":=[]", comments: SLASHES, escapes: true };
-pub(crate) const NET: &Syntax =
-    &Syntax { punctuation: b"{}(),;|\"=%", comments: &[("%", "\n")], escapes: true };
+/// How one kind of comment starts and ends.
+pub(crate) struct Comment {
+    pub(crate) start: &'static str,
+    pub(crate) end: &'static str,
+}
 
-/// A position in a text. Every method first skips white space and comments.
+pub(crate) const C_COMMENTS: &[Comment] =
+    &[Comment { start: "//", end: "\n" }, Comment { start: "/*", end: "*/" }];
+
+/// A position in a text. The methods that read a token first skip white space and comments.
+///
+/// Where a method takes `expected`, that is how its error describes what should have come.
 pub(crate) struct Scanner<'a> {
     text: &'a str,
     rest: &'a str,
@@ -31,16 +34,22 @@ impl<'a> Scanner<'a> {
         Self { text, rest: text, syntax }
     }
 
-    pub(crate) fn offset(&mut self) -> usize {
+    fn skip_space_and_comments(&mut self) {
         loop {
             self.rest = self.rest.trim_ascii_start();
-            let Some((start, end)) =
-                self.syntax.comments.iter().find(|(start, _)| self.rest.starts_with(start))
-            else {
-                return self.text.len() - self.rest.len();
+            let mut kinds = self.syntax.comments.iter();
+            let Some(comment) = kinds.find(|kind| self.rest.starts_with(kind.start)) else {
+                return;
             };
-            self.rest = self.rest[start.len()..].split_once(end).map_or("", |(_, after)| after);
+            let body = &self.rest[comment.start.len()..];
+            self.rest = body.split_once(comment.end).map_or("", |(_, after)| after);
         }
+    }
+
+    /// The offset of the next token.
+    pub(crate) fn offset(&mut self) -> usize {
+        self.skip_space_and_comments();
+        self.text.len() - self.rest.len()
     }
 
     pub(crate) fn at_end(&mut self) -> bool {
@@ -49,63 +58,75 @@ impl<'a> Scanner<'a> {
 
     /// Takes `token` if it comes next.
     pub(crate) fn eat(&mut self, token: &str) -> bool {
-        self.offset();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.skip_space_and_comments();
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
-    pub(crate) fn expect(&mut self, token: &str) -> Result<(), Fault> {
+    /// Takes one of `tokens` if it comes next.
+    pub(crate) fn eat_any(&mut self, tokens: &[&str]) -> bool {
+        tokens.iter().any(|token| self.eat(token))
+    }
+
+    pub(crate) fn expect(&mut self, token: &str) -> Result<(), ParseError> {
         if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
     }
 
-    pub(crate) fn unexpected(&mut self, expected: &str) -> Fault {
+    /// The error for whatever comes next.
+    pub(crate) fn unexpected(&mut self, expected: &str) -> ParseError {
         let offset = self.offset();
         match self.rest.split_whitespace().next() {
-            Some(found) => Fault::at(
-                offset,
-                format!(
-                    "expected {expected}, but found `{}`",
-                    found.chars().take(40).collect::<String>()
-                ),
-            ),
-            None => Fault::at(
-                offset,
-                format!("expected {expected}, but the file ends; it may be cut off"),
-            ),
+            Some(found) => ParseError::unexpected(offset, expected, found),
+            None => {
+                let message = format!("expected {expected}, but the file ends; it may be cut off");
+                ParseError::at(offset, message)
+            }
         }
     }
 
     /// A text in quotes, or a run of anything but space and punctuation, such as `>=7.5`.
-    pub(crate) fn word(&mut self, expected: &str) -> Result<Word<'a>, Fault> {
+    pub(crate) fn word(&mut self, expected: &str) -> Result<Word<'a>, ParseError> {
         let offset = self.offset();
-        let (text, rest) = match self.quoted() {
-            Some(quoted) => quoted,
-            None => match self.rest.bytes().position(|byte| {
-                byte.is_ascii_whitespace() || self.syntax.punctuation.contains(&byte)
-            }) {
-                Some(0) | None => return Err(self.unexpected(expected)),
-                Some(end) => self.rest.split_at(end),
-            },
+        let Some((text, rest)) = self.split_quoted().or_else(|| self.split_bare()) else {
+            return Err(self.unexpected(expected));
         };
         self.rest = rest;
         Ok(Word { text, offset })
     }
 
-    fn quoted(&self) -> Option<(&'a str, &'a str)> {
-        let (inner, mut is_protected) = (self.rest.strip_prefix('"')?, false);
-        let end = inner.bytes().position(|byte| {
-            let protects = self.syntax.escapes && byte == b'\\' && !is_protected;
-            !std::mem::replace(&mut is_protected, protects) && byte == b'"'
-        })?;
-        Some((&inner[..end], &inner[end + 1..]))
+    /// The text within the quotes that come next, and what follows them.
+    fn split_quoted(&self) -> Option<(&'a str, &'a str)> {
+        let inner = self.rest.strip_prefix('"')?;
+        let mut is_escaped = false;
+        for (end, byte) in inner.bytes().enumerate() {
+            if byte == b'"' && !is_escaped {
+                return Some((&inner[..end], &inner[end + 1..]));
+            }
+            is_escaped = self.syntax.has_escapes && byte == b'\\' && !is_escaped;
+        }
+        None
+    }
+
+    /// The word that comes next, and what follows it. A word at the very end may be cut off, so it
+    /// does not count.
+    fn split_bare(&self) -> Option<(&'a str, &'a str)> {
+        let ends_word = |byte: u8| byte.is_ascii_whitespace() || self.is_punctuation(byte);
+        let end = self.rest.bytes().position(ends_word)?;
+        (end > 0).then(|| self.rest.split_at(end))
+    }
+
+    fn is_punctuation(&self, byte: u8) -> bool {
+        self.syntax.punctuation.contains(&byte)
     }
 
     /// The words up to the next semicolon, whatever punctuation stands among them.
-    pub(crate) fn value(&mut self) -> Result<Vec<Word<'a>>, Fault> {
+    pub(crate) fn statement(&mut self) -> Result<Vec<Word<'a>>, ParseError> {
         let mut words = Vec::new();
         while !self.eat(";") {
             match self.rest.bytes().next() {
-                Some(byte) if byte != b'"' && self.syntax.punctuation.contains(&byte) => {
-                    self.rest = &self.rest[1..]
+                Some(byte) if byte != b'"' && self.is_punctuation(byte) => {
+                    self.rest = &self.rest[1..];
                 }
                 _ => words.push(self.word("`;`")?),
             }
@@ -114,42 +135,54 @@ impl<'a> Scanner<'a> {
     }
 
     /// Words up to `end`, with or without commas or bars between them.
-    pub(crate) fn words(&mut self, expected: &str, end: &str) -> Result<Vec<Word<'a>>, Fault> {
+    pub(crate) fn words(&mut self, expected: &str, end: &str) -> Result<Vec<Word<'a>>, ParseError> {
         let mut words = Vec::new();
         while !self.eat(end) {
             words.push(self.word(expected)?);
-            let _ = self.eat(",") || self.eat("|");
+            self.eat_any(&[",", "|"]);
         }
         Ok(words)
     }
 
     /// Numbers up to `end`, with or without commas between them.
-    pub(crate) fn numbers(&mut self, end: &str) -> Result<Vec<f64>, Fault> {
+    pub(crate) fn numbers(&mut self, end: &str) -> Result<Vec<f64>, ParseError> {
         self.words("a probability", end)?.into_iter().map(Word::number).collect()
     }
 
+    /// `(child | parents)`, where one of `dividers` may follow the child.
+    pub(crate) fn family(
+        &mut self,
+        expected_child: &str,
+        dividers: &[&str],
+    ) -> Result<(Word<'a>, Vec<Word<'a>>), ParseError> {
+        self.expect("(")?;
+        let child = self.word(expected_child)?;
+        self.eat_any(dividers);
+        Ok((child, self.words("the name of a parent", ")")?))
+    }
+
     /// The text before the next `end`, which is taken too.
-    pub(crate) fn until(&mut self, end: &str) -> Result<&'a str, Fault> {
-        let (text, rest) =
-            self.rest.split_once(end).ok_or_else(|| self.unexpected(&format!("`{end}`")))?;
+    pub(crate) fn until(&mut self, end: &str) -> Result<&'a str, ParseError> {
+        let Some((text, rest)) = self.rest.split_once(end) else {
+            return Err(self.unexpected(&format!("`{end}`")));
+        };
         self.rest = rest;
         Ok(text)
     }
 
-    /// Skips free text up to and with the next semicolon outside quotes, or up to a closing brace.
-    pub(crate) fn skip_statement(&mut self) {
+    /// Skips free text past the next semicolon outside quotes, or up to a closing brace.
+    pub(crate) fn skip_free_text(&mut self) {
         while let Some(stop) = self.rest.find(['"', ';', '}']) {
-            let (mark, after) = self.rest[stop..].split_at(1);
-            match mark {
-                "\"" => {
-                    self.rest = after
-                        .split_once('"')
-                        .filter(|(quoted, _)| !quoted.contains('\n'))
-                        .map_or(after, |(_, rest)| rest)
-                }
-                ";" => return self.rest = after,
-                _ => return self.rest = &self.rest[stop..],
-            }
+            self.rest = &self.rest[stop..];
+            let Some(inner) = self.rest.strip_prefix('"') else {
+                self.rest = self.rest.strip_prefix(';').unwrap_or(self.rest);
+                return;
+            };
+            // A quote that is not closed on its line is an ordinary character.
+            self.rest = match inner.split_once('"') {
+                Some((quoted, after)) if !quoted.contains('\n') => after,
+                _ => inner,
+            };
         }
         self.rest = "";
     }

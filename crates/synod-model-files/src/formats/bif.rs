@@ -2,17 +2,23 @@
 
 use synod_infer::Network;
 
-use crate::draft::{Draft, DraftTable, Entry, Fault, Word, row_labels};
-use crate::scanner::{BIF, Scanner};
-use crate::{bar, numbers, parents_of};
+use crate::draft::{Draft, DraftVariable};
+use crate::draft_table::{DraftTable, Entry, row_label};
+use crate::export::{Family, join_numbers};
+use crate::scanner::{C_COMMENTS, Scanner, Syntax};
+use crate::token::{ParseError, Word};
 
-pub(crate) fn parse(text: &str) -> Result<Network, Fault> {
-    let (scanner, mut draft) = (&mut Scanner::new(text, BIF), Draft::default());
+pub(crate) const SYNTAX: &Syntax =
+    &Syntax { punctuation: b"{}(),;|\"", comments: C_COMMENTS, has_escapes: false };
+
+pub(crate) fn parse(text: &str) -> Result<Network, ParseError> {
+    let scanner = &mut Scanner::new(text, SYNTAX);
+    let mut draft = Draft::default();
     while !scanner.at_end() {
         if scanner.eat("network") {
             scanner.until("{")?;
             while !scanner.eat("}") {
-                property(scanner, "`property` or `}`")?;
+                skip_property(scanner, "`property` or `}`")?;
             }
         } else if scanner.eat("variable") {
             draft.variables.push(variable(scanner)?);
@@ -25,63 +31,68 @@ pub(crate) fn parse(text: &str) -> Result<Network, Fault> {
     draft.build()
 }
 
-fn property(scanner: &mut Scanner<'_>, expected: &str) -> Result<(), Fault> {
+fn skip_property(scanner: &mut Scanner<'_>, expected: &str) -> Result<(), ParseError> {
     if !scanner.eat("property") {
         return Err(scanner.unexpected(expected));
     }
-    scanner.skip_statement();
+    scanner.skip_free_text();
     Ok(())
 }
 
-fn variable<'a>(scanner: &mut Scanner<'a>) -> Result<(Word<'a>, Vec<&'a str>), Fault> {
+fn variable<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseError> {
     let name = scanner.word("the name of a variable")?;
-    let fault = |message: String| Fault::at(name.offset, format!("`{}` {message}", name.text));
     let mut states = Vec::new();
     scanner.expect("{")?;
     while !scanner.eat("}") {
-        if !scanner.eat("type") {
-            property(scanner, "`type`, `property` or `}`")?;
-            continue;
+        if scanner.eat("type") {
+            states = discrete_states(scanner, name)?;
+        } else {
+            skip_property(scanner, "`type`, `property` or `}`")?;
         }
-        if !scanner.eat("discrete") {
-            return Err(fault(format!(
-                "is {}, and only discrete variables can be read",
-                scanner.word("a type")?.text
-            )));
-        }
-        scanner.expect("[")?;
-        let count = scanner.until("]")?.trim();
-        scanner.expect("{")?;
-        states = scanner.words("a state", "}")?.iter().map(|state| state.text).collect();
-        if count.parse() != Ok(states.len()) {
-            return Err(fault(format!(
-                "declares {count} states but lists {}; a state with a space in it needs quotes",
-                states.len()
-            )));
-        }
-        scanner.eat(";");
     }
-    Ok((name, states))
+    Ok(DraftVariable { name, states })
 }
 
-fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, Fault> {
-    scanner.expect("(")?;
-    let child = scanner.word("the name of a variable")?;
-    let _ = scanner.eat("|") || scanner.eat(",");
-    let parents = scanner.words("the name of a parent", ")")?;
+/// `discrete [2] { no, yes };`
+fn discrete_states<'a>(
+    scanner: &mut Scanner<'a>,
+    name: Word<'_>,
+) -> Result<Vec<&'a str>, ParseError> {
+    if !scanner.eat("discrete") {
+        let kind = scanner.word("a type")?.text;
+        let message = format!("`{}` is {kind}, and only discrete variables can be read", name.text);
+        return Err(name.error(message));
+    }
+    scanner.expect("[")?;
+    let count = scanner.until("]")?.trim();
+    scanner.expect("{")?;
+    let states: Vec<_> = scanner.words("a state", "}")?.iter().map(|state| state.text).collect();
+    if count.parse() != Ok(states.len()) {
+        return Err(name.error(format!(
+            "`{}` declares {count} states but lists {}; a state with a space in it needs quotes",
+            name.text,
+            states.len()
+        )));
+    }
+    scanner.eat(";");
+    Ok(states)
+}
+
+fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, ParseError> {
+    let (child, parents) = scanner.family("the name of a variable", &["|", ","])?;
     let mut entries = Vec::new();
     scanner.expect("{")?;
     while !scanner.eat("}") {
         let offset = scanner.offset();
         if scanner.eat("(") {
-            entries
-                .push((offset, Entry::Row(scanner.words("a state", ")")?, scanner.numbers(";")?)));
+            let states = scanner.words("a state", ")")?;
+            entries.push((offset, Entry::NamedRow(states, scanner.numbers(";")?)));
         } else if scanner.eat("table") {
             entries.push((offset, Entry::ChildSlowest(scanner.numbers(";")?)));
         } else if scanner.eat("default") {
             entries.push((offset, Entry::Default(scanner.numbers(";")?)));
         } else {
-            property(scanner, "a row, `table`, `default` or `}`")?;
+            skip_property(scanner, "a row, `table`, `default` or `}`")?;
         }
     }
     Ok(DraftTable { child, parents, entries })
@@ -90,23 +101,21 @@ fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, Fault> {
 pub(crate) fn encode(network: &Network) -> String {
     let mut text = "network unknown {\n}\n".to_owned();
     for variable in network.variables() {
-        text += &format!(
-            "variable {} {{\n  type discrete [ {} ] {{ {} }};\n}}\n",
-            variable.name(),
-            variable.state_count(),
-            variable.states().join(", ")
-        );
+        let count = variable.state_count();
+        let states = variable.states().join(", ");
+        text += &format!("variable {} {{\n", variable.name());
+        text += &format!("  type discrete [ {count} ] {{ {states} }};\n");
+        text += "}\n";
     }
-    for (node, (variable, table)) in network.variables().iter().zip(network.tables()).enumerate() {
-        let parents = parents_of(network, node);
-        text += &format!("probability ( {}{} ) {{\n", variable.name(), bar(&parents, ", "));
-        for (number, row) in table.probabilities().chunks(variable.state_count()).enumerate() {
-            let label = if parents.is_empty() {
+    for family in Family::all(network) {
+        text += &format!("probability ( {} ) {{\n", family.heading(", "));
+        for (row, probabilities) in family.rows().enumerate() {
+            let label = if family.parents.is_empty() {
                 "table".to_owned()
             } else {
-                format!("({})", row_labels(&parents, number).join(", "))
+                row_label(&family.parents, row)
             };
-            text += &format!("  {label} {};\n", numbers(row, ", "));
+            text += &format!("  {label} {};\n", join_numbers(probabilities, ", "));
         }
         text += "}\n";
     }

@@ -2,12 +2,18 @@
 
 use synod_infer::Network;
 
-use crate::draft::{Draft, DraftTable, Entry, Fault, Word};
-use crate::scanner::{DSC, Scanner};
-use crate::{bar, numbers, parents_of, quoted};
+use crate::draft::{Draft, DraftVariable};
+use crate::draft_table::{DraftTable, Entry, parent_codes};
+use crate::export::{Family, join_numbers, join_quoted};
+use crate::scanner::{C_COMMENTS, Scanner, Syntax};
+use crate::token::ParseError;
 
-pub(crate) fn parse(text: &str) -> Result<Network, Fault> {
-    let (scanner, mut draft) = (&mut Scanner::new(text, DSC), Draft::default());
+const SYNTAX: &Syntax =
+    &Syntax { punctuation: b"{}(),;|\":=[]", comments: C_COMMENTS, has_escapes: true };
+
+pub(crate) fn parse(text: &str) -> Result<Network, ParseError> {
+    let scanner = &mut Scanner::new(text, SYNTAX);
+    let mut draft = Draft::default();
     if scanner.eat("belief") {
         scanner.expect("network")?;
         scanner.word("the name of the network")?;
@@ -17,9 +23,9 @@ pub(crate) fn parse(text: &str) -> Result<Network, Fault> {
             draft.variables.push(node(scanner)?);
         } else if scanner.eat("probability") {
             draft.tables.push(table(scanner)?);
-        } else if scanner.eat("properties") || scanner.eat("{") {
+        } else if scanner.eat_any(&["properties", "{"]) {
             while !scanner.eat("}") {
-                scanner.value()?;
+                scanner.statement()?;
             }
         } else if !scanner.eat(";") {
             return Err(scanner.unexpected("`node` or `probability`"));
@@ -28,53 +34,48 @@ pub(crate) fn parse(text: &str) -> Result<Network, Fault> {
     draft.build()
 }
 
-fn node<'a>(scanner: &mut Scanner<'a>) -> Result<(Word<'a>, Vec<&'a str>), Fault> {
-    let (name, mut states) = (scanner.word("the name of a node")?, Vec::new());
+fn node<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseError> {
+    let name = scanner.word("the name of a node")?;
+    let mut states = Vec::new();
     scanner.expect("{")?;
     while !scanner.eat("}") {
-        match scanner.value()?.iter().map(|word| word.text).collect::<Vec<_>>()[..] {
-            ["type", "discrete", count, ref listed @ ..] if count.parse() == Ok(listed.len()) => {
-                states = listed.to_vec()
-            }
-            ["type", "discrete", count, ref listed @ ..] => {
-                return Err(Fault::at(
-                    name.offset,
-                    format!(
+        let words: Vec<_> = scanner.statement()?.iter().map(|word| word.text).collect();
+        match &words[..] {
+            ["type", "discrete", count, listed @ ..] => {
+                if count.parse() != Ok(listed.len()) {
+                    return Err(name.error(format!(
                         "`{}` declares {count} states but lists {}; correct one of the two",
                         name.text,
                         listed.len()
-                    ),
-                ));
+                    )));
+                }
+                states = listed.to_vec();
             }
             ["type", kind, ..] => return Err(name.unsupported(kind)),
             _ => {}
         }
     }
-    Ok((name, states))
+    Ok(DraftVariable { name, states })
 }
 
-fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, Fault> {
-    scanner.expect("(")?;
-    let child = scanner.word("the name of a node")?;
-    scanner.eat("|");
-    let (parents, mut entries) = (scanner.words("the name of a parent", ")")?, Vec::new());
+fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, ParseError> {
+    let (child, parents) = scanner.family("the name of a node", &["|"])?;
+    let mut entries = Vec::new();
     scanner.expect("{")?;
     while !scanner.eat("}") {
-        let offset = scanner.offset();
-        let is_default = scanner.eat("default");
-        let labels = if scanner.eat("(") {
-            scanner.words("the number of a state", ")")?
-        } else {
-            Vec::new()
-        };
-        let _ = scanner.eat(":") || scanner.eat("=");
-        let values = scanner.numbers(";")?;
-        entries.push((
-            offset,
-            if is_default { Entry::Default(values) } else { Entry::Numbered(labels, values) },
-        ));
+        entries.push((scanner.offset(), row(scanner)?));
     }
     Ok(DraftTable { child, parents, entries })
+}
+
+/// `(0, 1) : 0.2, 0.8;`, `default : 0.2, 0.8;` or, without parents, just the numbers.
+fn row<'a>(scanner: &mut Scanner<'a>) -> Result<Entry<'a>, ParseError> {
+    let is_default = scanner.eat("default");
+    let codes =
+        if scanner.eat("(") { scanner.words("the number of a state", ")")? } else { Vec::new() };
+    scanner.eat_any(&[":", "="]);
+    let values = scanner.numbers(";")?;
+    Ok(if is_default { Entry::Default(values) } else { Entry::NumberedRow(codes, values) })
 }
 
 pub(crate) fn encode(network: &Network) -> String {
@@ -84,23 +85,19 @@ pub(crate) fn encode(network: &Network) -> String {
             "node {} {{\n  type : discrete [ {} ] = {{ {} }};\n}}\n",
             variable.name(),
             variable.state_count(),
-            quoted(variable.states(), ", ")
+            join_quoted(variable.states(), ", ")
         );
     }
-    for (node, (variable, table)) in network.variables().iter().zip(network.tables()).enumerate() {
-        let parents = parents_of(network, node);
-        text += &format!("probability ( {}{} ) {{\n", variable.name(), bar(&parents, ", "));
-        for (mut number, row) in table.probabilities().chunks(variable.state_count()).enumerate() {
-            let mut codes = Vec::new();
-            for parent in parents.iter().rev() {
-                codes.insert(0, (number % parent.state_count()).to_string());
-                number /= parent.state_count();
+    for family in Family::all(network) {
+        text += &format!("probability ( {} ) {{\n", family.heading(", "));
+        for (row, probabilities) in family.rows().enumerate() {
+            text += "  ";
+            if !family.parents.is_empty() {
+                let codes = parent_codes(&family.parents, row);
+                let codes: Vec<_> = codes.iter().map(usize::to_string).collect();
+                text += &format!("({}) : ", codes.join(", "));
             }
-            text += &format!(
-                "  {}{};\n",
-                if codes.is_empty() { String::new() } else { format!("({}) : ", codes.join(", ")) },
-                numbers(row, ", ")
-            );
+            text += &format!("{};\n", join_numbers(probabilities, ", "));
         }
         text += "}\n";
     }

@@ -1,11 +1,17 @@
-//! The JSON twin of `model.synod`. The `Stored` types **are** version 1.
+//! Synod's JSON format, which holds all that `model.synod` does.
+//!
+//! The `Stored` types define version 1, so a new layout needs new types and a new version.
 
+use std::error::Error;
+
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use synod_data::{Variable, position_of};
 use synod_files::{Header, check_version};
 use synod_infer::{Cpt, Model, Network};
 
-use crate::{parents_of, stored_model, stored_variable};
+use crate::export::Family;
+use crate::stored::{selector_name, stored_model, stored_variable};
 
 const FORMAT: &str = "synod-model";
 const VERSION: u32 = 1;
@@ -30,7 +36,7 @@ struct StoredVariable {
 #[derive(Serialize, Deserialize)]
 struct StoredNetwork {
     weight: f64,
-    tables: indexmap::IndexMap<String, StoredTable>,
+    tables: IndexMap<String, StoredTable>,
 }
 
 /// A row for each configuration of the parents, the first of them varying slowest.
@@ -45,72 +51,75 @@ pub(crate) fn is_json_model(text: &str) -> bool {
 }
 
 pub(crate) fn encode(model: &Model) -> String {
-    let name = |variable: &Variable| variable.name().to_owned();
-    let network = |(network, &weight): (&Network, &f64)| {
-        let table = |(node, variable): (usize, &Variable)| {
-            let rows = network.tables()[node]
-                .probabilities()
-                .chunks(variable.state_count())
-                .map(<[f64]>::to_vec)
-                .collect();
-            (
-                name(variable),
-                StoredTable {
-                    parents: parents_of(network, node).into_iter().map(name).collect(),
-                    rows,
-                },
-            )
-        };
-        StoredNetwork {
-            weight,
-            tables: network.variables().iter().enumerate().map(table).collect(),
-        }
-    };
+    let variables = model.networks()[0].variables().iter().map(|variable| StoredVariable {
+        name: variable.name().to_owned(),
+        states: variable.states().to_vec(),
+        cuts: variable.cuts().to_vec(),
+    });
+    let networks = model.networks().iter().zip(model.weights());
     let stored = StoredModel {
         header: Header { format: FORMAT.to_owned(), format_version: VERSION },
-        selector: model.selector().map(|selector| name(&model.variables()[selector])),
-        variables: model.networks()[0]
-            .variables()
-            .iter()
-            .map(|own| StoredVariable {
-                name: name(own),
-                states: own.states().to_vec(),
-                cuts: own.cuts().to_vec(),
-            })
-            .collect(),
-        networks: model.networks().iter().zip(model.weights()).map(network).collect(),
+        selector: selector_name(model).map(str::to_owned),
+        variables: variables.collect(),
+        networks: networks.map(|(network, &weight)| store_network(network, weight)).collect(),
     };
     serde_json::to_string_pretty(&stored).expect("plain data always encodes") + "\n"
 }
 
-pub(crate) fn decode(text: &str) -> Result<Model, Box<dyn std::error::Error>> {
-    check_version("it", serde_json::from_str::<Header>(text)?.format_version, VERSION)?;
-    let stored: StoredModel = serde_json::from_str(text)?;
-    let variable = |own: StoredVariable| stored_variable(own.name, own.states, own.cuts);
-    let variables = stored.variables.into_iter().map(variable).collect::<Result<Vec<_>, _>>()?;
-    let mut components = Vec::new();
-    for StoredNetwork { weight, tables: stored } in stored.networks {
-        let mut tables = Vec::new();
-        for variable in &variables {
-            let table = stored
-                .get(variable.name())
-                .filter(|table| table.rows.iter().all(|row| row.len() == variable.state_count()));
-            let table = table.ok_or_else(|| {
-                format!(
-                    "`{}` needs a table with {} probabilities in each row",
-                    variable.name(),
-                    variable.state_count()
-                )
-            })?;
-            let parents = table.parents.iter().map(|parent| {
-                position_of("variable", parent, variables.iter().map(Variable::name))
-            });
-            tables.push(Cpt::new(parents.collect::<Result<_, _>>()?, table.rows.concat()));
-        }
-        if stored.len() != variables.len() || variables.is_empty() {
-            return Err("there must be variables, and one table for each".into());
-        }
-        components.push((weight, Network::new(variables.clone(), tables)?));
+fn store_network(network: &Network, weight: f64) -> StoredNetwork {
+    let mut tables = IndexMap::new();
+    for family in Family::all(network) {
+        let table = StoredTable {
+            parents: family.parent_names().into_iter().map(str::to_owned).collect(),
+            rows: family.rows().map(<[f64]>::to_vec).collect(),
+        };
+        tables.insert(family.child.name().to_owned(), table);
     }
-    Ok(stored_model(stored.selector.as_deref(), components)?)
+    StoredNetwork { weight, tables }
+}
+
+pub(crate) fn decode(text: &str) -> Result<Model, Box<dyn Error>> {
+    // The header is read alone first, as a newer version may not fit the types here.
+    let header: Header = serde_json::from_str(text)?;
+    check_version("it", header.format_version, VERSION)?;
+    let stored: StoredModel = serde_json::from_str(text)?;
+
+    let mut variables = Vec::new();
+    for StoredVariable { name, states, cuts } in stored.variables {
+        variables.push(stored_variable(name, states, cuts)?);
+    }
+    let mut networks = Vec::new();
+    for network in stored.networks {
+        networks.push((network.weight, restore_network(&network, &variables)?));
+    }
+    Ok(stored_model(stored.selector.as_deref(), networks)?)
+}
+
+fn restore_network(
+    stored: &StoredNetwork,
+    variables: &[Variable],
+) -> Result<Network, Box<dyn Error>> {
+    let names = variables.iter().map(Variable::name);
+    let mut tables = Vec::new();
+    for variable in variables {
+        let name = variable.name();
+        let states = variable.state_count();
+        let table = match stored.tables.get(name) {
+            Some(table) if table.rows.iter().all(|row| row.len() == states) => table,
+            _ => {
+                let message =
+                    format!("`{name}` needs a table with {states} probabilities in each row");
+                return Err(message.into());
+            }
+        };
+        let mut parents = Vec::new();
+        for parent in &table.parents {
+            parents.push(position_of("variable", parent, names.clone())?);
+        }
+        tables.push(Cpt::new(parents, table.rows.concat()));
+    }
+    if stored.tables.len() != variables.len() || variables.is_empty() {
+        return Err("there must be variables, and one table for each".into());
+    }
+    Ok(Network::new(variables.to_vec(), tables)?)
 }

@@ -7,3 +7,6 @@ pub(crate) mod native;
 pub(crate) mod net;
 pub(crate) mod xdsl;
 pub(crate) mod xmlbif;
+
+/// The formats, as messages list them.
+pub(crate) const EXTENSIONS: &str = ".synod, .json, .bif, .xdsl, .net, .xmlbif or .dsc";

@@ -2,142 +2,140 @@
 
 use synod_infer::Network;
 
-use crate::draft::{Draft, DraftTable, Entry, Fault, Word};
-use crate::scanner::{NET, Scanner};
-use crate::{bar, numbers, parents_of, positions, quoted};
+use crate::draft::{Draft, DraftVariable};
+use crate::draft_table::{DraftTable, Entry};
+use crate::export::{Family, join_numbers, join_quoted, node_boxes};
+use crate::scanner::{Comment, Scanner, Syntax};
+use crate::token::{ParseError, Word};
 
-type Attributes<'a> = Vec<(Word<'a>, Vec<Word<'a>>)>;
+pub(crate) const SYNTAX: &Syntax = &Syntax {
+    punctuation: b"{}(),;|\"=%",
+    comments: &[Comment { start: "%", end: "\n" }],
+    has_escapes: true,
+};
 
-pub(crate) fn parse(text: &str) -> Result<Network, Fault> {
-    let (scanner, mut draft) = (&mut Scanner::new(text, NET), Draft::default());
+/// `name = value;`, with the value as a flat list of words.
+struct Attribute<'a> {
+    name: Word<'a>,
+    value: Vec<Word<'a>>,
+}
+
+pub(crate) fn parse(text: &str) -> Result<Network, ParseError> {
+    let scanner = &mut Scanner::new(text, SYNTAX);
+    let mut draft = Draft::default();
+    // An object-oriented file wraps the network in a class.
     let is_class = scanner.eat("class");
     if is_class {
         scanner.until("{")?;
     }
-    while !(scanner.at_end() || is_class && scanner.eat("}")) {
+    while !(scanner.at_end() || (is_class && scanner.eat("}"))) {
         let keyword = scanner.word("`node` or `potential`")?;
         match keyword.text {
-            "net" => drop(attributes(scanner)?),
-            "discrete" => {}
             "node" => draft.variables.push(node(scanner)?),
             "potential" => draft.tables.push(table(scanner)?),
-            "continuous" | "decision" | "utility" | "function" | "instance" | "temporal" => {
-                let name = scanner.word("the name of a node")?;
-                return Err(if name.text == "node" {
-                    scanner.word("the name of a node")?
-                } else {
-                    name
-                }
-                .unsupported(keyword.text));
+            "net" => {
+                attributes(scanner)?;
             }
-            _ if is_class => drop(scanner.value()?),
+            // This may stand before `node`, and is the default.
+            "discrete" => {}
+            "continuous" | "decision" | "utility" | "function" | "instance" | "temporal" => {
+                let mut name = scanner.word("the name of a node")?;
+                if name.text == "node" {
+                    name = scanner.word("the name of a node")?;
+                }
+                return Err(name.unsupported(keyword.text));
+            }
+            // An attribute of the class.
+            _ if is_class => {
+                scanner.statement()?;
+            }
             other => {
-                return Err(Fault::at(
-                    keyword.offset,
-                    format!("expected `node` or `potential`, but found `{other}`"),
-                ));
+                let message = format!("expected `node` or `potential`, but found `{other}`");
+                return Err(keyword.error(message));
             }
         }
     }
-    if scanner.at_end() {
-        draft.build()
-    } else {
-        Err(scanner.unexpected("the end of the one class that can be read"))
+    if !scanner.at_end() {
+        return Err(scanner.unexpected("the end of the one class that can be read"));
     }
+    draft.build()
 }
 
-fn attributes<'a>(scanner: &mut Scanner<'a>) -> Result<Attributes<'a>, Fault> {
-    let mut found = Vec::new();
+fn attributes<'a>(scanner: &mut Scanner<'a>) -> Result<Vec<Attribute<'a>>, ParseError> {
+    let mut attributes = Vec::new();
     scanner.expect("{")?;
     while !scanner.eat("}") {
         let name = scanner.word("an attribute or `}`")?;
         scanner.expect("=")?;
-        found.push((name, scanner.value()?));
+        attributes.push(Attribute { name, value: scanner.statement()? });
     }
-    Ok(found)
+    Ok(attributes)
 }
 
-fn node<'a>(scanner: &mut Scanner<'a>) -> Result<(Word<'a>, Vec<&'a str>), Fault> {
-    let (name, attributes) = (scanner.word("the name of a node")?, attributes(scanner)?);
-    let list = |key: &str| {
-        attributes
-            .iter()
-            .filter(|(name, _)| name.text == key)
-            .flat_map(|(_, words)| words)
-            .map(|word| word.text)
-            .collect::<Vec<_>>()
-    };
+fn node<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseError> {
+    let name = scanner.word("the name of a node")?;
+    let mut states = Vec::new();
+    let mut state_values = Vec::new();
+    for attribute in attributes(scanner)? {
+        let texts = attribute.value.iter().map(|word| word.text);
+        match attribute.name.text {
+            "states" => states.extend(texts),
+            "state_values" => state_values.extend(texts),
+            _ => {}
+        }
+    }
     // A numbered node may leave its labels empty.
-    let states = list("states");
-    Ok((
-        name,
-        if states.iter().all(|state| state.is_empty()) && list("state_values").len() >= states.len()
-        {
-            list("state_values")[..states.len()].to_vec()
-        } else {
-            states
-        },
-    ))
+    if states.iter().all(|state| state.is_empty()) && state_values.len() >= states.len() {
+        states = state_values[..states.len()].to_vec();
+    }
+    Ok(DraftVariable { name, states })
 }
 
-fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, Fault> {
-    scanner.expect("(")?;
-    let child = scanner.word("the name of a node")?;
-    scanner.eat("|");
-    let (parents, attributes) = (scanner.words("the name of a parent", ")")?, attributes(scanner)?);
-    let data = attributes.iter().filter(|(name, _)| name.text == "data");
-    let entries: Vec<_> = data
-        .map(|(name, words)| {
-            Ok((
-                name.offset,
-                Entry::ChildFastest(
-                    words.iter().map(|word| word.number()).collect::<Result<_, _>>()?,
-                ),
-            ))
-        })
-        .collect::<Result<_, Fault>>()?;
+fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, ParseError> {
+    let (child, parents) = scanner.family("the name of a node", &["|"])?;
+    let mut entries = Vec::new();
+    for Attribute { name, value } in attributes(scanner)? {
+        if name.text == "data" {
+            let numbers = value.into_iter().map(Word::number).collect::<Result<_, _>>()?;
+            entries.push((name.offset, Entry::ChildFastest(numbers)));
+        }
+    }
     if entries.is_empty() {
-        return Err(Fault::at(
-            child.offset,
-            format!(
-                "the potential of `{}` has no `data`; if an equation defines it, have Hugin generate its table",
-                child.text
-            ),
-        ));
+        return Err(child.error(format!(
+            "the potential of `{}` has no `data`; if an equation defines it, have Hugin generate \
+             its table",
+            child.text
+        )));
     }
     Ok(DraftTable { child, parents, entries })
 }
 
 pub(crate) fn encode(network: &Network) -> String {
-    let (mut text, places) = ("net\n{\n}\n".to_owned(), positions(network));
-    let bottom = places.iter().map(|place| place[3]).max().unwrap_or(0);
-    for (variable, [left, top, ..]) in network.variables().iter().zip(places) {
-        text += &format!(
-            "node {}\n{{\n  states = ( {} );\n  position = ( {left} {} );\n}}\n",
-            variable.name(),
-            quoted(variable.states(), " "),
-            bottom - top
-        );
+    let mut text = "net\n{\n}\n".to_owned();
+    let boxes = node_boxes(network);
+    // In Hugin, y grows upwards.
+    let height = boxes.iter().map(|node_box| node_box.bottom).max().unwrap_or(0);
+    for (variable, node_box) in network.variables().iter().zip(boxes) {
+        text += &format!("node {}\n{{\n", variable.name());
+        text += &format!("  states = ( {} );\n", join_quoted(variable.states(), " "));
+        text += &format!("  position = ( {} {} );\n", node_box.left, height - node_box.top);
+        text += "}\n";
     }
-    for (node, (variable, table)) in network.variables().iter().zip(network.tables()).enumerate() {
-        let parents = parents_of(network, node);
-        let rows = table
-            .probabilities()
-            .chunks(variable.state_count())
-            .map(|row| format!("({})", numbers(row, " ")))
-            .collect();
-        let nested = parents.iter().rev().fold(rows, |parts: Vec<_>, parent| {
-            parts
-                .chunks(parent.state_count())
-                .map(|group| format!("({})", group.concat()))
-                .collect()
-        });
-        text += &format!(
-            "potential ( {}{} )\n{{\n  data = {};\n}}\n",
-            variable.name(),
-            bar(&parents, " "),
-            nested.concat()
-        );
+    for family in Family::all(network) {
+        text += &format!("potential ( {} )\n{{\n", family.heading(" "));
+        text += &format!("  data = {};\n", nested_rows(&family));
+        text += "}\n";
     }
     text
+}
+
+/// The table with one level of parentheses for each parent, the first outermost.
+fn nested_rows(family: &Family<'_>) -> String {
+    let mut parts: Vec<_> =
+        family.rows().map(|row| format!("({})", join_numbers(row, " "))).collect();
+    for parent in family.parents.iter().rev() {
+        let groups = parts.chunks(parent.state_count());
+        parts = groups.map(|group| format!("({})", group.concat())).collect();
+    }
+    parts.concat()
 }

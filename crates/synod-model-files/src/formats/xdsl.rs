@@ -4,81 +4,111 @@ use synod_data::Variable;
 use synod_infer::Network;
 use synod_words::{TextUse, escape_markup};
 
-use crate::draft::{Draft, DraftTable, Entry, Fault, Word};
+use crate::draft::{Draft, DraftVariable};
+use crate::draft_table::{DraftTable, Entry};
+use crate::export::{Family, NodeBox, join_numbers, node_boxes};
+use crate::token::{ParseError, Word};
 use crate::xml::Element;
-use crate::{numbers, parents_of, positions};
 
-fn id(element: &Element) -> Result<Word<'_>, Fault> {
-    element.attribute("id").ok_or_else(|| {
-        Fault::at(element.offset, format!("this <{}> has no id; add one", element.name))
-    })
-}
-
-pub(crate) fn parse(root: &Element) -> Result<Network, Fault> {
-    if let Some(node) = root.all(&["dynamic"]).flat_map(|block| &block.children).next() {
+pub(crate) fn parse(root: &Element) -> Result<Network, ParseError> {
+    let mut dynamic_nodes = root.children_named(&["dynamic"]).flat_map(|block| &block.children);
+    if let Some(node) = dynamic_nodes.next() {
         return Err(id(node)?.unsupported("dynamic"));
     }
     let mut draft = Draft::default();
-    for node in &root.one("nodes")?.children {
-        let child = id(node)?;
-        let entry = match node.name.as_str() {
-            _ if node.attribute("dynamic").is_some() => return Err(child.unsupported("dynamic")),
-            "cpt" => Entry::ChildFastest(node.one("probabilities")?.numbers()?),
-            "deterministic" => Entry::Outcomes(node.one("resultingstates")?.words().collect()),
-            "noisymax" => Entry::NoisyMax(
-                node.one("strengths").map_or(Ok(Vec::new()), Element::numbers)?,
-                node.one("parameters")?.numbers()?,
-            ),
-            kind => return Err(child.unsupported(kind)),
-        };
-        draft.variables.push((
-            child,
-            node.all(&["state"]).map(|state| Ok(id(state)?.text)).collect::<Result<_, Fault>>()?,
-        ));
-        draft.tables.push(DraftTable {
-            child,
-            parents: node.all(&["parents"]).flat_map(Element::words).collect(),
-            entries: vec![(node.offset, entry)],
-        });
+    for node in &root.only_child("nodes")?.children {
+        let name = id(node)?;
+        let entries = vec![(node.offset, table_entry(node, name)?)];
+        let mut states = Vec::new();
+        for state in node.children_named(&["state"]) {
+            states.push(id(state)?.text);
+        }
+        let parents = node.children_named(&["parents"]).flat_map(Element::words).collect();
+        draft.variables.push(DraftVariable { name, states });
+        draft.tables.push(DraftTable { child: name, parents, entries });
     }
     draft.build()
 }
 
-/// `network` has plain identifiers. pyAgrum goes by the displayed names, so the `original` ones are comments.
+fn id(element: &Element) -> Result<Word<'_>, ParseError> {
+    element.attribute("id").ok_or_else(|| {
+        ParseError::at(element.offset, format!("this <{}> has no id; add one", element.name))
+    })
+}
+
+fn table_entry<'a>(node: &'a Element, name: Word<'_>) -> Result<Entry<'a>, ParseError> {
+    if node.attribute("dynamic").is_some() {
+        return Err(name.unsupported("dynamic"));
+    }
+    match node.name.as_str() {
+        "cpt" => Ok(Entry::ChildFastest(node.only_child("probabilities")?.numbers()?)),
+        "deterministic" => {
+            Ok(Entry::Deterministic(node.only_child("resultingstates")?.words().collect()))
+        }
+        "noisymax" => Ok(Entry::NoisyMax {
+            // A node without parents has no strengths.
+            strengths: node.only_child("strengths").map_or(Ok(Vec::new()), Element::numbers)?,
+            parameters: node.only_child("parameters")?.numbers()?,
+        }),
+        kind => Err(name.unsupported(kind)),
+    }
+}
+
+/// `network` must have plain identifiers. pyAgrum goes by the displayed names, so those are plain
+/// too, and the names of the `original` variables become comments.
 pub(crate) fn encode(network: &Network, original: &[Variable]) -> String {
-    let (mut nodes, mut shapes, places) = (String::new(), String::new(), positions(network));
+    let boxes = node_boxes(network);
+    let mut tables = String::new();
+    let mut shapes = String::new();
     for node in parents_first(network) {
-        let (variable, [left, top, right, bottom]) = (&network.variables()[node], places[node]);
-        let states: String = variable
-            .states()
-            .iter()
-            .map(|state| format!("      <state id=\"{state}\" />\n"))
-            .collect();
-        let parents: Vec<_> = parents_of(network, node).into_iter().map(Variable::name).collect();
-        let parents = if parents.is_empty() {
-            String::new()
-        } else {
-            format!("      <parents>{}</parents>\n", parents.join(" "))
-        };
-        nodes += &format!(
-            "    <cpt id=\"{}\">\n{states}{parents}      <probabilities>{}</probabilities>\n    </cpt>\n",
-            variable.name(),
-            numbers(network.tables()[node].probabilities(), " ")
-        );
-        shapes += &format!(
-            "      <node id=\"{0}\">\n        <name>{0}</name>\n        <interior color=\"e5f6f7\" />\n        <outline color=\"000080\" />\n        \
-             <font color=\"000000\" name=\"Arial\" size=\"8\" />\n        <position>{left} {top} {right} {bottom}</position>\n        <comment>{1}</comment>\n      </node>\n",
-            variable.name(),
-            escape_markup(original[node].name(), TextUse::Stored)
-        );
+        let family = Family::of(network, node);
+        tables += &table_element(&family);
+        shapes += &shape_element(family.child.name(), original[node].name(), boxes[node]);
     }
     format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<smile version=\"1.0\" id=\"Network\" numsamples=\"10000\">\n  <nodes>\n{nodes}  </nodes>\n  \
-         <extensions>\n    <genie version=\"1.0\" app=\"Synod\" name=\"Network\">\n{shapes}    </genie>\n  </extensions>\n</smile>\n"
+        r#"<?xml version="1.0" encoding="UTF-8"?>
+<smile version="1.0" id="Network" numsamples="10000">
+  <nodes>
+{tables}  </nodes>
+  <extensions>
+    <genie version="1.0" app="Synod" name="Network">
+{shapes}    </genie>
+  </extensions>
+</smile>
+"#
     )
 }
 
-/// The network's own order where it already has the parents first.
+fn table_element(family: &Family<'_>) -> String {
+    let mut text = format!("    <cpt id=\"{}\">\n", family.child.name());
+    for state in family.child.states() {
+        text += &format!("      <state id=\"{state}\" />\n");
+    }
+    if !family.parents.is_empty() {
+        text += &format!("      <parents>{}</parents>\n", family.parent_names().join(" "));
+    }
+    let probabilities = join_numbers(family.probabilities, " ");
+    text += &format!("      <probabilities>{probabilities}</probabilities>\n");
+    text + "    </cpt>\n"
+}
+
+fn shape_element(id: &str, comment: &str, node_box: NodeBox) -> String {
+    let NodeBox { left, top, right, bottom } = node_box;
+    let comment = escape_markup(comment, TextUse::Stored);
+    format!(
+        r#"      <node id="{id}">
+        <name>{id}</name>
+        <interior color="e5f6f7" />
+        <outline color="000080" />
+        <font color="000000" name="Arial" size="8" />
+        <position>{left} {top} {right} {bottom}</position>
+        <comment>{comment}</comment>
+      </node>
+"#
+    )
+}
+
+/// XDSL needs parents before their children. The network's order is kept if it is such an order.
 fn parents_first(network: &Network) -> Vec<usize> {
     if network.dag().arcs().all(|(from, to)| from < to) {
         (0..network.variables().len()).collect()

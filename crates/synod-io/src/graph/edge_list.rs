@@ -1,0 +1,103 @@
+//! A table with a row for each edge.
+
+use std::io;
+
+use synod_files::{CsvWriter, ReadError, Source, unescape_cell};
+use synod_table_files::{Dialect, Sheet};
+use synod_words::all_digits;
+
+use super::builder::{GraphBuilder, ListedEdge};
+use super::{Encoded, NamedGraph};
+
+const HEADERS: [&str; 4] = ["from", "to", "directed", "confidence"];
+
+/// `text` is that of `source`, if it has one.
+pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
+    let mut builder = GraphBuilder::new(source);
+    if is_header_alone(text) {
+        return Ok(builder.finish(false));
+    }
+    let sheet = Sheet::parse(source, &Dialect::default())?;
+    let [from, to, directed, confidence] = HEADERS.map(|header| column(&sheet, header));
+    let (Some(from), Some(to)) = (from, to) else {
+        let message = "this is no graph; give a model file, a result.json, a table with the columns \
+                       `from` and `to`, or a string such as [A][B|A]";
+        return Err(source.error(None, message));
+    };
+    for row in 0..sheet.row_count() {
+        let is_directed = match &directed {
+            Some(cells) => {
+                parse_directed(cells[row]).map_err(|message| sheet.error(Some(row), message))?
+            }
+            None => true,
+        };
+        let edge = ListedEdge {
+            from: unescape_cell(from[row]).to_owned(),
+            to: unescape_cell(to[row]).to_owned(),
+            directed: is_directed,
+            confidence: confidence.as_ref().and_then(|cells| parse_confidence(cells[row])),
+        };
+        builder.add_edge(edge, Some(sheet.line(row)))?;
+    }
+    Ok(builder.finish(false))
+}
+
+/// The list of a graph without edges, which is too short to be read as a table.
+fn is_header_alone(text: &str) -> bool {
+    let mut lines = text.trim().lines();
+    lines.next().is_some_and(|header| header.contains("from") && header.contains("to"))
+        && lines.next().is_none()
+}
+
+/// The cells under `header`, whatever its case.
+fn column<'a>(sheet: &'a Sheet, header: &str) -> Option<Vec<&'a str>> {
+    let position = sheet.headers().position(|known| known.eq_ignore_ascii_case(header))?;
+    Some(sheet.texts(position).collect())
+}
+
+fn parse_directed(cell: &str) -> Result<bool, String> {
+    match cell.to_lowercase().as_str() {
+        "true" | "yes" | "1" => Ok(true),
+        "false" | "no" | "0" => Ok(false),
+        other => Err(format!("`directed` is `{other}`; write true or false")),
+    }
+}
+
+fn parse_confidence(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok()
+}
+
+pub(super) fn encode(graph: &NamedGraph) -> Encoded {
+    let mut has_edge = vec![false; graph.names.len()];
+    for edge in &graph.edges {
+        has_edge[edge.from] = true;
+        has_edge[edge.to] = true;
+    }
+    let mut notes = Vec::new();
+    for (name, has_edge) in graph.names.iter().zip(has_edge) {
+        if !has_edge {
+            notes.push(format!("`{name}` has no edge, and an edge list cannot hold it"));
+        }
+    }
+    (to_csv(graph).expect("the rows are equally long"), notes)
+}
+
+fn to_csv(graph: &NamedGraph) -> io::Result<Vec<u8>> {
+    // The last columns are left out if they would say nothing.
+    let width = if graph.is_ranked() {
+        4
+    } else if graph.has_undirected_edge() {
+        3
+    } else {
+        2
+    };
+    let mut writer = CsvWriter::new(Vec::new());
+    writer.row(&HEADERS[..width])?;
+    for (edge, confidence) in graph.edges_with_confidence() {
+        let directed = edge.directed.to_string();
+        let confidence = all_digits(confidence);
+        let cells = [&graph.names[edge.from], &graph.names[edge.to], &directed, &confidence];
+        writer.row(&cells[..width])?;
+    }
+    writer.finish()
+}

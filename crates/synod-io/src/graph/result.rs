@@ -1,0 +1,33 @@
+//! The graph in a `result.json`.
+
+use serde::Deserialize;
+use serde_json::Value;
+use synod_files::{ReadError, Source};
+
+use super::NamedGraph;
+use super::builder::{GraphBuilder, ListedEdge};
+
+#[derive(Deserialize)]
+struct Learned {
+    variables: Vec<String>,
+    edges: Value,
+    /// A posterior has every possible arc under `edges`, and the probable ones here.
+    graph: Option<Value>,
+}
+
+pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
+    let not_a_result =
+        |cause| source.error(None, format!("this is not the result of `synod learn`: {cause}"));
+    let learned: Learned = serde_json::from_str(text).map_err(not_a_result)?;
+    let edges: Vec<ListedEdge> =
+        serde_json::from_value(learned.graph.unwrap_or(learned.edges)).map_err(not_a_result)?;
+
+    let mut builder = GraphBuilder::new(source);
+    for name in learned.variables {
+        builder.add_node(name);
+    }
+    for edge in edges {
+        builder.add_edge(edge, None)?;
+    }
+    Ok(builder.finish(true))
+}

@@ -1,0 +1,94 @@
+//! Choosing the format of a model file by its name.
+
+use std::path::Path;
+
+use synod_data::Variable;
+use synod_files::{WriteError, format_of, gzip_if_named_so};
+use synod_infer::{Model, Network};
+use synod_words::Setting;
+
+use crate::formats::{EXTENSIONS, bif, dsc, json, native, net, xdsl, xmlbif};
+use crate::identifiers::{NameRules, plain_variables};
+
+/// The format of another program. It holds one network, no bins, and not every name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ForeignFormat {
+    Bif,
+    Dsc,
+    Net,
+    Xdsl,
+    XmlBif,
+}
+
+/// The bytes of `model` in the format that the extension of `path` names, gzipped if `.gz` follows. Also
+/// returns a note for each thing that the format cannot hold as it is.
+pub fn encode_model(model: &Model, path: &Path) -> Result<(Vec<u8>, Vec<String>), WriteError> {
+    let (bytes, notes) = match format_of(path).as_str() {
+        "synod" => (native::encode(model), Vec::new()),
+        "json" => (json::encode(model).into(), Vec::new()),
+        "bif" => export(model, ForeignFormat::Bif, path)?,
+        "dsc" => export(model, ForeignFormat::Dsc, path)?,
+        "net" => export(model, ForeignFormat::Net, path)?,
+        "xdsl" => export(model, ForeignFormat::Xdsl, path)?,
+        "xml" | "xmlbif" | "bifxml" => export(model, ForeignFormat::XmlBif, path)?,
+        _ => {
+            let message = format!("the name of a model file must end in {EXTENSIONS}");
+            return Err(WriteError::new(path, message));
+        }
+    };
+    Ok((gzip_if_named_so(bytes, path)?, notes))
+}
+
+fn export(
+    model: &Model,
+    format: ForeignFormat,
+    path: &Path,
+) -> Result<(Vec<u8>, Vec<String>), WriteError> {
+    let network = model.flattened().map_err(|cause| {
+        let message = format!(
+            "the multinet is too large as one network ({cause}); convert it with {}",
+            Setting::PerCluster
+        );
+        WriteError::new(path, message)
+    })?;
+
+    let (variables, mut notes) = format.renamed(network.variables());
+    for binned in network.variables().iter().filter(|variable| !variable.cuts().is_empty()) {
+        notes.push(format!(
+            "this format cannot hold the bins of `{}`, so it will take states and not numbers",
+            binned.name()
+        ));
+    }
+    if let Some(selector) = model.selector() {
+        notes.push(format!(
+            "the multinet became one network with the node `{}`; `convert` with {} writes one for \
+             each school",
+            model.variables()[selector].name(),
+            Setting::PerCluster
+        ));
+    }
+
+    let renamed =
+        Network::new(variables, network.tables().to_vec()).expect("only names have changed");
+    let text = match format {
+        ForeignFormat::Bif => bif::encode(&renamed),
+        ForeignFormat::Dsc => dsc::encode(&renamed),
+        ForeignFormat::Net => net::encode(&renamed),
+        ForeignFormat::Xdsl => xdsl::encode(&renamed, network.variables()),
+        ForeignFormat::XmlBif => xmlbif::encode(&renamed),
+    };
+    Ok((text.into(), notes))
+}
+
+impl ForeignFormat {
+    /// The variables with names and states that this format can hold, and notes on the changes.
+    fn renamed(self, variables: &[Variable]) -> (Vec<Variable>, Vec<String>) {
+        if self == Self::XmlBif && variables.iter().all(xmlbif::can_hold) {
+            return (variables.to_vec(), Vec::new());
+        }
+        let for_names =
+            NameRules { allows_integers: false, reserves_probability: self == Self::Dsc };
+        let for_states = NameRules { allows_integers: self != Self::Xdsl, ..for_names };
+        plain_variables(variables, for_names, for_states)
+    }
+}
