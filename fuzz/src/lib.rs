@@ -7,6 +7,10 @@ use synod_io::{
     encode_model, parse_model, read_ratings,
 };
 
+const MODEL_FILES: [&str; 7] =
+    ["m.synod", "m.json", "m.bif", "m.net", "m.dsc", "m.xdsl", "m.xmlbif"];
+const SMALL_TABLE: &str = "a,b,c,d\nx,1,0.5,u\ny,2,1.5,\nx,1,2.5,v\n";
+
 /// Every model and graph format. A model that is read must also survive being written.
 pub fn model(bytes: &[u8]) -> Result<(), ReadError> {
     let source = Source::new("input", bytes)?;
@@ -14,8 +18,7 @@ pub fn model(bytes: &[u8]) -> Result<(), ReadError> {
         let _ = graph.encode(Path::new("g.txt"));
     }
     let model = parse_model(&source)?;
-    let name =
-        ["m.synod", "m.json", "m.bif", "m.net", "m.dsc", "m.xdsl", "m.xmlbif"][bytes.len() % 7];
+    let name = MODEL_FILES[bytes.len() % MODEL_FILES.len()];
     if let Ok((written, _)) = encode_model(&model, Path::new(name)) {
         let again = parse_model(&Source::new(name, written)?).expect("Synod reads what it writes");
         assert_eq!(again.variables().len(), model.variables().len());
@@ -25,43 +28,32 @@ pub fn model(bytes: &[u8]) -> Result<(), ReadError> {
 
 /// The payload of a `model.synod`, under a header whose checksum is right.
 pub fn native(payload: &[u8]) -> Result<(), ReadError> {
-    model(
-        &[
-            b"SYNOD\0\r\n\x01\0\0\0",
-            &(payload.len() as u64).to_le_bytes()[..],
-            &crc32fast::hash(payload).to_le_bytes(),
-            payload,
-        ]
-        .concat(),
-    )
+    let magic_and_version = b"SYNOD\0\r\n\x01\0\0\0";
+    let length = (payload.len() as u64).to_le_bytes();
+    let checksum = crc32fast::hash(payload).to_le_bytes();
+    model(&[&magic_and_version[..], &length, &checksum, payload].concat())
 }
 
 /// Tables and ratings.
 pub fn table(bytes: &[u8]) -> Result<(), ReadError> {
     let sheet = Sheet::parse(&Source::new("input", bytes)?, &Dialect::default())?;
     let _ = sheet.table(&Study::default());
-    read_ratings(
-        &sheet,
-        &Study::default(),
-        &RatingColumns::new(sheet.headers().next().unwrap_or_default(), None),
-        1,
-    )
-    .map(drop)
+    let columns = RatingColumns::new(sheet.headers().next().unwrap_or_default(), None);
+    read_ratings(&sheet, &Study::default(), &columns, 1)?;
+    Ok(())
 }
 
 /// Study files, belief files and shards.
 pub fn settings(bytes: &[u8]) -> Result<(), ReadError> {
     let source = Source::new("input", bytes)?;
-    let _ = (
-        Shard::parse(&source),
-        BeliefFile::parse(&source).and_then(|file| file.resolve(&["a", "b", "c", "d"], None)),
-    );
+    let _ = Shard::parse(&source);
+    if let Ok(beliefs) = BeliefFile::parse(&source) {
+        let _ = beliefs.resolve(&["a", "b", "c", "d"], None);
+    }
     let study = Study::parse(&source)?;
-    let table = Sheet::parse(
-        &Source::new("table", "a,b,c,d\nx,1,0.5,u\ny,2,1.5,\nx,1,2.5,v\n")?,
-        &Dialect::default(),
-    )?
-    .table(&study)?
-    .table;
-    study.orientations(&table, &study.constraints(&table, None)?).map(drop)
+    let sheet = Sheet::parse(&Source::new("table", SMALL_TABLE)?, &Dialect::default())?;
+    let table = sheet.table(&study)?.table;
+    let constraints = study.constraints(&table, None)?;
+    study.orientations(&table, &constraints)?;
+    Ok(())
 }

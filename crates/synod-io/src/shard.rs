@@ -1,15 +1,16 @@
 //! One part of a bootstrap that was split over several jobs.
 //!
-//! The `Stored` types **are** version 1: a new layout gets new types and a new version. A key that
-//! may be absent is no new layout.
+//! The `Stored` types define version 1. A new layout needs new types and a new version, but a new key
+//! that may be absent does not.
+
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use synod_constraint::{PairVotes, Votes};
 use synod_data::{Column, DataError, MAX_STATES, Table, Values};
-use synod_files::{Header, check_version};
+use synod_files::{Header, ReadError, Source, check_version};
 use synod_model_files::stored_variable;
-
-use crate::{ReadError, Source, Study, Unbinned};
+use synod_table_files::{Study, Unbinned};
 
 const FORMAT: &str = "synod-shard";
 const VERSION: u32 = 1;
@@ -54,6 +55,7 @@ struct StoredShard {
     conflicted: usize,
     /// The two variables, then the counts of forward, backward and undirected edges.
     pairs: Vec<[usize; 5]>,
+    /// A member of the target's Markov blanket, and its count.
     blanket: Vec<(usize, usize)>,
     columns: Vec<StoredColumn>,
     /// The numbers of a binned column, and how many bins were asked for.
@@ -86,22 +88,23 @@ impl Shard {
             .pairs
             .iter()
             .map(|(&(a, b), votes)| [a, b, votes.forward, votes.backward, votes.undirected]);
+        let prior = self.prior.as_ref().map(|source| {
+            (source.name().to_owned(), source.text_with_line_feeds().unwrap_or_default())
+        });
         let stored = StoredShard {
             header: Header { format: FORMAT.to_owned(), format_version: VERSION },
             part: self.part,
             written_by: self.written_by.clone(),
             settings: self.settings.clone(),
             study: self.study.text().to_owned(),
-            prior: self.prior.as_ref().map(|source| {
-                (source.name().to_owned(), source.text_with_line_feeds().unwrap_or_default())
-            }),
+            prior,
             notes: self.notes.clone(),
             graphs: self.votes.graphs,
             bounded: self.votes.bounded,
             conflicted: self.votes.conflicted,
             pairs: pairs.collect(),
             blanket: self.votes.blanket.clone().into_iter().collect(),
-            columns: self.table.columns().iter().map(store).collect(),
+            columns: self.stored_columns().collect(),
             unbinned: self.stored_unbinned(),
         };
         serde_json::to_vec(&stored).expect("plain data always encodes")
@@ -109,68 +112,34 @@ impl Shard {
 
     /// Reads a shard file.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
-        let damaged = |cause: String| {
-            source
-                .error(None, format!("this is not a whole shard file ({cause}); run its job again"))
-        };
+        // The header is read alone first, as a newer version may not fit the types here.
         let header: Header =
-            serde_json::from_slice(source.bytes()).map_err(|cause| damaged(cause.to_string()))?;
+            serde_json::from_slice(source.bytes()).map_err(|cause| damaged(source, cause))?;
         check_version("the shard", header.format_version, VERSION)
             .map_err(|message| source.error(None, message))?;
-        let stored: StoredShard =
-            serde_json::from_slice(source.bytes()).map_err(|cause| damaged(cause.to_string()))?;
-        let table = stored
-            .columns
-            .into_iter()
-            .map(restore)
-            .collect::<Result<_, _>>()
-            .and_then(Table::new)
-            .map_err(|cause| damaged(cause.to_string()))?;
+        let mut stored: StoredShard =
+            serde_json::from_slice(source.bytes()).map_err(|cause| damaged(source, cause))?;
+
+        let columns = std::mem::take(&mut stored.columns);
+        let table = restore_table(columns).map_err(|cause| damaged(source, cause))?;
         let mut unbinned = Vec::new();
-        for (column, bins) in stored.unbinned {
-            let numbers = restore(column).map_err(|cause| damaged(cause.to_string()))?;
-            let fits = table.position(numbers.name()).is_ok()
-                && numbers.row_count() == table.row_count()
-                && matches!(numbers.values(), Values::Numeric(_))
-                && (2..=MAX_STATES).contains(&bins);
-            if !fits {
-                return Err(damaged(format!(
-                    "the numbers of `{}` do not fit its table",
-                    numbers.name()
-                )));
-            }
-            unbinned.push(Unbinned { numbers, bins });
+        for (column, bins) in std::mem::take(&mut stored.unbinned) {
+            let numbers = restore_column(column).map_err(|cause| damaged(source, cause))?;
+            let column = Unbinned { numbers, bins };
+            check_unbinned(&column, &table).map_err(|cause| damaged(source, cause))?;
+            unbinned.push(column);
         }
-        let (nodes, graphs) = (table.columns().len(), stored.graphs);
-        let fits = header.format == FORMAT
-            && (1..=stored.part.1).contains(&stored.part.0)
-            && table.row_count() > 0
-            && stored.pairs.iter().all(|&[a, b, ref counts @ ..]| {
-                a < b && b < nodes && counts.iter().all(|&count| count <= graphs)
-            })
-            && stored.blanket.iter().all(|&(member, count)| member < nodes && count <= graphs)
-            && stored.bounded.max(stored.conflicted) <= graphs;
-        if !fits {
-            return Err(damaged("its counts do not fit its table".to_owned()));
+        if header.format != FORMAT || !stored.fits(&table) {
+            return Err(damaged(source, "its counts do not fit its table"));
         }
-        let mut votes = Votes::default();
-        (votes.graphs, votes.bounded, votes.conflicted) =
-            (graphs, stored.bounded, stored.conflicted);
-        votes.pairs = stored
-            .pairs
-            .into_iter()
-            .map(|[a, b, forward, backward, undirected]| {
-                ((a, b), PairVotes { forward, backward, undirected })
-            })
-            .collect();
-        votes.blanket = stored.blanket.into_iter().collect();
-        let study =
-            Study::parse(&Source::new(format!("the study in {}", source.name()), stored.study)?)?;
+
+        let votes = stored.votes();
+        let study_source = Source::new(format!("the study in {}", source.name()), stored.study)?;
         Ok(Self {
             part: stored.part,
             written_by: stored.written_by,
             settings: stored.settings,
-            study,
+            study: Study::parse(&study_source)?,
             prior: stored.prior.map(|(name, text)| Source::new(name, text)).transpose()?,
             table,
             unbinned,
@@ -186,16 +155,70 @@ impl Shard {
 
     /// Whether both were learned from the same values.
     pub fn has_table_of(&self, other: &Self) -> bool {
-        self.table.columns().iter().map(store).eq(other.table.columns().iter().map(store))
+        self.stored_columns().eq(other.stored_columns())
             && self.stored_unbinned() == other.stored_unbinned()
     }
 
+    fn stored_columns(&self) -> impl Iterator<Item = StoredColumn> {
+        self.table.columns().iter().map(store_column)
+    }
+
     fn stored_unbinned(&self) -> Vec<(StoredColumn, usize)> {
-        self.unbinned.iter().map(|column| (store(&column.numbers), column.bins)).collect()
+        self.unbinned.iter().map(|column| (store_column(&column.numbers), column.bins)).collect()
     }
 }
 
-fn store(column: &Column) -> StoredColumn {
+impl StoredShard {
+    /// Whether the part, the nodes and the counts are possible for `table`.
+    fn fits(&self, table: &Table) -> bool {
+        let (part, part_count) = self.part;
+        let is_node = |node: usize| node < table.columns().len();
+        let is_count = |count: usize| count <= self.graphs;
+        let is_pair = |&[a, b, forward, backward, undirected]: &[usize; 5]| {
+            a < b && is_node(b) && [forward, backward, undirected].into_iter().all(is_count)
+        };
+        (1..=part_count).contains(&part)
+            && table.row_count() > 0
+            && self.pairs.iter().all(is_pair)
+            && self.blanket.iter().all(|&(member, count)| is_node(member) && is_count(count))
+            && is_count(self.bounded)
+            && is_count(self.conflicted)
+    }
+
+    fn votes(&self) -> Votes {
+        let mut votes = Votes::default();
+        votes.graphs = self.graphs;
+        votes.bounded = self.bounded;
+        votes.conflicted = self.conflicted;
+        for &[a, b, forward, backward, undirected] in &self.pairs {
+            votes.pairs.insert((a, b), PairVotes { forward, backward, undirected });
+        }
+        votes.blanket = self.blanket.iter().copied().collect();
+        votes
+    }
+}
+
+fn damaged(source: &Source, cause: impl Display) -> ReadError {
+    source.error(None, format!("this is not a whole shard file ({cause}); run its job again"))
+}
+
+fn check_unbinned(column: &Unbinned, table: &Table) -> Result<(), String> {
+    let Unbinned { numbers, bins } = column;
+    let fits = table.position(numbers.name()).is_ok()
+        && numbers.row_count() == table.row_count()
+        && matches!(numbers.values(), Values::Numeric(_))
+        && (2..=MAX_STATES).contains(bins);
+    if !fits {
+        return Err(format!("the numbers of `{}` do not fit its table", numbers.name()));
+    }
+    Ok(())
+}
+
+fn restore_table(columns: Vec<StoredColumn>) -> Result<Table, DataError> {
+    Table::new(columns.into_iter().map(restore_column).collect::<Result<_, _>>()?)
+}
+
+fn store_column(column: &Column) -> StoredColumn {
     let name = column.name().to_owned();
     match column.values() {
         Values::Numeric(values) => StoredColumn::Numeric {
@@ -213,12 +236,12 @@ fn store(column: &Column) -> StoredColumn {
     }
 }
 
-fn restore(stored: StoredColumn) -> Result<Column, DataError> {
+fn restore_column(stored: StoredColumn) -> Result<Column, DataError> {
     match stored {
-        StoredColumn::Numeric { name, values } => Column::numeric(
-            name,
-            values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect(),
-        ),
+        StoredColumn::Numeric { name, values } => {
+            let numbers = values.into_iter().map(|value| value.unwrap_or(f64::NAN));
+            Column::numeric(name, numbers.collect())
+        }
         StoredColumn::Categorical { name, states, cuts, codes, ordinal } => {
             let variable = stored_variable(name, states, cuts)?;
             if ordinal {

@@ -2,168 +2,186 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use synod_data::position_of;
+use synod_files::ReadError;
 use synod_prior::{Beliefs, Case, Feature, Level, Stage};
-use toml::{Spanned, Value};
+use synod_table_files::one_or_many;
+use toml::Spanned;
 
-use super::features::{level_of, split_level};
-use super::{Name, Reader, label};
-use crate::ReadError;
+use super::features::level_of;
+use super::reader::{BeliefReader, position_among};
+use super::syntax::{Name, RawCase, RawOdds, RawStage, label, split_level};
 
-type Odds = BTreeMap<Name, f64>;
-type Features = [(String, Feature)];
+/// The odds of each term. A term is one level of a feature, or several for an interaction.
+type Odds = BTreeMap<Vec<Level>, f64>;
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct RawStage {
-    features: Vec<Name>,
-    #[serde(default)]
-    odds: Odds,
-    #[serde(default)]
-    pub(super) case: Vec<Spanned<RawCase>>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct RawCase {
-    when: BTreeMap<Name, Value>,
-    odds: Odds,
-}
-
-impl Reader<'_> {
+impl BeliefReader<'_> {
+    /// The features and stages of the file.
     pub(super) fn beliefs(self, notes: &mut Vec<String>) -> Result<Beliefs, ReadError> {
-        let raw = &self.file.raw;
-        let stage_of = |name: &Name| {
-            raw.stage.iter().position(|stage| stage.get_ref().features.contains(name))
-        };
-        let mut defined: Vec<_> = raw.features.iter().collect();
-        defined.sort_by_key(|(name, _)| (stage_of(name).is_none(), name.span().start));
-        let mut features = Vec::new();
-        for &(name, table) in &defined {
-            if name.get_ref().contains(['&', '='])
-                || name.get_ref().trim() != name.get_ref()
-                || name.get_ref().is_empty()
-            {
-                return Err(self.error(
-                    name,
-                    format!("`{name}` cannot name a feature; use no `&`, `=` or outer spaces"),
-                ));
-            }
-            features.push((
-                name.get_ref().clone(),
-                self.feature(table, &mut 0).map_err(|cause| {
-                    self.error(name, format!("in the feature `{name}`, {cause}"))
-                })?,
-            ));
-        }
-        let is_part = |name: &Name| {
-            raw.features
-                .values()
-                .filter_map(|table| table.get("of"))
-                .flat_map(|of| of.as_array().map_or(std::slice::from_ref(of), Vec::as_slice))
-                .any(|part| split_level(&label(part)).0 == name.get_ref())
-        };
-        let idle = defined.iter().filter(|(name, _)| stage_of(name).is_none() && !is_part(name));
-        notes.extend(idle.map(|(name, _)| {
-            format!("the feature `{name}` is in no stage, so it carries no belief")
-        }));
+        // The features keep the order of the file, but those in no stage come last.
+        let mut definitions: Vec<_> = self.raw.features.iter().collect();
+        definitions.sort_by_key(|(name, _)| (!self.is_in_a_stage(name), name.span().start));
 
-        let (mut stages, mut earlier) = (Vec::new(), Vec::new());
-        for stage in &raw.stage {
-            let stage = self.stage(stage, &features, &earlier)?;
-            earlier.extend(&stage.features);
+        let mut features = Vec::new();
+        for (name, table) in definitions {
+            self.check_feature_name(name)?;
+            let feature = self
+                .feature(table)
+                .map_err(|cause| self.error(name, format!("in the feature `{name}`, {cause}")))?;
+            features.push((name.get_ref().clone(), feature));
+            if !self.is_in_a_stage(name) && !self.is_part_of_a_feature(name) {
+                notes.push(format!("the feature `{name}` is in no stage, so it carries no belief"));
+            }
+        }
+
+        let mut stage_reader =
+            StageReader { reader: self, features: &features, earlier: Vec::new() };
+        let mut stages = Vec::new();
+        for raw in &self.raw.stage {
+            let stage = stage_reader.stage(raw)?;
+            stage_reader.earlier.extend(&stage.features);
             stages.push(stage);
         }
-        Beliefs::new(self.names.iter().map(|&name| name.to_owned()).collect(), features, stages)
-            .map_err(|error| self.file.locate(&error))
+        let variables = self.names.iter().map(|&name| name.to_owned()).collect();
+        Beliefs::new(variables, features, stages)
+            .map_err(|error| self.raw.locate(self.file, &error))
     }
 
-    fn place(self, at: &Name, name: &str, features: &Features) -> Result<usize, ReadError> {
-        position_of("feature", name, features.iter().map(|(name, _)| name.as_str()))
-            .map_err(|unknown| self.error(at, unknown))
+    fn is_in_a_stage(self, feature: &Name) -> bool {
+        self.raw.stage.iter().any(|stage| stage.get_ref().features.contains(feature))
     }
 
-    fn stage(
-        self,
-        raw: &Spanned<RawStage>,
-        features: &Features,
-        earlier: &[usize],
-    ) -> Result<Stage, ReadError> {
-        let mut own = Vec::new();
-        for name in &raw.get_ref().features {
-            let feature = self.place(name, name.get_ref(), features)?;
-            if earlier.contains(&feature) || own.contains(&feature) {
-                return Err(self.error(
-                    name,
-                    format!("`{name}` is already in a stage; list each feature once"),
-                ));
-            }
-            own.push(feature);
+    fn is_part_of_a_feature(self, feature: &Name) -> bool {
+        let lists = self.raw.features.values().filter_map(|table| table.get("of"));
+        lists.flat_map(one_or_many).map(label).any(|part| {
+            let (name, _) = split_level(&part);
+            name == feature.get_ref()
+        })
+    }
+
+    /// The name must be one that a term such as `f & g=2` can hold.
+    fn check_feature_name(self, name: &Name) -> Result<(), ReadError> {
+        let text = name.get_ref();
+        if text.is_empty() || text.contains(['&', '=']) || text.trim() != text {
+            let message =
+                format!("`{name}` cannot name a feature; use no `&`, `=` or outer spaces");
+            return Err(self.error(name, message));
         }
-        if own.is_empty() {
-            return Err(self.error(raw, "this stage has no features; list some, or remove it"));
-        }
-        let shared = self.odds(&raw.get_ref().odds, features, &own)?;
+        Ok(())
+    }
+}
+
+/// Reads one stage after another. A feature is known by its index in `features`.
+struct StageReader<'a> {
+    reader: BeliefReader<'a>,
+    features: &'a [(String, Feature)],
+    /// The features of the stages read so far.
+    earlier: Vec<usize>,
+}
+
+impl StageReader<'_> {
+    fn stage(&self, raw: &Spanned<RawStage>) -> Result<Stage, ReadError> {
+        let members = self.members(raw)?;
+        let shared_odds = self.odds(&raw.get_ref().odds, &members)?;
         let mut cases = Vec::new();
         for case in raw.get_ref().case.iter().map(Spanned::get_ref) {
-            let mut when = Vec::new();
-            for (name, level) in &case.when {
-                let feature = self.place(name, name.get_ref(), features)?;
-                if !earlier.contains(&feature) {
-                    return Err(self.error(name, format!("`{name}` is not in an earlier stage, so this stage cannot depend on it; put it in one that comes before")));
-                }
-                when.push((
-                    feature,
-                    level_of(name.get_ref(), &features[feature].1, Some(&label(level)))
-                        .map_err(|cause| self.error(name, cause))?,
-                ));
-            }
-            let mut odds = shared.clone();
-            odds.extend(self.odds(&case.odds, features, &own)?);
+            let when = self.condition(case)?;
+            // The odds of a case overrule those of its stage.
+            let mut odds = shared_odds.clone();
+            odds.extend(self.odds(&case.odds, &members)?);
             cases.push(Case { when, odds: odds.into_iter().collect() });
         }
         if cases.is_empty() {
-            cases.push(Case { when: Vec::new(), odds: shared.into_iter().collect() });
+            cases.push(Case { when: Vec::new(), odds: shared_odds.into_iter().collect() });
         }
-        Ok(Stage { features: own, cases })
+        Ok(Stage { features: members, cases })
     }
 
-    fn odds(
-        self,
-        raw: &Odds,
-        features: &Features,
-        own: &[usize],
-    ) -> Result<BTreeMap<Vec<Level>, f64>, ReadError> {
-        let mut terms = BTreeMap::new();
+    /// The features of one stage.
+    fn members(&self, stage: &Spanned<RawStage>) -> Result<Vec<usize>, ReadError> {
+        let mut members = Vec::new();
+        for name in &stage.get_ref().features {
+            let feature = self.feature(name, name.get_ref())?;
+            if self.earlier.contains(&feature) || members.contains(&feature) {
+                let message = format!("`{name}` is already in a stage; list each feature once");
+                return Err(self.reader.error(name, message));
+            }
+            members.push(feature);
+        }
+        if members.is_empty() {
+            let message = "this stage has no features; list some, or remove it";
+            return Err(self.reader.error(stage, message));
+        }
+        Ok(members)
+    }
+
+    /// The levels of earlier features under which `case` holds.
+    fn condition(&self, case: &RawCase) -> Result<Vec<Level>, ReadError> {
+        let mut levels = Vec::new();
+        for (name, level) in &case.when {
+            let feature = self.feature(name, name.get_ref())?;
+            if !self.earlier.contains(&feature) {
+                let message = format!(
+                    "`{name}` is not in an earlier stage, so this stage cannot depend on it; put it \
+                     in one that comes before"
+                );
+                return Err(self.reader.error(name, message));
+            }
+            levels.push(self.level(name, feature, Some(&label(level)))?);
+        }
+        Ok(levels)
+    }
+
+    fn odds(&self, raw: &RawOdds, members: &[usize]) -> Result<Odds, ReadError> {
+        let mut odds_of_term = Odds::new();
         for (text, &odds) in raw {
             if odds.is_nan() || odds < 0.0 {
-                return Err(self.error(text, format!("the odds of `{text}` are {odds}; give 0, a positive number or inf. Odds of 1 to 4 are 0.25")));
-            }
-            let mut term = Vec::<Level>::new();
-            for (name, level) in text.get_ref().split('&').map(split_level) {
-                let feature = self.place(text, name, features)?;
-                if !own.contains(&feature) {
-                    return Err(self.error(text, format!("`{name}` is not a feature of this stage; list it here, or name it under `when` in a case")));
-                }
-                if term.iter().any(|level| level.0 == feature) {
-                    return Err(
-                        self.error(text, format!("`{text}` names `{name}` twice; name it once"))
-                    );
-                }
-                term.push((
-                    feature,
-                    level_of(name, &features[feature].1, level)
-                        .map_err(|cause| self.error(text, cause))?,
-                ));
-            }
-            term.sort_unstable();
-            if terms.insert(term, odds).is_some() {
-                return Err(
-                    self.error(text, format!("the odds of `{text}` are given twice; keep one"))
+                let message = format!(
+                    "the odds of `{text}` are {odds}; give 0, a positive number or inf. Odds of 1 \
+                     to 4 are 0.25"
                 );
+                return Err(self.reader.error(text, message));
+            }
+            if odds_of_term.insert(self.term(text, members)?, odds).is_some() {
+                let message = format!("the odds of `{text}` are given twice; keep one");
+                return Err(self.reader.error(text, message));
             }
         }
-        Ok(terms)
+        Ok(odds_of_term)
+    }
+
+    /// The levels that a text such as `f & g=2` names, sorted.
+    fn term(&self, text: &Name, members: &[usize]) -> Result<Vec<Level>, ReadError> {
+        let mut term = Vec::<Level>::new();
+        for (name, level) in text.get_ref().split('&').map(split_level) {
+            let feature = self.feature(text, name)?;
+            if !members.contains(&feature) {
+                let message = format!(
+                    "`{name}` is not a feature of this stage; list it here, or name it under `when` \
+                     in a case"
+                );
+                return Err(self.reader.error(text, message));
+            }
+            if term.iter().any(|&(named, _)| named == feature) {
+                let message = format!("`{text}` names `{name}` twice; name it once");
+                return Err(self.reader.error(text, message));
+            }
+            term.push(self.level(text, feature, level)?);
+        }
+        term.sort_unstable();
+        Ok(term)
+    }
+
+    /// The feature called `name`. An error is on the line of `at`.
+    fn feature(&self, at: &Name, name: &str) -> Result<usize, ReadError> {
+        position_among("feature", name, self.features.iter().map(|(name, _)| name.as_str()))
+            .map_err(|unknown| self.reader.error(at, unknown))
+    }
+
+    /// The level of `feature` that `text` names. An error is on the line of `at`.
+    fn level(&self, at: &Name, feature: usize, text: Option<&str>) -> Result<Level, ReadError> {
+        let (name, definition) = &self.features[feature];
+        let level =
+            level_of(name, definition, text).map_err(|cause| self.reader.error(at, cause))?;
+        Ok((feature, level))
     }
 }

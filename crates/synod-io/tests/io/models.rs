@@ -119,13 +119,11 @@ fn each_format_orders_its_entries_in_its_own_way() {
                 1e-12,
             );
         }
-        (0..text.trim_end().len()).for_each(|length| {
-            assert!(
-                parse_model(&source("m", &text[..length]))
-                    .map_or(true, |part| part.variables().len() < 4),
-                "{length}: {text}"
-            )
-        });
+        for length in 0..text.trim_end().len() {
+            if let Ok(part) = parse_model(&source("m", &text[..length])) {
+                assert!(part.variables().len() < 4, "{length}: {text}");
+            }
+        }
     }
 }
 
@@ -208,18 +206,12 @@ fn a_cut_changed_or_newer_file_says_so() {
 fn graphs_come_as_strings_lists_and_results() {
     let edges = |text: &str| {
         let graph = NamedGraph::parse(&source("g", text)).unwrap();
-        graph
-            .edges
-            .iter()
-            .map(|edge| {
-                format!(
-                    "{}{}{}",
-                    graph.names[edge.from],
-                    if edge.directed { '>' } else { '-' },
-                    graph.names[edge.to]
-                )
-            })
-            .collect::<Vec<_>>()
+        let mut texts = Vec::new();
+        for edge in &graph.edges {
+            let mark = if edge.directed { '>' } else { '-' };
+            texts.push(format!("{}{mark}{}", graph.names[edge.from], graph.names[edge.to]));
+        }
+        texts
     };
     assert_eq!(edges("[C|A:B][A][B]"), ["A>C", "B>C"]);
     assert_eq!(edges("from,to\nA,C\nB,C\nC,B\n"), ["A>C", "B-C"]);

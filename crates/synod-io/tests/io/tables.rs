@@ -1,8 +1,8 @@
 use std::io::Write;
 
-use synod_io::CsvWriter;
+use synod_io::{CsvWriter, Dialect, Sheet, Source, Study};
 
-use crate::{assert_fails, read};
+use crate::{assert_fails, read, source};
 
 const CLEAN: &str =
     "dose,größe,cured\n0.5,groß,no\n1.25,klein,yes\n,klein,yes\n2.5,groß,no\n3.75,NA,yes\n";
@@ -100,7 +100,9 @@ fn identifiers_and_constants_get_a_note() {
 fn written_formulas_stay_text_and_read_back() {
     let labels = ["=1+1", "@x", "NA", "-1", "'=quoted", "a,b", "+x"];
     let mut writer = CsvWriter::new(Vec::new());
-    ["=name"].iter().chain(&labels).for_each(|label| writer.row([label, "k"]).unwrap());
+    for label in ["=name"].into_iter().chain(labels) {
+        writer.row([label, "k"]).unwrap();
+    }
     let text = String::from_utf8(writer.finish().unwrap()).unwrap();
     assert!(text.lines().all(|line| !line.starts_with(['=', '@', '+'])), "{text}");
     let table = read(&text, "").unwrap().table;
@@ -128,4 +130,52 @@ fn spaces_and_apostrophes_group_thousands() {
         assert_eq!(column(&|row| format!("{row}{spacer}355")), column(&|row| format!("{row}355")));
     }
     assert_eq!(states("code;n\n1 2;x\n12 34;x\n", ""), ["1 2", "12 34"]);
+}
+
+#[test]
+fn rows_in_memory_give_the_table_of_their_csv() {
+    let untidy = "a,b,c\n1, yes ,'=x\n1.0,Yes,NA\n,,\n2,no,\n2,yes,y\nTotal,,\n";
+    for csv in [CLEAN, untidy] {
+        let mut rows = csv.lines().map(|line| line.split(','));
+        let header = rows.next().unwrap();
+        let reading = Sheet::from_rows(header, rows).unwrap().table(&Study::default()).unwrap();
+        assert_eq!(format!("{reading:?}"), format!("{:?}", read(csv, "").unwrap()));
+    }
+}
+
+#[test]
+fn cells_in_memory_are_anything_that_can_be_displayed() {
+    let numbers = Sheet::from_rows(['x', 'y'], [[0.5, 1.0], [1.5, 0.0]]).unwrap();
+    assert_eq!(numbers.cells("x").unwrap(), ["0.5", "1.5"]);
+    // In a file, this cell would look like a quote that was left open.
+    let awkward = "a,\"b\nc,d";
+    let texts = Sheet::from_rows(["x", "y"], [[awkward, "e"]]).unwrap();
+    assert_eq!(texts.cells("x").unwrap(), [awkward]);
+}
+
+#[test]
+fn rows_in_memory_must_fit_their_header() {
+    let from_rows = |rows: &[&[u8]]| Sheet::from_rows(["a", "b"], rows.iter().copied());
+    assert_fails(from_rows(&[&[1, 2], &[3]]), &["row 2 has 1 cell,", "the header has 2"]);
+    assert_fails(from_rows(&[&[1, 2, 3]]), &["row 1 has 3 cells"]);
+    assert_fails(from_rows(&[]), &["no rows"]);
+    assert_fails(Sheet::from_rows(["a", "a"], [[1, 2]]), &["both named `a`"]);
+}
+
+#[test]
+fn reading_a_source_does_not_change_it() {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+    fn assert_shareable<T: Clone + Eq + Send + Sync + UnwindSafe + RefUnwindSafe>() {}
+    assert_shareable::<Source>();
+
+    let (used, unused) = (source("t.csv", CLEAN), source("t.csv", CLEAN));
+    Sheet::parse(&used, &Dialect::default()).unwrap();
+    assert_eq!(used, unused);
+    assert_eq!(format!("{used:?}"), format!("{unused:?}"));
+}
+
+#[test]
+fn a_workbook_that_cannot_be_read_says_what_to_do() {
+    let advice = if cfg!(feature = "workbook") { "save it as .xlsx" } else { "feature `workbook`" };
+    assert_fails(read(b"PK\x03\x04", ""), &[advice, "as CSV"]);
 }
