@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -20,6 +21,18 @@ def clinic(fixtures):
     return fixtures / "simulated_clinic.csv"
 
 
+def with_keywords(result):
+    """The program's result, with the flags in its notes written as the keywords that Python's notes have."""
+
+    def keyword(flag):
+        name = flag[1].replace("-", "_")
+        return f'`{name}="{flag[2]}"`' if flag[2] else f"`{name}`"
+
+    if "notes" in result:
+        result["notes"] = [re.sub(r"--([a-z][a-z-]*)(?: (sparse))?", keyword, note) for note in result["notes"]]
+    return result
+
+
 @pytest.fixture(scope="session")
 def command():
     """Runs the program, from `cargo build` or `SYNOD`. Returns its JSON or, with `text`, the finished process."""
@@ -30,6 +43,6 @@ def command():
         done = subprocess.run(
             [program, *map(str, words), *flags], capture_output=True, encoding="utf-8", check=not text
         )
-        return done if text else json.loads(done.stdout)
+        return done if text else json.loads(done.stdout, object_hook=with_keywords)
 
     return run

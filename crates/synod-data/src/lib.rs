@@ -28,6 +28,7 @@ mod normality;
 mod random;
 mod special;
 mod table;
+mod unbinned;
 mod variable;
 mod worker_pool;
 
@@ -50,5 +51,6 @@ pub use {
     linear_algebra::dot,
     normality::NonNormality,
     special::{LnRising, XLnX, ln_sum_exp},
+    unbinned::{USUAL_BINS, Unbinned},
     worker_pool::WorkerPool,
 };

@@ -16,17 +16,21 @@
 //! ```
 
 mod agreement;
+mod conditioning;
 mod consensus;
 mod contrast;
 mod covariates;
 mod definitions;
+mod design;
 mod distribution;
 mod error;
 mod evidence;
+mod expert_map;
 mod kmeans;
 mod marginals;
 mod partition;
 mod pca;
+mod placement;
 mod published;
 mod ratings;
 mod refined;
@@ -34,6 +38,7 @@ mod school;
 mod skip_logic;
 mod uncertainty;
 mod vectors;
+mod verdicts;
 
 pub use agreement::{Agreement, ItemAnswers, overlap_between_schools};
 pub use consensus::Consensus;
@@ -51,6 +56,16 @@ pub use refined::{RefinedOptions, network_consensus, refined_consensus};
 pub use school::School;
 pub use skip_logic::{SkipLogic, SkipRule};
 pub use uncertainty::{Intervals, Uncertainty};
+
+// For Synod's other crates only.
+#[doc(hidden)]
+pub use {
+    conditioning::{ConditionedSchool, schools_given},
+    design::{DesignProblem, design_problem, enough_ratings},
+    expert_map::{expert_components, heaviest_outcomes, loadings_by_state},
+    placement::{PlacementError, SchoolFit, place_experts},
+    verdicts::{AttributeVerdicts, ItemSplit, Verdict, Verdicts, item_verdicts},
+};
 
 /// The largest panel for which results are listed for each pair of experts.
 pub const MOST_PAIRED_EXPERTS: usize = 200;

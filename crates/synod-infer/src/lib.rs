@@ -1,7 +1,7 @@
 //! Discrete Bayesian networks: fitting, sampling and exact inference.
 //!
-//! A [`Network`] is variables with one [`Cpt`] each, built by hand or by [`fit`]. A [`Model`] is
-//! one network or a weighted mixture of several (a multinet), and answers the queries.
+//! A [`Network`] is variables with one [`Cpt`] each, built by hand or by [`fit`]. A [`Model`] is one
+//! network or a weighted mixture of several (a multinet), and answers the queries.
 //!
 //! ```
 //! use synod_data::Variable;
@@ -30,6 +30,8 @@ mod network;
 mod pseudocounts;
 mod query;
 mod regressor;
+mod row_posteriors;
+mod rows;
 mod sample;
 mod simulate;
 
@@ -43,5 +45,11 @@ pub use network::{Cpt, Network};
 pub use query::Answer;
 pub use regressor::Regressor;
 pub use simulate::simulate_like;
+
+// For Synod's other crates only.
 #[doc(hidden)]
-pub use simulate::simulate_like_checked;
+pub use {
+    row_posteriors::posteriors_by_row,
+    rows::{evidence_in, most_probable_state},
+    simulate::simulate_like_checked,
+};

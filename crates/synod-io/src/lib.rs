@@ -31,4 +31,4 @@ pub use synod_table_files::{
 
 // For Synod's other crates only.
 #[doc(hidden)]
-pub use {shard::Shard, synod_table_files::Unbinned};
+pub use shard::Shard;

@@ -7,10 +7,10 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use synod_constraint::{PairVotes, Votes};
-use synod_data::{Column, DataError, MAX_STATES, Table, Values};
+use synod_data::{Column, DataError, MAX_STATES, Table, Unbinned, Values};
 use synod_files::{Header, ReadError, Source, check_version};
 use synod_model_files::stored_variable;
-use synod_table_files::{Study, Unbinned};
+use synod_table_files::Study;
 
 const FORMAT: &str = "synod-shard";
 const VERSION: u32 = 1;

@@ -4,71 +4,68 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    Dialect, Error, LearnOptions, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions,
-    Scope, Source,
+    Choice, Dialect, Error, LearnOptions, NeighborsOptions, PanelOptions, PosteriorOptions,
+    PredictOptions, QueryKind, QueryOptions, ReviewOptions, Scope, Source,
 };
 
-use crate::inputs::{Content, Reading, Table};
+use crate::inputs::{Content, Opened, Reading, Table, TableInput};
+use crate::keywords::with_keywords;
+use crate::messages::raised;
 use crate::model::Model;
-use crate::options::with_keywords;
-use crate::outcome::{Kind, Outcome};
+use crate::outcome::Outcome;
 use crate::run::Runner;
 
-fn source(content: Option<Content>) -> Result<Option<Source>, Error> {
-    content.map(|own| own.source()).transpose()
-}
-
-fn opened(paths: Vec<PathBuf>) -> Result<Vec<Source>, Error> {
+fn open_all(paths: Vec<PathBuf>) -> Result<Vec<Source>, Error> {
     Ok(paths.iter().map(Source::open).collect::<Result<_, _>>()?)
 }
 
+/// What the experts of a panel gave.
 #[derive(FromPyObject)]
-pub(crate) enum Ratings {
+pub(crate) enum Opinions {
+    /// Files of ratings, or their folders.
     Places(Vec<PathBuf>),
+    /// A network from each expert, after their name.
     Networks(Vec<(String, Model)>),
+    /// A frame of ratings.
     Frame(Table),
 }
 
 #[pyfunction]
 pub(crate) fn demo(runner: Runner<'_>, keywords: &str) -> PyResult<Outcome> {
-    let seed = with_keywords(LearnOptions::default(), keywords)?.seed;
-    runner.run(move |monitor| {
-        Ok(Outcome::new(Kind::Panel(synod::demo(seed, monitor)?.panel.into()), Vec::new()))
-    })
+    let seed = with_keywords(PanelOptions::default(), keywords)?.seed;
+    runner.run(move |monitor| Ok(Outcome::new(synod::demo(seed, monitor)?.panel, &[])))
 }
 
 #[pyfunction]
 pub(crate) fn panel(
     runner: Runner<'_>,
-    ratings: Ratings,
+    opinions: Opinions,
     reading: Reading,
     covariates: Option<Table>,
     keywords: &str,
 ) -> PyResult<Outcome> {
-    let options = with_keywords(PanelOptions::new("expert"), keywords)?;
+    let options = with_keywords(PanelOptions::default(), keywords)?;
     runner.run(move |monitor| {
-        let (study, mut notes) = (reading.study()?, Vec::new());
-        let covariates =
-            covariates.map(|table| table.sheet(&Dialect::default(), &mut notes)).transpose()?;
-        let analyse = |sheet| synod::panel(&sheet, &study, covariates.as_ref(), &options, monitor);
-        let result = match ratings {
-            Ratings::Frame(table) => analyse(table.sheet(&reading.dialect(), &mut notes)?),
-            Ratings::Places(places) => {
-                let sources = opened(synod::rating_files(&places)?)?;
-                analyse(synod::join_ratings(
-                    &sources,
-                    &reading.dialect(),
-                    &options.expert,
-                    &mut notes,
-                )?)
+        let study = reading.study()?;
+        let dialect = reading.dialect();
+        let mut notes = Vec::new();
+        let covariates = covariates.map(|table| table.sheet(&Dialect::default(), &mut notes));
+        let covariates = covariates.transpose()?;
+        let of_ratings =
+            |sheet| synod::panel(&sheet, &study, covariates.as_ref(), &options, monitor);
+        let result = match opinions {
+            Opinions::Frame(table) => of_ratings(table.sheet(&dialect, &mut notes)?)?,
+            Opinions::Places(places) => {
+                let sources = open_all(synod::rating_files(&places)?)?;
+                of_ratings(synod::join_ratings(&sources, &dialect, &options.expert, &mut notes)?)?
             }
-            Ratings::Networks(models) => {
+            Opinions::Networks(models) => {
                 let models: Vec<_> =
                     models.into_iter().map(|(name, model)| (name, model.inner().clone())).collect();
-                synod::panel_of_networks(&models, &study, covariates.as_ref(), &options, monitor)
+                synod::panel_of_networks(&models, &study, covariates.as_ref(), &options, monitor)?
             }
         };
-        Ok(Outcome::new(Kind::Panel(result?.into()), notes))
+        Ok(Outcome::new(result, &notes))
     })
 }
 
@@ -79,29 +76,18 @@ pub(crate) fn named_models(
     places: Vec<PathBuf>,
 ) -> PyResult<Vec<(String, Model)>> {
     runner.run(move |_| {
-        Ok(synod::named_models(&opened(synod::model_files(&places)?)?)?
-            .into_iter()
-            .map(|(name, model)| (name, model.into()))
-            .collect())
+        let models = synod::named_models(&open_all(synod::model_files(&places)?)?)?;
+        Ok(models.into_iter().map(|(name, model)| (name, model.into())).collect())
     })
 }
 
 #[pyfunction]
-pub(crate) fn learn(
-    runner: Runner<'_>,
-    table: Table,
-    reading: Reading,
-    prior: Option<Content>,
-    keywords: &str,
-) -> PyResult<Outcome> {
+pub(crate) fn learn(runner: Runner<'_>, given: TableInput, keywords: &str) -> PyResult<Outcome> {
     let mut options = with_keywords(LearnOptions::default(), keywords)?;
     runner.run(move |monitor| {
-        let (sheet, study, notes) = reading.open(&table)?;
-        options.beliefs.prior = source(prior)?;
-        Ok(Outcome::new(
-            Kind::Learn(synod::learn(&sheet, &study, &options, monitor)?.into()),
-            notes,
-        ))
+        let Opened { sheet, study, prior, notes } = given.open()?;
+        options.beliefs.prior = prior;
+        Ok(Outcome::new(synod::learn(&sheet, &study, &options, monitor)?, &notes))
     })
 }
 
@@ -109,16 +95,14 @@ pub(crate) fn learn(
 #[pyfunction]
 pub(crate) fn learn_shard(
     runner: Runner<'_>,
-    table: Table,
-    reading: Reading,
-    prior: Option<Content>,
+    given: TableInput,
     keywords: &str,
     part: (usize, usize),
 ) -> PyResult<(Vec<u8>, Vec<String>)> {
     let mut options = with_keywords(LearnOptions::default(), keywords)?;
     runner.run(move |monitor| {
-        let (sheet, study, notes) = reading.open(&table)?;
-        options.beliefs.prior = source(prior)?;
+        let Opened { sheet, study, prior, notes } = given.open()?;
+        options.beliefs.prior = prior;
         Ok((synod::learn_shard(&sheet, &study, &options, part, monitor)?.bytes().to_vec(), notes))
     })
 }
@@ -131,43 +115,34 @@ pub(crate) fn merge(
 ) -> PyResult<Outcome> {
     runner.run(move |monitor| {
         let shards = shards.iter().map(Content::source).collect::<Result<Vec<_>, _>>()?;
-        Ok(Outcome::new(Kind::Learn(synod::merge(&shards, None, monitor)?.into()), notes))
+        Ok(Outcome::new(synod::merge(&shards, None, monitor)?, &notes))
     })
 }
 
 #[pyfunction]
 pub(crate) fn neighbors(
     runner: Runner<'_>,
-    table: Table,
-    reading: Reading,
+    given: TableInput,
     keywords: &str,
 ) -> PyResult<Outcome> {
     let options = with_keywords(NeighborsOptions::new(""), keywords)?;
     runner.run(move |monitor| {
-        let (sheet, study, notes) = reading.open(&table)?;
-        Ok(Outcome::new(
-            Kind::Neighbors(synod::neighbors(&sheet, &study, &options, monitor)?.into()),
-            notes,
-        ))
+        let Opened { sheet, study, notes, .. } = given.open()?;
+        Ok(Outcome::new(synod::neighbors(&sheet, &study, &options, monitor)?, &notes))
     })
 }
 
 #[pyfunction]
 pub(crate) fn posterior(
     runner: Runner<'_>,
-    table: Table,
-    reading: Reading,
-    prior: Option<Content>,
+    given: TableInput,
     keywords: &str,
 ) -> PyResult<Outcome> {
     let mut options = with_keywords(PosteriorOptions::default(), keywords)?;
     runner.run(move |monitor| {
-        let (sheet, study, notes) = reading.open(&table)?;
-        options.beliefs.prior = source(prior)?;
-        Ok(Outcome::new(
-            Kind::Posterior(synod::posterior(&sheet, &study, &options, monitor)?.into()),
-            notes,
-        ))
+        let Opened { sheet, study, prior, notes } = given.open()?;
+        options.beliefs.prior = prior;
+        Ok(Outcome::new(synod::posterior(&sheet, &study, &options, monitor)?, &notes))
     })
 }
 
@@ -181,14 +156,44 @@ pub(crate) fn review_prior(
 ) -> PyResult<Outcome> {
     let options = with_keywords(ReviewOptions::default(), keywords)?;
     runner.run(move |monitor| {
-        let (study, mut notes) = (reading.study()?, Vec::new());
+        let study = reading.study()?;
+        let mut notes = Vec::new();
         let sheet = table.map(|table| table.sheet(&reading.dialect(), &mut notes)).transpose()?;
-        let result = synod::review_prior(
-            &prior.source()?,
-            Scope::new(sheet.as_ref(), &study),
-            &options,
-            monitor,
-        )?;
-        Ok(Outcome::new(Kind::Review(result.into()), notes))
+        let scope = Scope::new(sheet.as_ref(), &study);
+        Ok(Outcome::new(synod::review_prior(&prior.source()?, scope, &options, monitor)?, &notes))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn query(
+    runner: Runner<'_>,
+    model: Model,
+    variables: Vec<String>,
+    given: Vec<(String, String)>,
+    kind: &str,
+) -> PyResult<Outcome> {
+    let mut options = QueryOptions::default();
+    options.variables = variables;
+    options.given = given;
+    options.kind = QueryKind::from_name(kind).map_err(raised)?;
+    runner.run(move |_| Ok(Outcome::new(synod::query(model.inner(), &options)?, &[])))
+}
+
+/// The prediction, and the header of its CSV.
+#[pyfunction]
+pub(crate) fn predict(
+    runner: Runner<'_>,
+    model: Model,
+    given: TableInput,
+    target: String,
+    keep: Vec<String>,
+) -> PyResult<(Outcome, Vec<String>)> {
+    let mut options = PredictOptions::new(target);
+    options.keep = keep;
+    runner.run(move |monitor| {
+        let Opened { sheet, study, notes, .. } = given.open()?;
+        let result = synod::predict(model.inner(), &sheet, &study, &options, monitor)?;
+        let header = result.header();
+        Ok((Outcome::new(result, &notes), header))
     })
 }

@@ -8,7 +8,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 use synod::{Dialect, Error, Sheet, Source, Study};
 
-use crate::run::raised;
+use crate::messages::raised;
 
 /// A file's name and content, which can travel to another machine.
 #[derive(FromPyObject)]
@@ -16,7 +16,8 @@ pub(crate) struct Content(String, PyBackedBytes);
 
 impl Content {
     pub(crate) fn source(&self) -> Result<Source, Error> {
-        Ok(Source::new(&self.0, &*self.1)?)
+        let Self(name, bytes) = self;
+        Ok(Source::new(name, &**bytes)?)
     }
 }
 
@@ -42,20 +43,19 @@ impl Table {
         let sheet = match self {
             Self::File(content) => Sheet::parse(&content.source()?, dialect)?,
             Self::Frame(columns) => {
-                let codes = |bytes: &[u8]| {
-                    bytes.as_chunks().0.iter().map(|&code| u32::from_ne_bytes(code)).collect()
-                };
-                Sheet::of_columns(
-                    "the frame",
-                    columns
-                        .iter()
-                        .map(|(name, texts, bytes)| (name.as_str(), &texts[..], codes(bytes))),
-                )?
+                let columns =
+                    columns.iter().map(|(name, texts, bytes)| (&**name, &**texts, codes(bytes)));
+                Sheet::of_columns("the frame", columns)?
             }
         };
         notes.extend_from_slice(sheet.notes());
         Ok(sheet)
     }
+}
+
+fn codes(bytes: &[u8]) -> Vec<u32> {
+    let (words, _) = bytes.as_chunks();
+    words.iter().map(|&word| u32::from_ne_bytes(word)).collect()
 }
 
 /// The study, and the keywords on how a table is read.
@@ -72,22 +72,47 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn study(&self) -> Result<Study, Error> {
-        let study =
-            self.study.as_ref().map(|content| Ok::<_, Error>(Study::parse(&content.source()?)?));
-        Ok(study.transpose()?.unwrap_or_default().ignoring(&self.ignore))
+        let study = match &self.study {
+            Some(content) => Study::parse(&content.source()?)?,
+            None => Study::default(),
+        };
+        Ok(study.ignoring(&self.ignore))
     }
 
     pub(crate) fn dialect(&self) -> Dialect {
         let mut dialect = Dialect::default();
-        (dialect.separator, dialect.decimal_comma, dialect.header_line) =
-            (self.separator, self.decimal_comma, self.header_line.map(NonZeroUsize::get));
-        (dialect.encoding, dialect.sheet) = (self.encoding.clone(), self.sheet.clone());
+        dialect.separator = self.separator;
+        dialect.decimal_comma = self.decimal_comma;
+        dialect.header_line = self.header_line.map(NonZeroUsize::get);
+        dialect.encoding.clone_from(&self.encoding);
+        dialect.sheet.clone_from(&self.sheet);
         dialect
     }
+}
 
-    /// The sheet and the study, and the notes on reading them.
-    pub(crate) fn open(&self, table: &Table) -> Result<(Sheet, Study, Vec<String>), Error> {
+/// A table with all that goes with it, as every command on one table gets it.
+#[derive(FromPyObject)]
+pub(crate) struct TableInput {
+    table: Table,
+    reading: Reading,
+    prior: Option<Content>,
+}
+
+/// A [`TableInput`] that was read.
+pub(crate) struct Opened {
+    pub(crate) sheet: Sheet,
+    pub(crate) study: Study,
+    pub(crate) prior: Option<Source>,
+    /// What was skipped in reading the table.
+    pub(crate) notes: Vec<String>,
+}
+
+impl TableInput {
+    pub(crate) fn open(&self) -> Result<Opened, Error> {
         let mut notes = Vec::new();
-        Ok((table.sheet(&self.dialect(), &mut notes)?, self.study()?, notes))
+        let sheet = self.table.sheet(&self.reading.dialect(), &mut notes)?;
+        let study = self.reading.study()?;
+        let prior = self.prior.as_ref().map(Content::source).transpose()?;
+        Ok(Opened { sheet, study, prior, notes })
     }
 }

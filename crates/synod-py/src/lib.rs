@@ -1,9 +1,10 @@
-//! `synod._native`: the driver's functions for the Python package, which gives them their public form.
+//! `synod._native`: Synod's commands for the Python package, which gives them their public form.
 
 mod commands;
 mod inputs;
+mod keywords;
+mod messages;
 mod model;
-mod options;
 mod outcome;
 mod run;
 
@@ -11,7 +12,8 @@ mod run;
 mod _native {
     #[pymodule_export]
     use crate::commands::{
-        demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior, review_prior,
+        demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior, predict, query,
+        review_prior,
     };
     #[pymodule_export]
     use crate::inputs::read;

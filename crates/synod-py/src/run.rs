@@ -10,22 +10,10 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use synod::{Error, Monitor, Progress};
 
+use crate::messages::raised;
+
+/// How often Python is told of progress, and asked about Ctrl-C.
 const PULSE: Duration = Duration::from_millis(100);
-
-pyo3::import_exception!(synod.errors, InputError);
-pyo3::import_exception!(synod.errors, QueryError);
-pyo3::import_exception!(synod.errors, ReadError);
-pyo3::import_exception!(synod.errors, WriteError);
-
-/// The typed exception, with the message that the command line prints.
-pub(crate) fn raised(error: impl Into<Error>) -> PyErr {
-    match error.into() {
-        Error::Read(cause) => ReadError::new_err(cause.to_string()),
-        Error::Query(cause) => QueryError::new_err(cause.to_string()),
-        Error::Write(cause) => WriteError::new_err(cause.to_string()),
-        other => InputError::new_err(other.to_string()),
-    }
-}
 
 /// How to run: the number of threads, 0 for all, and what to call with a stage, its steps done and its total.
 #[derive(FromPyObject)]
@@ -34,6 +22,7 @@ pub(crate) struct Runner<'py> {
     report: Bound<'py, PyAny>,
 }
 
+/// What the waiting thread and the working ones tell each other.
 #[derive(Default)]
 struct Shared {
     latest: Mutex<Option<Progress>>,
@@ -52,12 +41,13 @@ impl Runner<'_> {
         let pool = pool.map_err(|cause| {
             PyRuntimeError::new_err(format!("cannot start the threads: {cause}"))
         })?;
-        let (shared, (sender, receiver)) = (Arc::<Shared>::default(), mpsc::channel());
-        let own = Arc::clone(&shared);
+        let (sender, receiver) = mpsc::channel();
+        let shared = Arc::<Shared>::default();
+        let in_worker = Arc::clone(&shared);
         pool.spawn(move || {
             let callback = |progress| {
-                *own.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
-                if own.is_stopped.load(Ordering::Relaxed) {
+                *in_worker.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
+                if in_worker.is_stopped.load(Ordering::Relaxed) {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())

@@ -23,17 +23,33 @@ def test_errors_are_typed_and_worded_as_on_the_command_line(clinic, command, fix
     cases = [
         (synod.ReadError, lambda: synod.learn(clinic, target="relaps"), ["learn", clinic, "--target", "relaps"]),
         (synod.ReadError, lambda: synod.load(tmp_path / "absent"), ["show", tmp_path / "absent"]),
-        (
-            synod.InputError,
-            lambda: synod.learn(clinic, method="pc", alpha=2),
-            ["learn", clinic, "--method", "pc", "--alpha", 2],
-        ),
+        (synod.InputError, lambda: synod.learn(clinic, ess=-1), ["learn", clinic, "--ess=-1"]),
         (synod.WriteError, lambda: synod.load(model).save(tmp_path / "a.pdf"), ["convert", model, tmp_path / "a.pdf"]),
     ]
     for kind, call, words in cases:
         with pytest.raises(kind) as raised:
             call()
         assert f"error: {raised.value}\n" == command(*words, text=True).stderr
+
+
+def test_messages_name_keywords_and_not_flags(clinic, tmp_path):
+    for options, message in [
+        ({"method": "pc", "min_rows_per_cell": -1}, "`min_rows_per_cell` is -1; give a number from 0 to 1000000"),
+        ({"subsample": 0.5}, "`subsample` needs resamples; add `bootstrap=200`"),
+        ({"method": "hc", "restrict": "mmpc"}, 'the method hc takes no `restrict`; use `method="rsmax2"`'),
+        ({"sheet": "first"}, "this is text and has no sheets; drop `sheet`"),
+    ]:
+        with pytest.raises(synod.InputError) as raised:
+            synod.learn(clinic, **options)
+        assert str(raised.value).endswith(message)
+
+    header, *rows = clinic.read_text().splitlines()
+    copied = tmp_path / "copied.csv"
+    copied.write_text("\n".join([f"years,{header}", *(f"{row.split(',')[0]},{row}" for row in rows)]))
+    result = synod.learn(copied, method="hc")
+    result.save(tmp_path)
+    for text in [str(result.notes), result.report(), (tmp_path / "result.json").read_text("utf-8")]:
+        assert "consider `ignore` for one" in text and "--ignore" not in text
 
 
 @pytest.mark.parametrize(

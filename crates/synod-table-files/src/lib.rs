@@ -37,7 +37,4 @@ pub use synod_files::{ReadError, Source};
 
 // For Synod's other crates only.
 #[doc(hidden)]
-pub use {
-    toml_file::{EdgeText, TomlFile, one_or_many},
-    typing::Unbinned,
-};
+pub use toml_file::{EdgeText, TomlFile, one_or_many};

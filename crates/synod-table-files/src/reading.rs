@@ -1,11 +1,11 @@
 //! From a sheet to a typed table.
 
-use synod_data::{Table, Variable, natural_order};
+use synod_data::{Table, Unbinned, Variable, natural_order};
 use synod_files::ReadError;
 
 use crate::sheet::Sheet;
 use crate::study::Study;
-use crate::typing::{ColumnTyper, Unbinned};
+use crate::typing::ColumnTyper;
 
 /// A typed table, and what the user should know of how it was read.
 #[derive(Clone, Debug)]

@@ -25,5 +25,7 @@ pub use setting::{Hint, Setting, hints_in, reword};
 pub use {
     lists::{counted, joined, listed},
     markup::{TextUse, escape_markup},
-    numbers::{all_digits, percent, percent_to_a_tenth, probability, thousandths, two_places},
+    numbers::{
+        all_digits, percent, percent_to_a_tenth, probability, thousandths, three_places, two_places,
+    },
 };

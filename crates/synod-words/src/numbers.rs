@@ -29,3 +29,8 @@ pub fn percent_to_a_tenth(share: f64) -> String {
 pub fn thousandths(share: f64) -> u32 {
     (1000.0 * share).round() as u32
 }
+
+/// Three decimals, never a negative zero, or nothing for `None`.
+pub fn three_places(value: Option<f64>) -> String {
+    value.map(|value| format!("{value:.3}").replace("-0.000", "0.000")).unwrap_or_default()
+}

@@ -1,89 +1,86 @@
 //! Bayesian networks from experts who disagree, and from little data.
 //!
-//! Each command of the `synod` program is one function here. It takes inputs that were read from
-//! [`Source`]s and options with defaults. Its result displays as the command's summary and
-//! serialises as its JSON.
+//! Each command of the `synod` program is one function here. It takes inputs, such as a [`Sheet`] of cells
+//! and a [`Study`] that says how to read them, and options with defaults. Its result has a field for each
+//! key of the command's JSON, displays as the command's summary, and is a [`CommandResult`].
 //!
 //! ```
-//! use synod::{Monitor, QueryOptions};
+//! use synod::{LearnOptions, Monitor, QueryOptions, Sheet, Study};
 //!
-//! let panel = synod::demo(synod::DEFAULT_SEED, Monitor::default())?.panel;
+//! let days = (0..60).map(|day| if day % 3 == 0 { ["yes", "wet"] } else { ["no", "dry"] });
+//! let sheet = Sheet::from_rows(["rain", "street"], days)?;
+//! let learned = synod::learn(&sheet, &Study::default(), &LearnOptions::default(), Monitor::default())?;
+//! assert_eq!(learned.edges.len(), 1);
+//!
 //! let mut question = QueryOptions::default();
-//! question.variables = vec!["cluster".into()];
-//! question.given = vec![("legible".into(), "no".into())];
-//! println!("{}", synod::query(panel.model(), &question)?);
+//! question.given = vec![("street".into(), "wet".into())];
+//! let answer = synod::query(&learned.model(Monitor::default())?, &question)?;
+//! assert!(answer.posterior.unwrap()["rain"]["yes"] > 0.9);
 //! # Ok::<(), synod::Error>(())
 //! ```
+//!
+//! This crate only re-exports others. The types below the commands are in [`data`], [`graph`], [`infer`] and
+//! [`learner`], each of which is a crate that can be used alone.
 
-mod choices;
-mod compare;
-mod convert;
-mod demo;
-mod diagnose;
-mod error;
-mod fit;
-mod gaps;
-mod gather;
-mod independence;
-mod inspect;
-mod learn;
-mod neighbors;
-mod output;
-mod panel;
-mod place;
-mod posterior;
-mod predict;
-mod prepare;
-mod prior;
-mod query;
-mod report;
-mod sample;
-mod saving;
-mod score;
-mod show;
-mod structure;
-mod testing;
-
-pub use choices::{
-    Choice, LearnMethod, NeighborMethod, PanelMethod, PoolName, QueryKind, ReferenceName,
-    RepresentativeName, SamplerName, ScoreName, SearchName, TestName,
+// The structure of a table.
+pub use synod_structure::{
+    ColumnContent, ColumnStates, ColumnSummary, CompareResult, InspectResult, LatentVariable,
+    LearnOptions, LearnResult, NeighborsResult, PosteriorOptions, PosteriorResult, ScoreResult,
+    ShardResult, TargetReport, TestResult, Threshold, compare, inspect, learn, learn_shard, merge,
+    neighbors, posterior, score, shard_files, test,
 };
-pub use compare::{CompareResult, compare};
-pub use convert::{ConvertOptions, ConvertResult, convert};
-pub use demo::{DemoResult, demo};
-pub use error::Error;
-pub use fit::{FitOptions, FitResult, fit};
-pub use gather::{join_ratings, model_files, named_models, rating_files, shard_files};
-pub use independence::{TestOptions, TestResult, test};
-pub use indexmap::IndexMap;
-pub use inspect::{InspectResult, inspect};
-pub use learn::{
-    BlanketMember, LatentVariable, LearnOptions, LearnResult, LearnedEdge, Prediction, Quality,
-    ShardResult, TargetReport, Threshold, learn, learn_shard, merge,
-};
-pub use neighbors::{NeighborsOptions, NeighborsResult, neighbors};
-pub use output::{Marginals, to_json};
-pub use panel::{Cluster, PanelOptions, PanelResult, panel, panel_of_networks};
-pub use place::{PlaceResult, Placement, place};
-pub use posterior::{ArcProbability, PosteriorOptions, PosteriorResult, posterior};
-pub use predict::{PredictOptions, PredictResult, predict};
-pub use prior::{
-    Interview, PoolOptions, PoolResult, PriorOptions, Question, ReviewOptions, ReviewResult, Scope,
-    pool_priors, review_prior,
-};
-pub use query::{JointRow, QueryOptions, QueryResult, query};
-pub use sample::{sample, sample_codes};
-pub use saving::SavedTable;
-pub use score::{ScoreOptions, ScoreResult, score};
-pub use show::{ModelDescription, draw, show};
-pub use structure::NamedEdge;
-pub use synod_data::{Monitor, Progress};
-pub use synod_infer::Model;
-pub use synod_io::{Dialect, Files, NamedGraph, Sheet, Source, Study, encode_model, parse_model};
-pub use synod_report::Page;
-pub use testing::TestingOptions;
 
-/// The seed of every run that is given none.
-pub const DEFAULT_SEED: u64 = 1;
+// Its options and the parts of its results that the learners define.
+pub use synod_learn::{
+    ArcProbability, BlanketMember, DEFAULT_SEED, IndexMap, JoinedPair, LearnMethod, LearnedEdge,
+    Marginals, NamedEdge, NeighborMethod, NeighborsOptions, Note, Prediction, ProbableEdge,
+    Quality, ReferenceName, SamplerName, SamplingRound, ScoreName, ScoreOptions, SearchName,
+    TestName, TestOptions, TestingOptions,
+};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+// Panels of experts.
+pub use synod_panel::{
+    AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
+    CovariateAssociation, DefiningAnswer, DemoResult, ExpertArcFrequency, ExpertComponents,
+    ItemConsensus, ItemVerdict, PanelExpert, PanelMethod, PanelOptions, PanelResult, PanelWarning,
+    PlaceResult, Placement, RatingLoading, RepresentativeName, SchoolDistinction, SchoolEvidence,
+    SplittingItem, StateDefinition, TargetDefinitions, demo, join_ratings, model_files,
+    named_models, panel, panel_of_networks, place, rating_files,
+};
+
+// An expert's beliefs about structure.
+pub use synod_elicit::{
+    ArcFactor, BeliefClash, DrawnGraph, ExpertDisagreement, FeaturePair, GraphClass, Interview,
+    PoolOptions, PoolResult, Question, ReviewOptions, ReviewResult, Scope, pool_priors,
+    review_prior,
+};
+
+// Models.
+pub use synod_model::{
+    ConvertOptions, ConvertResult, FitOptions, FitResult, JointRow, ModelDescription,
+    NetworkDescription, PredictOptions, PredictResult, QueryKind, QueryOptions, QueryResult,
+    convert, fit, predict, query, sample, show,
+};
+
+// What all commands share.
+pub use {
+    synod_analysis::{
+        AsJson, Choice, CommandResult, Error, FeatureGraph, FeatureIndependence, Page, PoolName,
+        PriorOptions, SavedTable, draw, to_json,
+    },
+    synod_data::{Cancelled, Column, Monitor, Progress, Table, UnknownName, Variable},
+    synod_graph::Edge,
+    synod_infer::{Model, Network, QueryError},
+    synod_io::{
+        Dialect, Files, NamedGraph, ReadError, Reading, Sheet, Source, Study, WriteError,
+        encode_model, parse_model,
+    },
+    synod_words::{Hint, Setting, hints_in, reword},
+};
+
+// The crates of the types that those above take or give in turn.
+pub use {synod_data as data, synod_graph as graph, synod_infer as infer, synod_learn as learner};
+
+// For the Python package only.
+#[doc(hidden)]
+pub use {synod_analysis::convergence_notes, synod_model::sample_codes};

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _inputs, _native
 from ._inputs import (
-    Content,
     HasDict,
     Names,
     Path,
@@ -23,6 +22,7 @@ from ._inputs import (
     Table,
     keywords,
     settings_file,
+    table_input,
     whole_number,
 )
 from ._model import Model, load
@@ -171,16 +171,15 @@ def learn(
         subsample=subsample,
         seed=seed,
     )
-    job = (_inputs.table(table), Reading(study, ignore, **saved_as), _beliefs(prior), options)
+    given = table_input(table, study, ignore, saved_as, prior)
     with Runner(threads, quiet) as runner:
         if executor is None:
-            outcome = _native.learn(runner, *job)
+            outcome = _native.learn(runner, given, options)
         elif bootstrap is None:
             raise InputError("an executor spreads a bootstrap; add bootstrap=200")
         else:
-            outcome = spread(
-                executor, job, min(whole_number("shards", shards, 1), whole_number("bootstrap", bootstrap, 1)), runner
-            )
+            tasks = min(whole_number("shards", shards, 1), whole_number("bootstrap", bootstrap, 1))
+            outcome = spread(executor, given, options, tasks, runner)
     return Learned(outcome, runner)
 
 
@@ -217,7 +216,7 @@ def neighbors(
         bins=bins,
     )
     with Runner(threads, quiet) as runner:
-        outcome = _native.neighbors(runner, _inputs.table(table), Reading(study, ignore, **saved_as), options)
+        outcome = _native.neighbors(runner, table_input(table, study, ignore, saved_as), options)
     return Neighbors(outcome, runner)
 
 
@@ -257,9 +256,7 @@ def posterior(
         seed=seed,
     )
     with Runner(threads, quiet) as runner:
-        outcome = _native.posterior(
-            runner, _inputs.table(table), Reading(study, ignore, **saved_as), _beliefs(prior), options
-        )
+        outcome = _native.posterior(runner, table_input(table, study, ignore, saved_as, prior), options)
     return Posterior(outcome, runner)
 
 
@@ -290,10 +287,6 @@ def review_prior(
     return Review(outcome, runner)
 
 
-def _beliefs(prior: Settings | HasDict | None) -> Content | None:
-    return None if prior is None else settings_file("the beliefs", prior)
-
-
 def _paths(places: Path | Iterable[Path]) -> list[str]:
     listed = [places] if isinstance(places, str | os.PathLike) else list(places)
     if not all(isinstance(place, str | os.PathLike) for place in listed):
@@ -304,7 +297,9 @@ def _paths(places: Path | Iterable[Path]) -> list[str]:
 def _named(networks: Mapping[str, Model | Path] | Iterable[Path] | Path) -> list[tuple[str, _native.Model]]:
     if not isinstance(networks, Mapping):
         return _native.named_models(Runner(quiet=True), _paths(networks))
-    models = {str(expert): getattr(own, "model", own) for expert, own in networks.items()}
-    return [
-        (expert, (load(own) if isinstance(own, str | os.PathLike) else own)._native) for expert, own in models.items()
-    ]
+    named = []
+    for expert, network in networks.items():
+        # A result stands for its model.
+        model = load(network) if isinstance(network, str | os.PathLike) else getattr(network, "model", network)
+        named.append((str(expert), model._native))
+    return named

@@ -7,7 +7,7 @@ import json
 import numbers
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Protocol, TypedDict, runtime_checkable
+from typing import Any, NamedTuple, Protocol, TypedDict, runtime_checkable
 
 from . import _native
 from .errors import InputError, ReadError
@@ -77,6 +77,23 @@ class Reading:
         self.sheet = sheet
 
 
+class TableInput(NamedTuple):
+    """A table with all that goes with it, as every command on one table hands it to the engine."""
+
+    table: Content | list[Column]
+    reading: Reading
+    prior: Content | None
+
+
+def table_input(
+    given: Table, study: Settings | None, ignore: Names, saved_as: SavedAs, prior: Settings | HasDict | None = None
+) -> TableInput:
+    """Reads the files among the arguments, so that the result can be sent to another machine."""
+    content = table(given)
+    reading = Reading(study, ignore, **saved_as)
+    return TableInput(content, reading, None if prior is None else settings_file("the beliefs", prior))
+
+
 def names(given: Names) -> list[str]:
     """One name or several, as a list. A frame's columns may be named by numbers."""
     if given is None:
@@ -138,9 +155,8 @@ def table(given: Table) -> Content | list[Column]:
 
 def _columns_of_arrow(arrow: Any) -> list[tuple[str, Any]]:  # noqa: ANN401
     # The row labels of a pandas frame that went through Arrow are no variable.
-    return [
-        own for own in zip(arrow.column_names, arrow.columns, strict=True) if not own[0].startswith("__index_level_")
-    ]
+    columns = zip(arrow.column_names, arrow.columns, strict=True)
+    return [(name, values) for name, values in columns if not name.startswith("__index_level_")]
 
 
 def _columns_of_pandas(frame: Any) -> list[tuple[str, Any]]:  # noqa: ANN401

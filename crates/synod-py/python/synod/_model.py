@@ -6,8 +6,8 @@ import json
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from . import _inputs, _native
-from ._inputs import Names, Path, Reading, SavedAs, Settings, Table, names, whole_number
+from . import _native
+from ._inputs import Names, Path, SavedAs, Settings, Table, names, table_input, whole_number
 from ._progress import Runner
 from ._result import Result
 from .errors import InputError
@@ -50,8 +50,9 @@ class Model:
         evidence = [
             (str(name), str(state)) for name, state in ({} if given is None else given).items() if not _is_gap(state)
         ]
+        kind = "joint" if joint else "map" if map else "marginals"
         with Runner() as runner:
-            outcome = self._native.query(runner, asked, evidence, "joint" if joint else "map" if map else "marginals")
+            outcome = _native.query(runner, self._native, asked, evidence, kind)
         return Result(outcome, runner)
 
     def predict(
@@ -73,18 +74,19 @@ class Model:
         import pandas
 
         with Runner(threads, quiet) as runner:
-            text, header, notes = self._native.predict(
-                runner, _inputs.table(table), Reading(study, ignore, **saved_as), str(target), names(keep)
-            )
-        result = json.loads(text)
-        runner.notes(notes + result["notes"])
+            given = table_input(table, study, ignore, saved_as)
+            outcome, header = _native.predict(runner, self._native, given, str(target), names(keep))
+        result = json.loads(outcome.json())
+        runner.notes(outcome.reading_notes + result["notes"])
         columns = [*result.get("kept", {}).values(), result["predictions"], *zip(*result["probabilities"], strict=True)]
         if not isinstance(table, pandas.DataFrame):
             return pandas.DataFrame(dict(zip(header, columns, strict=True)))
         # The frame's own values stand for their texts, so that the result can be compared and joined with it.
-        own, kept = table.rename(columns=str), result.get("kept", {})
-        columns[: len(kept)] = [own[name].array if name in own else texts for name, texts in kept.items()]
-        values = {_spelt(value): value for value in own[str(target)].dropna().unique()} if str(target) in own else {}
+        frame = table.rename(columns=str)
+        kept = result.get("kept", {})
+        columns[: len(kept)] = [frame[name].array if name in frame else texts for name, texts in kept.items()]
+        known = frame[str(target)].dropna().unique() if str(target) in frame else []
+        values = {_spelt(value): value for value in known}
         if set(result["predictions"]) <= set(values):
             columns[len(kept)] = [values[text] for text in result["predictions"]]
         return pandas.DataFrame(dict(zip(header, columns, strict=True)), index=table.index)

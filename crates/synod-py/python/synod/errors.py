@@ -1,4 +1,4 @@
-"""The exceptions. Their messages are those of the command line."""
+"""The exceptions. Their messages are those of the command line, with keywords in place of flags."""
 
 
 class SynodError(Exception):

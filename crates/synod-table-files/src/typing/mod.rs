@@ -5,7 +5,7 @@ mod guess;
 
 use std::fmt::Display;
 
-use synod_data::{Column, Variable, quantile_cuts};
+use synod_data::{Column, Unbinned, Variable, quantile_cuts};
 use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
@@ -13,15 +13,6 @@ use crate::labels::{Label, group_labels, merge_notes};
 use crate::numbers::Ambiguous;
 use crate::sheet::{Sheet, TextColumn};
 use crate::study::{DeclaredType, Study};
-
-/// A column as it was before it was cut at its quantiles, so that some of its rows can be cut at theirs.
-#[derive(Clone, Debug)]
-pub struct Unbinned {
-    /// The numeric column.
-    pub numbers: Column,
-    /// How many bins were asked for.
-    pub bins: usize,
-}
 
 /// Gives one column of a sheet its type, and gathers the notes on doing so.
 pub(crate) struct ColumnTyper<'a> {

@@ -4,6 +4,7 @@ mod compare;
 mod defaults;
 mod files;
 mod learn;
+mod library;
 mod manual;
 mod models;
 mod ordinal;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use synod::{Dialect, Model, NamedGraph, Sheet, Source, Study};
+use synod::{Dialect, Model, NamedGraph, PriorOptions, Sheet, Source, Study};
 
-use crate::args::{ReadingArgs, TableArgs};
+use crate::args::{PriorArgs, ReadingArgs, ScopeArgs, TableArgs};
 use crate::console::Console;
 
 impl Console {
@@ -16,13 +16,10 @@ impl Console {
         dialect: &Dialect,
         expert: &str,
     ) -> Result<Sheet> {
+        let sources = self.sources(synod::rating_files(places)?)?;
         let mut notes = Vec::new();
-        let sheet = synod::join_ratings(
-            &self.sources(synod::rating_files(places)?)?,
-            dialect,
-            expert,
-            &mut notes,
-        );
+        let sheet = synod::join_ratings(&sources, dialect, expert, &mut notes);
+        // A skipped sheet may be why the rest failed, so the notes come first.
         self.notes(notes);
         Ok(sheet?)
     }
@@ -47,6 +44,20 @@ impl Console {
 
     pub(crate) fn table(&self, args: &TableArgs) -> Result<(Sheet, Study)> {
         Ok((self.sheet(&args.table, &args.reading.dialect())?, self.study(&args.reading)?))
+    }
+
+    /// The table whose columns beliefs are about, if one is named, and the study.
+    pub(crate) fn scope(&self, args: &ScopeArgs) -> Result<(Option<Sheet>, Study)> {
+        let sheet = args.table.as_ref().map(|path| self.sheet(path, &args.reading.dialect()));
+        Ok((sheet.transpose()?, self.study(&args.reading)?))
+    }
+
+    pub(crate) fn prior(&self, args: &PriorArgs) -> Result<PriorOptions> {
+        let mut options = PriorOptions::default();
+        options.prior = args.prior.as_ref().map(|path| self.source(path)).transpose()?;
+        options.temper = args.temper;
+        options.reference = args.reference;
+        Ok(options)
     }
 
     pub(crate) fn model(&self, path: &Path) -> Result<Model> {

@@ -3,7 +3,9 @@
 mod args;
 mod commands;
 mod console;
+mod flags;
 mod inputs;
+mod output;
 mod prior;
 
 use std::io::{self, Write};
@@ -13,6 +15,7 @@ use clap::Parser;
 
 use crate::args::Cli;
 use crate::console::Console;
+use crate::flags::with_flags;
 
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
@@ -21,16 +24,15 @@ fn main() -> ExitCode {
     console.finish();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            let _ = writeln!(io::stderr(), "error: {}", with_flags(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }
+}
+
+/// A reader such as `head` may stop early, which is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -21,7 +21,8 @@ pub(crate) struct ScoreArgs {
 impl ScoreArgs {
     pub(crate) fn options(&self) -> ScoreOptions {
         let mut options = ScoreOptions::default();
-        (options.score, options.ess) = (self.score, self.ess);
+        options.score = self.score;
+        options.ess = self.ess;
         options
     }
 }
@@ -47,9 +48,10 @@ impl TestingArgs {
 
     fn options(&self) -> TestingOptions {
         let mut options = TestingOptions::default();
-        (options.test, options.alpha) = (self.test, self.alpha);
-        (options.max_conditioning, options.min_rows_per_cell) =
-            (self.max_conditioning, self.min_rows_per_cell);
+        options.test = self.test;
+        options.alpha = self.alpha;
+        options.max_conditioning = self.max_conditioning;
+        options.min_rows_per_cell = self.min_rows_per_cell;
         options
     }
 }
@@ -109,12 +111,17 @@ impl LearnArgs {
 
     pub(crate) fn options(&self, seed: u64) -> LearnOptions {
         let mut options = LearnOptions::default();
-        (options.method, options.restrict, options.maximize) =
-            (self.method, self.restrict, self.maximize);
-        (options.scoring, options.testing) = (self.scoring.options(), self.testing.options());
-        (options.max_parents, options.bins, options.seed) = (self.max_parents, self.bins, seed);
-        (options.bootstrap, options.threshold, options.subsample) =
-            (self.bootstrap, self.threshold, self.subsample);
+        options.method = self.method;
+        options.restrict = self.restrict;
+        options.maximize = self.maximize;
+        options.scoring = self.scoring.options();
+        options.testing = self.testing.options();
+        options.max_parents = self.max_parents;
+        options.bins = self.bins;
+        options.seed = seed;
+        options.bootstrap = self.bootstrap;
+        options.threshold = self.threshold;
+        options.subsample = self.subsample;
         options.target.clone_from(&self.target);
         options
     }
@@ -143,7 +150,9 @@ pub(crate) struct NeighborsArgs {
 impl NeighborsArgs {
     pub(crate) fn options(&self) -> NeighborsOptions {
         let mut options = NeighborsOptions::new(&self.variable);
-        (options.method, options.depth, options.bins) = (self.method, self.depth, self.bins);
+        options.method = self.method;
+        options.depth = self.depth;
+        options.bins = self.bins;
         options.testing = self.testing.options();
         options
     }
@@ -168,7 +177,8 @@ pub(crate) struct TestArgs {
 impl TestArgs {
     pub(crate) fn options(&self) -> TestOptions {
         let mut options = TestOptions::new(&self.x, &self.y);
-        (options.given, options.test) = (self.given.clone(), self.test);
+        options.given = self.given.clone();
+        options.test = self.test;
         options
     }
 }

@@ -13,8 +13,9 @@ use clap::{Args, Parser, Subcommand};
 use synod::{Choice, DEFAULT_SEED, Threshold};
 
 pub(crate) use self::inputs::{GraphAndTable, ReadingArgs, TableArgs};
-use self::learn::{LearnArgs, NeighborsArgs, ScoreArgs, TestArgs};
-use self::panel::PanelArgs;
+pub(crate) use self::learn::LearnArgs;
+use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
+pub(crate) use self::panel::PanelArgs;
 use self::prior::PosteriorArgs;
 pub(crate) use self::prior::{PriorArgs, PriorCommand, ScopeArgs};
 use self::query::QueryArgs;

@@ -64,6 +64,7 @@ pub(crate) struct PanelArgs {
     pub(crate) reading: ReadingArgs,
 }
 
+/// The number of schools, or `None` to have it chosen.
 #[derive(Clone, Copy)]
 struct Clusters(Option<usize>);
 
@@ -79,8 +80,10 @@ impl PanelArgs {
     pub(crate) fn options(&self, seed: u64) -> PanelOptions {
         let mut options = PanelOptions::new(self.expert.as_deref().unwrap_or("expert"));
         options.item.clone_from(&self.item);
-        options.clusters = self.clusters.0;
-        (options.bootstrap, options.samples) = (self.bootstrap, self.samples);
+        let Clusters(clusters) = self.clusters;
+        options.clusters = clusters;
+        options.bootstrap = self.bootstrap;
+        options.samples = self.samples;
         options.tidy = self.attribute.clone().zip(self.value.clone()).map(Into::into);
         options.method = self.method;
         options.min_ratings = self.min_ratings;

@@ -93,9 +93,12 @@ pub(crate) struct PosteriorArgs {
 impl PosteriorArgs {
     pub(crate) fn options(&self, seed: u64) -> PosteriorOptions {
         let mut options = PosteriorOptions::default();
-        (options.scoring, options.sampler, options.steps) =
-            (self.scoring.options(), self.sampler, self.steps);
-        (options.max_parents, options.bins, options.seed) = (self.max_parents, self.bins, seed);
+        options.scoring = self.scoring.options();
+        options.sampler = self.sampler;
+        options.steps = self.steps;
+        options.max_parents = self.max_parents;
+        options.bins = self.bins;
+        options.seed = seed;
         options
     }
 }

@@ -29,17 +29,9 @@ fn assignment(text: &str) -> Result<String, &'static str> {
 
 impl QueryArgs {
     pub(crate) fn options(&self, model: &synod::Model) -> QueryOptions {
-        // Both a name and a state may hold `=`, as in `bmi=>=30`, so the model settles where to split.
-        let split = |text: &String| {
-            let splits = || {
-                text.match_indices('=')
-                    .map(|(at, _)| (text[..at].trim().to_owned(), text[at + 1..].trim().to_owned()))
-            };
-            splits().find(|(name, _)| model.position(name).is_ok()).or_else(|| splits().next())
-        };
         let mut options = QueryOptions::default();
         options.variables.clone_from(&self.variables);
-        options.given = self.given.iter().filter_map(split).collect();
+        options.given = self.given.iter().filter_map(|text| split_evidence(text, model)).collect();
         options.kind = match (self.joint, self.map) {
             (true, _) => QueryKind::Joint,
             (_, true) => QueryKind::Map,
@@ -47,4 +39,13 @@ impl QueryArgs {
         };
         options
     }
+}
+
+/// The variable and the state in `VAR=STATE`. Both may hold `=`, as in `bmi=>=30`, so the model settles
+/// where to split.
+fn split_evidence(text: &str, model: &synod::Model) -> Option<(String, String)> {
+    let split_at = |at: usize| (text[..at].trim().to_owned(), text[at + 1..].trim().to_owned());
+    let splits: Vec<_> = text.match_indices('=').map(|(at, _)| split_at(at)).collect();
+    let known = splits.iter().find(|(name, _)| model.position(name).is_ok());
+    known.or(splits.first()).cloned()
 }

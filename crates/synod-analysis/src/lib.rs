@@ -1,0 +1,66 @@
+//! What Synod's commands share.
+//!
+//! A command fails with an [`Error`], or returns something that implements [`CommandResult`]. Through that one
+//! trait a front end gets the JSON, the summary, the tables, the figure, the report, the model and the saved
+//! files of any result.
+//!
+//! ```
+//! use synod_analysis::{CommandResult, Error, Monitor};
+//!
+//! /// A whole front end: it prints any result and saves it.
+//! fn deliver(result: &dyn CommandResult, folder: &std::path::Path) -> Result<(), Error> {
+//!     println!("{result}");
+//!     for note in result.notes() {
+//!         eprintln!("note: {note}");
+//!     }
+//!     Ok(result.files(folder, Monitor::default())?.write()?)
+//! }
+//! ```
+
+mod beliefs;
+mod choice;
+mod drawing;
+mod error;
+mod feature_graph;
+mod folders;
+mod grid;
+mod matching;
+mod naming;
+mod report;
+mod result;
+mod saving;
+
+pub use beliefs::PriorOptions;
+pub use choice::{Choice, PoolName};
+pub use drawing::draw;
+pub use error::Error;
+pub use feature_graph::{FeatureGraph, FeatureIndependence};
+pub use result::{AsJson, CommandResult};
+pub use saving::{SavedTable, to_json};
+
+// The types of other crates that the signatures here use.
+pub use {
+    synod_data::{Cancelled, Monitor},
+    synod_infer::{Model, QueryError},
+    synod_io::{Files, ReadError, Source, WriteError},
+    synod_learn::ReferenceName,
+    synod_report::Page,
+    synod_words::Hint,
+};
+
+// For Synod's other crates only.
+#[doc(hidden)]
+pub use {
+    beliefs::{BeliefReading, reference_in_words, shown_levels},
+    drawing::graph_of,
+    folders::files_in,
+    grid::Grid,
+    matching::{Matched, match_graph},
+    naming::{name_marginals, name_states, positions_in, sentences},
+    report::{MOST_EDGES, citations, finish_report, quote_inputs},
+    saving::{analysis_files, convergence_notes, report_files},
+};
+
+/// The version that a result records.
+#[doc(hidden)]
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

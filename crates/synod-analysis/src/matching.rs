@@ -1,0 +1,58 @@
+//! Bringing a given graph and a table together.
+
+use synod_data::{Table, Variable};
+use synod_graph::{Constraints, Dag, Edge};
+use synod_io::{NamedGraph, Sheet, Study};
+use synod_learn::choose_dag;
+
+use crate::{Error, sentences};
+
+/// A table, and a DAG over its columns.
+#[derive(Debug)]
+pub struct Matched {
+    /// The columns that the graph is about.
+    pub table: Table,
+    /// The graph, with any undirected edge directed.
+    pub dag: Dag,
+    /// What it took to get them.
+    pub notes: Vec<String>,
+}
+
+/// Reads the columns of `sheet` that `graph` is about. A model's variables keep their states, in the
+/// study's order if it calls them ordinal.
+pub fn match_graph(graph: &NamedGraph, sheet: &Sheet, study: &Study) -> Result<Matched, Error> {
+    let names: Vec<_> = graph.names.iter().map(String::as_str).collect();
+    // Learned edges may contradict each other, but a cycle that someone typed is a slip.
+    if !graph.is_ranked() {
+        check_acyclic(&graph.edges, &names)?;
+    }
+    let others = sheet.headers().filter(|header| graph.lists_all_nodes && !names.contains(header));
+    let in_order =
+        |variable: &Variable| study.ordered(variable).unwrap_or_else(|| variable.clone());
+    let variables: Vec<_> = graph.variables.iter().map(in_order).collect();
+    let reading = sheet.table_with(&study.clone().ignoring(others), &names, &variables)?;
+    let table = reading.table;
+    let mut notes = reading.notes;
+
+    let columns = names.iter().map(|name| table.position(name)).collect::<Result<Vec<_>, _>>()?;
+    let on_columns = |edge: &Edge| Edge { from: columns[edge.from], to: columns[edge.to], ..*edge };
+    let edges: Vec<_> = graph.edges.iter().map(on_columns).collect();
+    let unconstrained = Constraints::none(table.columns().len());
+    let (dag, repairs) = choose_dag(&edges, &unconstrained, &table.names());
+    notes.extend(sentences(&repairs));
+    if !study.constraints(&table, None).is_ok_and(|constraints| constraints.admits(&dag)) {
+        notes.push("the graph breaks the study's `[structure]`, and was used as it is".to_owned());
+    }
+    Ok(Matched { table, dag, notes })
+}
+
+fn check_acyclic(edges: &[Edge], names: &[&str]) -> Result<(), Error> {
+    let arcs = edges.iter().filter(|edge| edge.directed).map(|edge| (edge.from, edge.to));
+    match Dag::from_arcs(names.len(), arcs) {
+        Ok(_) => Ok(()),
+        Err(cycle) => Err(Error::request(format!(
+            "the graph has the cycle {}; remove one of its arcs",
+            cycle.describe(names)
+        ))),
+    }
+}

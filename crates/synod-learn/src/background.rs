@@ -1,0 +1,110 @@
+//! What is known about the graph before the data are seen.
+
+use std::sync::Arc;
+
+use synod_data::Table;
+use synod_graph::{Constraints, Knowledge};
+use synod_prior::{ArcPrior, Reference};
+
+use crate::{LearnError, Note, Prior, ReferenceName};
+
+/// Background knowledge about the graph of one table. A node is the [position](Table::position) of a column.
+#[derive(Clone, Debug)]
+pub struct Background {
+    pub(crate) constraints: Constraints,
+    /// The nodes that were declared to have no parents, ascending.
+    pub(crate) roots: Vec<usize>,
+    /// The `(from, to)` directions to give to edges that the data leave undirected.
+    pub(crate) orientations: Vec<(usize, usize)>,
+    pub(crate) beliefs: Option<Arc<Prior>>,
+    /// What was said when the beliefs were read. A result lists it among its own notes.
+    pub(crate) notes_on_beliefs: Vec<Note>,
+}
+
+impl Background {
+    /// Nothing is known.
+    pub fn none(table: &Table) -> Self {
+        Self::of_checked(Constraints::none(table.columns().len()), Vec::new())
+    }
+
+    /// Required and forbidden arcs, tiers, roots and a parent limit. Fails if no graph meets them all.
+    pub fn new(table: &Table, knowledge: &Knowledge) -> Result<Self, LearnError> {
+        let arcs = knowledge.require.iter().chain(&knowledge.forbid);
+        let ends = arcs.flat_map(|(from, to)| [from, to]);
+        let mut nodes = ends.chain(&knowledge.roots).chain(knowledge.tiers.iter().flatten());
+        if nodes.any(|&node| node >= table.columns().len()) {
+            return Err(LearnError::KnowledgeOfAnotherTable);
+        }
+        let mut roots = knowledge.roots.clone();
+        roots.sort_unstable();
+        roots.dedup();
+        Ok(Self::of_checked(Constraints::new(&table.names(), knowledge)?, roots))
+    }
+
+    /// From constraints that are already checked, and the roots among them in ascending order.
+    #[doc(hidden)]
+    pub fn of_checked(constraints: Constraints, roots: Vec<usize>) -> Self {
+        Self {
+            constraints,
+            roots,
+            orientations: Vec::new(),
+            beliefs: None,
+            notes_on_beliefs: Vec::new(),
+        }
+    }
+
+    /// The constraints, on which a prior over features is built.
+    pub fn constraints(&self) -> &Constraints {
+        &self.constraints
+    }
+
+    /// The expert's beliefs, if any were added.
+    pub fn beliefs(&self) -> Option<&Prior> {
+        self.beliefs.as_deref()
+    }
+
+    /// Adds an expert's beliefs about the columns of `table`, in their order. They bring their own reference
+    /// prior, and their certain arcs become constraints. The `notes` on them are passed on in the result.
+    pub fn with_beliefs(
+        mut self,
+        table: &Table,
+        beliefs: Prior,
+        notes: Vec<String>,
+    ) -> Result<Self, LearnError> {
+        beliefs.add_certainties(&mut self.constraints, &table.names())?;
+        self.beliefs = Some(Arc::new(beliefs));
+        self.notes_on_beliefs = notes.into_iter().map(Note::OnPrior).collect();
+        Ok(self)
+    }
+
+    /// Adds `(from, to)` directions for edges that the data leave undirected. The constraints must allow them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_orientations(self, orientations: Vec<(usize, usize)>) -> Self {
+        Self { orientations, ..self }
+    }
+
+    /// The beliefs, or else the `reference` alone. `None` is the uniform prior.
+    pub(crate) fn prior_or(&self, reference: ReferenceName) -> Option<Arc<Prior>> {
+        match (&self.beliefs, reference) {
+            (Some(beliefs), _) => Some(Arc::clone(beliefs)),
+            (None, ReferenceName::Sparse) => {
+                let sparse = ArcPrior::neutral(self.node_count(), Reference::Sparse);
+                Some(Arc::new(Prior::Arcs(sparse)))
+            }
+            (None, ReferenceName::Uniform) => None,
+        }
+    }
+
+    pub(crate) fn check_columns(&self, table: &Table) -> Result<(), LearnError> {
+        if self.node_count() == table.columns().len() {
+            Ok(())
+        } else {
+            Err(LearnError::KnowledgeOfAnotherTable)
+        }
+    }
+
+    fn node_count(&self) -> usize {
+        self.constraints.required().node_count()
+    }
+}

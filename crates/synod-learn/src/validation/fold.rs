@@ -1,0 +1,254 @@
+//! One fold of a cross-validation. Its bins, threshold, graph and fits come from its training rows alone.
+
+use synod_data::{Index, Monitor, Table, USUAL_BINS};
+use synod_graph::{Edge, Pdag};
+use synod_infer::{Regressor, Smoothing, evidence_in};
+
+use super::quality::Guess;
+use crate::network::{fit_categories, fittable_dag};
+use crate::plan::Plan;
+use crate::prepare::{convert_for, is_numeric};
+use crate::prepared::{numeric_columns, rebinned};
+use crate::{FoldIteration, LearnError, PreparedTable, Purpose, ThresholdRule, threshold};
+
+/// Each fold repeats the bootstrap with at most this many replicates.
+const MOST_REPLICATES: usize = 20;
+/// Each fold chooses its threshold on this many simulated tables. The folds' errors average out.
+const SIMULATED_TABLES: usize = 3;
+
+/// What the folds share.
+pub(crate) struct Validation<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) prepared: &'a PreparedTable,
+    pub(crate) target: usize,
+    /// The threshold of a bootstrap. A fold takes it over unless it was chosen from the data.
+    pub(crate) threshold: Option<f64>,
+}
+
+/// How each way to predict did on the held-out rows.
+pub(super) struct Fold {
+    pub(super) blanket_size: usize,
+    pub(super) blanket: Vec<Guess>,
+    pub(super) regression: Vec<Guess>,
+    pub(super) baseline: Vec<Guess>,
+    /// `None` for a numeric target. It fails where the network is past the limits of exact inference.
+    pub(super) network: Option<Result<Vec<Guess>, LearnError>>,
+    /// The iterations that stopped at their limit.
+    pub(super) unconverged: Vec<FoldIteration>,
+}
+
+impl Validation<'_> {
+    pub(super) fn fold(&self, held_out: &[usize]) -> Result<Fold, LearnError> {
+        let training = other_rows(held_out, self.prepared.table.row_count());
+        let table = rebinned(&self.prepared.table, &self.prepared.unbinned, &training)?;
+        let mut unconverged = Vec::new();
+        let edges = self.learn(table.select(&training), &mut unconverged)?;
+
+        let columns = table.columns();
+        let target = &columns[self.target];
+        let mut regress_on = |nodes: &[usize], iteration: FoldIteration| {
+            let predictors: Vec<_> = nodes.iter().map(|&node| &columns[node]).collect();
+            let regressor = Regressor::fit(target, &predictors, &training);
+            if !regressor.converged() {
+                unconverged.push(iteration);
+            }
+            let guess = |&row: &usize| self.guess(&table, row, regressor.predict(&predictors, row));
+            held_out.iter().map(guess).collect()
+        };
+        let members = Pdag::from_edges(columns.len(), &edges).markov_blanket(self.target);
+        let all_others: Vec<_> = (0..columns.len()).filter(|&node| node != self.target).collect();
+        let blanket = regress_on(&members, FoldIteration::Blanket);
+        let regression = regress_on(&all_others, FoldIteration::AllColumns);
+        let baseline = regress_on(&[], FoldIteration::Baseline);
+        let network = (!is_numeric(target))
+            .then(|| self.by_network(&table, &edges, &training, held_out, &mut unconverged));
+        let blanket_size = members.len();
+        Ok(Fold { blanket_size, blanket, regression, baseline, network, unconverged })
+    }
+
+    fn guess(&self, table: &Table, row: usize, predicted: Vec<f64>) -> Guess {
+        let truth = table.columns()[self.target].get(row).expect("held-out rows have the target");
+        Guess { truth, predicted }
+    }
+
+    /// The graph of the `training` table.
+    fn learn(
+        &self,
+        mut training: Table,
+        unconverged: &mut Vec<FoldIteration>,
+    ) -> Result<Vec<Edge>, LearnError> {
+        let plan = self.plan;
+        let settings = &plan.settings;
+        // The run on all rows has made the notes on these conversions.
+        if let Some(score) = settings.scoring.score {
+            training = convert_for(Purpose::Score(score), training, &mut Vec::new())?;
+        }
+        if let Some(test) = settings.testing.test {
+            training = convert_for(Purpose::Test(test), training, &mut Vec::new())?;
+        }
+        let silent = Monitor::default();
+        let Some((mut threshold, replicates)) = self.threshold.zip(settings.bootstrap) else {
+            return Ok(plan.brief().run(&Index::new(&training), silent)?.edges);
+        };
+        let replicates = replicates.min(MOST_REPLICATES);
+        if settings.threshold == Some(ThresholdRule::BySimulation) {
+            let chosen =
+                threshold::by_simulation(plan, &training, SIMULATED_TABLES, replicates, silent)?;
+            if !chosen.converged {
+                unconverged.push(FoldIteration::Threshold);
+            }
+            threshold = chosen.threshold;
+        }
+        let votes = plan.vote(&training, 0..replicates, || Ok(()))?;
+        Ok(plan.consensus(&votes, threshold))
+    }
+
+    /// Predicts the `held_out` rows by exact inference in a discrete network with these `edges`.
+    fn by_network(
+        &self,
+        table: &Table,
+        edges: &[Edge],
+        training: &[usize],
+        held_out: &[usize],
+        unconverged: &mut Vec<FoldIteration>,
+    ) -> Result<Vec<Guess>, LearnError> {
+        let table = rebinned(table, &numeric_columns(table, USUAL_BINS), training)?;
+        let (dag, _) = fittable_dag(edges, &self.plan.constraints, &table);
+        let model =
+            fit_categories(&table.select(training), &dag, Smoothing::Guided, Monitor::default())?;
+        if model.networks().iter().any(|network| !network.unconverged().is_empty()) {
+            unconverged.push(FoldIteration::Network);
+        }
+        let nodes: Vec<_> = (0..dag.node_count()).collect();
+        let mut guesses = Vec::new();
+        for &row in held_out {
+            let mut evidence = evidence_in(&table, &nodes, row);
+            evidence.retain(|&(node, _)| node != self.target);
+            guesses.push(self.guess(&table, row, model.joint(&[self.target], &evidence)?.value));
+        }
+        Ok(guesses)
+    }
+}
+
+/// The rows below `row_count` that are not among `rows`.
+fn other_rows(rows: &[usize], row_count: usize) -> Vec<usize> {
+    let mut is_other = vec![true; row_count];
+    for &row in rows {
+        is_other[row] = false;
+    }
+    (0..row_count).filter(|&row| is_other[row]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use synod_data::{Column, Unbinned};
+    use synod_graph::Knowledge;
+
+    use super::*;
+    use crate::{Background, LearnMethod, LearnerOptions, ScoreName};
+
+    const CLINIC: &str = include_str!("../../../../fixtures/simulated_clinic.csv");
+    /// The first rows of the clinic are held out, and the very first is watched.
+    const HELD_OUT: usize = 40;
+
+    /// The simulated clinic, with this `age` in the held-out rows other than the first.
+    fn clinic(age: Option<f64>) -> Table {
+        let rows: Vec<Vec<_>> = CLINIC.lines().map(|line| line.split(',').collect()).collect();
+        let mut columns = Vec::new();
+        for (place, &name) in rows[0].iter().enumerate() {
+            let cells = rows[1..].iter().map(|row| row[place]);
+            if !["age", "bmi", "marker", "pressure"].contains(&name) {
+                columns.push(Column::of_labels(name, cells).unwrap());
+                continue;
+            }
+            let mut numbers: Vec<_> = cells.map(|cell| cell.parse().unwrap_or(f64::NAN)).collect();
+            if let Some(age) = age.filter(|_| name == "age") {
+                numbers[1..HELD_OUT].fill(age);
+            }
+            columns.push(Column::numeric(name, numbers).unwrap());
+        }
+        Table::new(columns).unwrap()
+    }
+
+    /// What else the user said about age.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    enum Age {
+        AsItIs,
+        InFourBins,
+        CausesRelapse,
+    }
+
+    /// What each way predicts for the first row.
+    fn first_guesses(
+        table: Table,
+        age: Age,
+        options: &LearnerOptions,
+        threshold: f64,
+    ) -> Vec<Guess> {
+        let [age_node, relapse] = ["age", "relapse"].map(|name| table.position(name).unwrap());
+        let mut knowledge = Knowledge::default();
+        let mut unbinned = Vec::new();
+        match age {
+            Age::AsItIs => {}
+            Age::InFourBins => {
+                unbinned.push(Unbinned { numbers: table.columns()[age_node].clone(), bins: 4 });
+            }
+            Age::CausesRelapse => knowledge.require.push((age_node, relapse)),
+        }
+        let table = rebinned(&table, &unbinned, &Vec::from_iter(0..table.row_count())).unwrap();
+        let background = Background::new(&table, &knowledge).unwrap();
+        let prepared = &PreparedTable::in_given_order(table, unbinned, options).unwrap();
+        let (plan, _) =
+            &Plan::new(prepared.table.clone(), options, &background, &mut Vec::new()).unwrap();
+
+        let target = plan.target.unwrap();
+        let validation = Validation { plan, prepared, target, threshold: Some(threshold) };
+        let fold = validation.fold(&Vec::from_iter(0..HELD_OUT)).unwrap();
+        let ways =
+            [fold.blanket, fold.regression].into_iter().chain(fold.network.map(Result::unwrap));
+        ways.map(|guesses| guesses[0].clone()).collect()
+    }
+
+    fn options(target: &str) -> LearnerOptions {
+        LearnerOptions {
+            method: LearnMethod::Hc,
+            target: Some(target.to_owned()),
+            ..LearnerOptions::default()
+        }
+    }
+
+    #[test]
+    fn held_out_rows_move_no_bins() {
+        let mut by_score = options("pressure");
+        by_score.scoring.score = Some(ScoreName::K2);
+        for (age, options) in [
+            (Age::AsItIs, LearnerOptions { bins: Some(3), ..options("pressure") }),
+            (Age::AsItIs, LearnerOptions { bins: Some(3), ..options("age") }),
+            (Age::InFourBins, options("pressure")),
+            (Age::AsItIs, by_score),
+            // Only the network has bins here.
+            (Age::CausesRelapse, options("relapse")),
+        ] {
+            let expected = first_guesses(clinic(None), age, &options, 0.25);
+            for held_out_age in [1.0, 999.0] {
+                let guesses = first_guesses(clinic(Some(held_out_age)), age, &options, 0.25);
+                assert_eq!(guesses, expected, "{age:?} {options:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_threshold_from_all_rows_is_not_used_but_a_given_one_is() {
+        use ThresholdRule::{BySimulation, Share};
+        let guesses = |asked, of_all_rows| {
+            let options = LearnerOptions {
+                bootstrap: Some(8),
+                threshold: Some(asked),
+                ..options("pressure")
+            };
+            first_guesses(clinic(None), Age::AsItIs, &options, of_all_rows)
+        };
+        assert_eq!(guesses(BySimulation, 0.0), guesses(BySimulation, 0.99));
+        assert_ne!(guesses(Share(0.0), 0.0), guesses(Share(0.99), 0.99));
+    }
+}

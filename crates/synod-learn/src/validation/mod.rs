@@ -1,0 +1,122 @@
+//! What bears on a target, and how well it can be predicted on rows that were held out.
+
+mod blanket;
+mod fold;
+mod quality;
+
+use std::collections::BTreeMap;
+
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::Serialize;
+use synod_data::{Column, Monitor, random_stream};
+
+pub use self::blanket::BlanketMember;
+pub(crate) use self::blanket::blanket;
+use self::fold::Fold;
+pub(crate) use self::fold::Validation;
+use self::quality::Guess;
+pub use self::quality::Quality;
+use crate::{LearnError, Note};
+
+const FOLDS: usize = 10;
+
+/// Cross-validated prediction. Each fold learns its own bins, threshold and graph without the rows
+/// that it is judged on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The number of folds.
+    pub folds: usize,
+    /// The rows in which the target is present.
+    pub rows: usize,
+    /// The mean size of the folds' blankets.
+    pub blanket_size: f64,
+    /// Regression on the blanket.
+    pub blanket: Quality,
+    /// Regression on all other columns.
+    pub regression: Quality,
+    /// The discrete network, for a categorical target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<Quality>,
+    /// The mean, or the frequencies of the states.
+    pub baseline: Quality,
+}
+
+/// `None`, with a note, if the target has too few rows or only one value.
+pub(crate) fn cross_validate(
+    validation: &Validation<'_>,
+    notes: &mut Vec<Note>,
+    monitor: Monitor<'_>,
+) -> Result<Option<Prediction>, LearnError> {
+    let target = &validation.prepared.table.columns()[validation.target];
+    let mut rows: Vec<_> =
+        (0..target.row_count()).filter(|&row| target.get(row).is_some()).collect();
+    if rows.len() < FOLDS || rows.iter().all(|&row| target.get(row) == target.get(rows[0])) {
+        notes.push(Note::TooFewTargetValues(target.name().to_owned()));
+        return Ok(None);
+    }
+    // Dealing out the rows in the order of their values stratifies the folds.
+    rows.shuffle(&mut random_stream(validation.plan.settings.seed, "folds", 0));
+    rows.sort_by(|&a, &b| {
+        target.get(a).partial_cmp(&target.get(b)).expect("the values are finite")
+    });
+
+    let tick = monitor.ticker("cross-validating", FOLDS);
+    let run_fold = |number: usize| {
+        let held_out: Vec<_> = rows[number..].iter().copied().step_by(FOLDS).collect();
+        let fold = validation.fold(&held_out)?;
+        tick()?;
+        Ok(fold)
+    };
+    let folds: Vec<_> =
+        (0..FOLDS).into_par_iter().map(run_fold).collect::<Result<_, LearnError>>()?;
+    notes.extend(notes_on_fits(&folds));
+
+    let quality_of = |guesses: fn(&Fold) -> &[Guess]| {
+        quality(target, &folds.iter().map(guesses).collect::<Vec<_>>())
+    };
+    let by_network: Option<Vec<_>> =
+        folds.iter().map(|fold| fold.network.as_ref()?.as_deref().ok()).collect();
+    let blanket_members: usize = folds.iter().map(|fold| fold.blanket_size).sum();
+    Ok(Some(Prediction {
+        folds: FOLDS,
+        rows: rows.len(),
+        blanket_size: blanket_members as f64 / FOLDS as f64,
+        blanket: quality_of(|fold| &fold.blanket),
+        regression: quality_of(|fold| &fold.regression),
+        baseline: quality_of(|fold| &fold.baseline),
+        network: by_network.map(|guesses| quality(target, &guesses)),
+    }))
+}
+
+fn quality(target: &Column, guesses_by_fold: &[&[Guess]]) -> Quality {
+    let Ok((variable, _)) = target.categories() else {
+        return Quality::of_numbers(guesses_by_fold);
+    };
+    let mut quality = Quality::of_categories(guesses_by_fold);
+    // Ties can leave a single fold with two bins, whose AUC is not the target's.
+    if variable.state_count() != 2 {
+        quality.auc = None;
+    }
+    quality
+}
+
+/// The fits that failed or did not converge.
+fn notes_on_fits(folds: &[Fold]) -> Vec<Note> {
+    let mut notes = Vec::new();
+    let failures: Vec<_> =
+        folds.iter().filter_map(|fold| fold.network.as_ref()?.as_ref().err()).collect();
+    if let Some(cause) = failures.first() {
+        let cause = cause.to_string();
+        notes.push(Note::NetworkFailedInFolds { failed: failures.len(), folds: FOLDS, cause });
+    }
+    let mut unconverged = BTreeMap::<_, usize>::new();
+    for &iteration in folds.iter().flat_map(|fold| &fold.unconverged) {
+        *unconverged.entry(iteration).or_default() += 1;
+    }
+    for (iteration, count) in unconverged {
+        notes.push(Note::UnconvergedInFolds { iteration, count, folds: FOLDS });
+    }
+    notes
+}

@@ -1,0 +1,71 @@
+//! `synod fit`: tables of probabilities for a given graph.
+
+use std::fmt;
+
+use serde::Serialize;
+use synod_analysis::{CommandResult, Error, Matched, convergence_notes, match_graph, sentences};
+use synod_data::Monitor;
+use synod_infer::Model;
+use synod_io::{NamedGraph, Sheet, Study};
+use synod_learn::{FitOptions, fit_network};
+
+use crate::show::{ModelDescription, show};
+
+/// A fitted network.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FitResult {
+    /// The network.
+    #[serde(skip)]
+    pub model: Model,
+    /// Its variables and arcs, without the tables of probabilities.
+    #[serde(flatten)]
+    pub description: ModelDescription,
+    /// The rows of the table.
+    pub rows: usize,
+    /// The options used.
+    pub settings: FitOptions,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+/// Fits `graph` to the columns of `sheet` that it is about.
+pub fn fit(
+    graph: &NamedGraph,
+    sheet: &Sheet,
+    study: &Study,
+    options: &FitOptions,
+    monitor: Monitor<'_>,
+) -> Result<FitResult, Error> {
+    let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
+    let (model, notes_on_table) = fit_network(&table, &dag, options, monitor)?;
+    notes.extend(sentences(&notes_on_table));
+    notes.extend(convergence_notes(&model));
+    Ok(FitResult {
+        description: show(&model, false),
+        model,
+        rows: table.row_count(),
+        settings: *options,
+        notes,
+    })
+}
+
+impl fmt::Display for FitResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.description.fmt(f)
+    }
+}
+
+impl CommandResult for FitResult {
+    fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    fn messages_mut(&mut self) -> Vec<&mut String> {
+        self.notes.iter_mut().collect()
+    }
+
+    fn model(&self, _: Monitor<'_>) -> Result<Option<Model>, Error> {
+        Ok(Some(self.model.clone()))
+    }
+}

@@ -1,0 +1,112 @@
+//! A panel's findings in plain words.
+
+use synod_words::{Setting, counted, joined, percent};
+
+use crate::result::{DefiningAnswer, PanelResult, SchoolDistinction, SchoolEvidence};
+
+/// The findings name each school whose stability is below this.
+const ENOUGH_STABILITY: f64 = 0.75;
+
+/// What sets a `school` apart.
+pub(super) fn distinction(school: &str, distinction: &SchoolDistinction) -> String {
+    let subject = match distinction.given.first() {
+        Some((name, state)) => format!("Where {name} is {state}, school {school}"),
+        None => format!("School {school}"),
+    };
+    format!(
+        "{subject} answers {} for {} {} of the time, and the others {}.",
+        distinction.state,
+        distinction.variable,
+        percent(distinction.probability),
+        percent(distinction.others)
+    )
+}
+
+/// The `answers` that define a `state` of the `target`, in a panel with so many `schools`.
+pub(super) fn definition(
+    target: &str,
+    state: &str,
+    answers: &[DefiningAnswer],
+    schools: usize,
+) -> String {
+    if answers.is_empty() {
+        return format!("Where {target} is {state}, no other answer reaches two thirds.");
+    }
+    let clauses = answers.iter().map(|answer| defining_clause(answer, schools));
+    format!("Where {target} is {state}, {}.", joined(clauses))
+}
+
+fn defining_clause(answer: &DefiningAnswer, schools: usize) -> String {
+    let dissent = if answer.clusters < schools {
+        format!("; the commonest answer in {} of {schools} schools", answer.clusters)
+    } else {
+        String::new()
+    };
+    format!("{} is {} ({}{dissent})", answer.variable, answer.state, percent(answer.probability))
+}
+
+/// How many schools there are, and how sure that is.
+pub(super) fn findings(result: &PanelResult) -> Vec<String> {
+    let mut sentences = vec![format!(
+        "{} among {}, on {}.",
+        counted(result.clusters.len(), "school"),
+        counted(result.experts, "expert"),
+        counted(result.variables.len(), "attribute")
+    )];
+    if result.experts > 1
+        && let Some(best) = result.evidence.iter().find(|evidence| evidence.best)
+    {
+        sentences.push(match result.settings.clusters {
+            Some(given) if given != best.schools => {
+                format!("That number was given; the evidence favours {}.", best.schools)
+            }
+            _ if best.schools == 1 => on_one_school(best),
+            _ => on_several_schools(best),
+        });
+    }
+
+    let mut unstable = Vec::new();
+    for cluster in &result.clusters {
+        if cluster.stability.is_some_and(|stability| stability < ENOUGH_STABILITY) {
+            unstable.push(cluster.id.as_str());
+        }
+    }
+    if !unstable.is_empty() {
+        sentences.push(format!(
+            "With other items, the members of school {} might well differ.",
+            unstable.join(", ")
+        ));
+    }
+    sentences
+}
+
+fn on_one_school(best: &SchoolEvidence) -> String {
+    if best.excess.is_some() && best.rest_is_chance {
+        let exception = if best.groups > 1 { ", outliers aside" } else { "" };
+        format!("The experts differ no more than chance would make them{exception}.")
+    } else {
+        format!(
+            "The experts do not fall into distinct groups; {} divides them anyway.",
+            Setting::Clusters.to("K")
+        )
+    }
+}
+
+fn on_several_schools(best: &SchoolEvidence) -> String {
+    let explained = percent(best.explained);
+    if !best.distinct {
+        return format!(
+            "The schools explain {explained} of the differences between experts. They shade into \
+             each other, so a few more or fewer would serve too."
+        );
+    }
+    let rest = match best.excess {
+        None => "",
+        Some(_) if best.rest_is_chance => ", and the rest is chance",
+        Some(_) => "; within them, experts still have habits of their own",
+    };
+    format!(
+        "The schools are distinct, and explain {explained} of the differences between \
+         experts{rest}."
+    )
+}

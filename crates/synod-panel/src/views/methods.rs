@@ -1,0 +1,68 @@
+//! The methods paragraph of a panel's report.
+
+use synod_analysis::PoolName;
+use synod_words::counted;
+
+use crate::choices::PanelMethod;
+use crate::result::PanelResult;
+
+const CONSENSUS: &str = "\
+    The schools' networks, weighted by their shares of the experts, form a consensus multinet \
+    (López-Cruz et al. 2014), in which inference is exact.";
+
+pub(super) fn methods(result: &PanelResult) -> Vec<String> {
+    let mut sentences = vec![
+        how_experts_were_grouped(result),
+        how_schools_were_counted(result).to_owned(),
+        CONSENSUS.to_owned(),
+    ];
+    if !result.intervals.is_empty() {
+        let resamples = counted(result.settings.resamples(), "resample");
+        sentences.push(format!("Stability and intervals are from {resamples} of the items."));
+    }
+    if let Some(error) = result.sampling_error {
+        sentences.push(format!(
+            "Divergences were estimated from draws, with a standard error of {error:.3} bits."
+        ));
+    }
+    sentences
+}
+
+fn how_experts_were_grouped(result: &PanelResult) -> String {
+    let has_ratings = result.by_expert.iter().any(|expert| expert.ratings.is_some());
+    if !has_ratings {
+        return String::from(
+            "Each expert gave a Bayesian network. The experts were grouped by K-means on the \
+             distributions of those networks, and each school got a network of its own.",
+        );
+    }
+    match result.settings.method {
+        PanelMethod::Published => {
+            let is_linear = result.settings.pool == PoolName::Linear;
+            let mean = if is_linear { "arithmetic" } else { "normalised geometric" };
+            format!(
+                "A Bayesian network was learned for each expert by greedy thick thinning with the \
+                 K2 score. The experts were grouped by K-means on the Jensen–Shannon divergence \
+                 between their joint distributions, with the {mean} mean as centre, and a network \
+                 was learned to represent each school."
+            )
+        }
+        PanelMethod::Refined => String::from(
+            "A Bayesian network was learned for each expert by hill climbing with the BDeu score. \
+             The experts were grouped by K-means on their counts in the families of those \
+             networks, scaled as in Pearson's χ². Each school's network was learned from its \
+             members' ratings by tabu search.",
+        ),
+    }
+}
+
+fn how_schools_were_counted(result: &PanelResult) -> &'static str {
+    if result.experts == 1 {
+        "With one expert there was nothing to group."
+    } else if result.settings.clusters.is_some() {
+        "The number of schools was given."
+    } else {
+        "The number of schools was chosen by comparing what each further group explains with the \
+         differences that remain within the groups."
+    }
+}

@@ -1,0 +1,108 @@
+//! The methods paragraph of a learned graph.
+
+use synod_analysis::citations::{ANDREWS, AUSSEM, COLOMBO, HECKERMAN, STEFANINI, TSAMARDINOS};
+use synod_learn::LearnMethod;
+use synod_words::{counted, joined, percent};
+
+use super::LearnResult;
+
+/// A methods paragraph, and the papers that it cites.
+pub(super) struct Methods {
+    pub(super) sentences: Vec<String>,
+    pub(super) references: Vec<&'static str>,
+}
+
+impl LearnResult {
+    pub(super) fn methods(&self) -> Methods {
+        let settings = &self.settings;
+        let (learner, paper) = learner_in_words(settings.method);
+        let mut means = Vec::new();
+        if let (Some(test), Some(alpha)) = (settings.testing.test, settings.testing.alpha) {
+            means.push(format!("the {test} test at a level of {alpha}"));
+        }
+        if let Some(score) = settings.scoring.score {
+            means.push(format!("the {score} score"));
+        }
+        let mut methods = Methods {
+            sentences: vec![format!(
+                "The structure was learned by {learner}, with {}.",
+                joined(means)
+            )],
+            references: vec![paper],
+        };
+        self.describe_prior(&mut methods);
+        self.describe_confidence(&mut methods);
+        if let Some(prediction) = self.target.as_ref().and_then(|target| target.prediction.as_ref())
+        {
+            methods.sentences.push(format!(
+                "Prediction was judged by {}-fold cross-validation, with the graph learned anew in \
+                 each fold.",
+                prediction.folds
+            ));
+        }
+        methods.references.dedup();
+        methods
+    }
+
+    fn describe_prior(&self, methods: &mut Methods) {
+        let beliefs = &self.settings.beliefs;
+        // Only a method with a score has a reference prior.
+        if beliefs.reference.is_none() {
+            return;
+        }
+        let has_features = !self.features.is_empty();
+        let prior = beliefs.in_words(has_features, self.variables.len());
+        methods.sentences.push(format!("Graphs were weighed by {prior}."));
+        if has_features {
+            methods.references.push(STEFANINI);
+        }
+    }
+
+    fn describe_confidence(&self, methods: &mut Methods) {
+        let Some(threshold) = self.threshold else { return };
+        if let Some(replicates) = self.settings.bootstrap {
+            let drawn = match self.settings.subsample {
+                Some(share) => format!("as {} of the rows without replacement", percent(share)),
+                None => "with replacement".to_owned(),
+            };
+            let resamples = counted(replicates, "resample");
+            methods.sentences.push(format!("This was repeated on {resamples}, drawn {drawn}."));
+        }
+        if self.votes_by_direction {
+            methods.sentences.push(format!(
+                "An edge's confidence is the share of them that join the pair, and a direction was \
+                 kept if its share was above {threshold} (Aussem et al. 2010)."
+            ));
+            methods.references.push(AUSSEM);
+        } else {
+            methods.sentences.push(format!(
+                "An edge's confidence is the share of the graphs that join the pair. Edges above \
+                 {threshold} were kept, with an arrow where three quarters of those graphs settle its \
+                 direction."
+            ));
+        }
+    }
+}
+
+/// What a method does, and the paper to cite for it.
+fn learner_in_words(method: LearnMethod) -> (&'static str, &'static str) {
+    match method {
+        LearnMethod::Auto => (
+            "averaging over graphs drawn by four Markov chains, each started from a search over orders \
+             of the variables (Andrews et al. 2023)",
+            ANDREWS,
+        ),
+        LearnMethod::Tabu => ("tabu search over graphs (Heckerman et al. 1995)", HECKERMAN),
+        LearnMethod::Hc => ("hill climbing over graphs (Heckerman et al. 1995)", HECKERMAN),
+        LearnMethod::Gtt => {
+            ("greedy thick thinning, a local search (Heckerman et al. 1995)", HECKERMAN)
+        }
+        LearnMethod::Rhpc => ("RHPC (Aussem et al. 2010)", AUSSEM),
+        LearnMethod::Pc => ("PC-stable (Colombo and Maathuis 2014)", COLOMBO),
+        // The hybrids.
+        _ => (
+            "a search among the neighbours that tests of independence allow (Tsamardinos et al. 2006)",
+            TSAMARDINOS,
+        ),
+    }
+}
