@@ -8,8 +8,8 @@ use crate::partition::{Labels, labels_of};
 use crate::vectors::squared_norm;
 use crate::{Ratings, School};
 
-/// Agreement on one attribute beyond chance: 1 is perfect and 0 is chance. Both are `None` where no item
-/// has two answers, or all answers are the same.
+/// Agreement on one attribute beyond chance: 1 is perfect and 0 is chance. Both are `None` where no
+/// item has two answers, or all answers are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Agreement {

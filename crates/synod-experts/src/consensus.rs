@@ -19,7 +19,8 @@ pub struct Consensus {
     pub outcomes: Table,
     /// Each expert's distribution over the outcomes.
     pub joints: Vec<Distribution>,
-    /// If the outcomes are a sample and not all there are, the standard error of a divergence, in bits.
+    /// If the outcomes are a sample and not all there are, the standard error of a divergence, in
+    /// bits.
     pub sampling_error: Option<f64>,
     /// The schools, largest first.
     pub schools: Vec<School>,

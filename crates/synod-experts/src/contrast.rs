@@ -37,7 +37,7 @@ pub struct Contrast {
 
 /// For each school of a multinet, its strongest contrasts, at most one for each variable.
 ///
-/// With `ratings`, the numbers are their own frequencies, and a difference must be beyond chance.
+/// With `ratings`, the numbers are observed frequencies, and a difference must be significant.
 pub fn contrasts(
     model: &Model,
     skip_logic: &SkipLogic,

@@ -13,7 +13,8 @@ const PERMUTATIONS: usize = 9999;
 pub struct Association {
     /// For each school, the number of members whose value is known.
     pub known: Vec<usize>,
-    /// For each school, the count of each state of a categorical covariate, or the sum of a numeric one.
+    /// For each school, the count of each state of a categorical covariate, or the sum of a numeric
+    /// one.
     pub totals: Vec<Vec<f64>>,
     /// From 0 to 1: Cramér's V for categories, the correlation ratio η for numbers.
     pub strength: f64,
@@ -21,7 +22,8 @@ pub struct Association {
     pub p: f64,
 }
 
-/// Tests the covariate `fact`, which has one row for each expert, against the schools by permutation.
+/// Tests the covariate `fact`, which has one row for each expert, against the schools by
+/// permutation.
 pub fn association(fact: &Column, schools: &[School], seed: u64) -> Association {
     let values_of = |school: &School| {
         school.members.iter().filter_map(|&member| fact.get(member)).collect::<Vec<_>>()

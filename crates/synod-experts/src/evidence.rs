@@ -10,8 +10,8 @@ pub struct Evidence {
     pub schools: usize,
     /// The share of the differences between experts that the groups explain.
     pub explained: f64,
-    /// What the last group added to that, divided by the share along the leading principal component
-    /// of the residuals. It is near 1 for an arbitrary cut, and at most 1000.
+    /// What the last group added to that, divided by the share along the leading principal
+    /// component of the residuals. It is near 1 for an arbitrary cut, and at most 1000.
     pub separation: f64,
     /// The z-score of that component's size among permutations of the ratings within the groups.
     /// It is measured until a number of groups leaves no more than chance.

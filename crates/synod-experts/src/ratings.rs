@@ -51,8 +51,8 @@ impl Groups {
 }
 
 impl Ratings {
-    /// `table` has one row for each rating, and `raters` names the expert who gave it. `items` names what
-    /// was rated in each row, or is empty if that is not known.
+    /// `table` has one row for each rating, and `raters` names the expert who gave it. `items`
+    /// names what was rated in each row, or is empty if that is not known.
     pub fn new(
         table: &Table,
         raters: &[&str],

@@ -1,6 +1,6 @@
 //! Skip logic: questions that are asked only after certain answers.
 //!
-//! A gate is a variable whose answer decides whether another is asked. It is open when it is.
+//! A gate is a variable that decides whether another is asked. Some of its states open it.
 
 use synod_data::{Column, GAP, Table, Variable};
 use synod_graph::Dag;

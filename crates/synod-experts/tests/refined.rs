@@ -206,7 +206,8 @@ fn agreement_matches_worked_examples() {
         0.210,
         5e-4,
     );
-    // Krippendorff (2011), "Computing Krippendorff's alpha-reliability", example C, with missing data.
+    // Krippendorff (2011), "Computing Krippendorff's alpha-reliability", example C, with missing
+    // data.
     let units =
         ["111", "2232", "3333", "3333", "2222", "1234", "4444", "1121", "2222", "555", "11", "3"];
     let counts =

@@ -37,7 +37,8 @@ impl Network {
         }
     }
 
-    /// The cells of the table of `node`, with the states of each variable taken in the order of `codes`.
+    /// The cells of the table of `node`, with the states of each variable taken in the order of
+    /// `codes`.
     fn reordered_cells(&self, node: usize, codes: &[Vec<u8>]) -> Vec<usize> {
         let mut cells = vec![0];
         for member in self.family(node) {

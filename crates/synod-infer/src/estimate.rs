@@ -16,8 +16,9 @@ pub enum Smoothing {
     PerCell(f64),
     /// This many in each table, spread evenly, as in the BDeu score.
     PerTable(f64),
-    /// One in each table. In [`fit`](crate::fit), a table with few rows for each cell is also shrunk
-    /// towards a regression on its parents, which predicts configurations that were seldom seen.
+    /// One in each table. In [`fit`](crate::fit), a table with few rows for each cell is also
+    /// shrunk towards a regression on its parents, which predicts configurations that were seldom
+    /// seen.
     Guided,
 }
 

@@ -9,7 +9,8 @@ use crate::{Cpt, FitError, Model, Network};
 impl Model {
     /// One network with the same distribution, in which the selector is a parent of every variable.
     ///
-    /// Where the networks order variables differently, arcs are reversed exactly, which can add parents.
+    /// Where the networks order variables differently, arcs are reversed exactly, which can add
+    /// parents.
     pub fn flattened(&self) -> Result<Network, FitError> {
         let Some(selector) = self.selector() else { return Ok(self.networks()[0].clone()) };
         let order = common_order(self.networks());

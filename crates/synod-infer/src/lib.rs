@@ -1,7 +1,7 @@
 //! Discrete Bayesian networks: fitting, sampling and exact inference.
 //!
-//! A [`Network`] is variables with one [`Cpt`] each, built by hand or by [`fit`]. A [`Model`] is one
-//! network or a weighted mixture of several (a multinet), and answers the queries.
+//! A [`Network`] is variables with one [`Cpt`] each, built by hand or by [`fit`]. A [`Model`] is
+//! one network or a weighted mixture of several (a multinet), and answers the queries.
 //!
 //! ```
 //! use synod_data::Variable;

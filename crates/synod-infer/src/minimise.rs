@@ -7,8 +7,8 @@ use synod_data::dot;
 /// The number of recent steps from which the curvature is estimated.
 const MEMORY: usize = 10;
 const MOST_STEPS: usize = 1000;
-/// The search ends when a step gains less than the tolerance, as a share of the value. The loose one
-/// takes over after `STRICT_STEPS`, because a regression on many categories creeps towards the
+/// The search ends when a step gains less than the tolerance, as a share of the value. The loose
+/// one takes over after `STRICT_STEPS`, because a regression on many categories creeps towards the
 /// strict one without changing a prediction.
 const STRICT_TOLERANCE: f64 = 1e-11;
 const LOOSE_TOLERANCE: f64 = 1e-9;

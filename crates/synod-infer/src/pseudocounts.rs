@@ -6,7 +6,8 @@ use crate::Regressor;
 
 /// A table is sparse below this many rows for each of its cells.
 const FEWEST_ROWS_PER_CELL: usize = 5;
-/// The prior strengths that are tried: the sum of the pseudocounts in one configuration of the parents.
+/// The prior strengths that are tried: the sum of the pseudocounts in one configuration of the
+/// parents.
 const STRENGTHS: [f64; 7] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
 
 pub(crate) struct Pseudocounts {

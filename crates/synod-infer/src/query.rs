@@ -210,8 +210,8 @@ impl Model {
         components
     }
 
-    /// The observed state of each variable, or `None` if the evidence contradicts itself. A variable
-    /// with a single state counts as observed.
+    /// The observed state of each variable, or `None` if the evidence contradicts itself. A
+    /// variable with a single state counts as observed.
     fn observed_states(
         &self,
         evidence: impl Iterator<Item = (usize, u8)>,

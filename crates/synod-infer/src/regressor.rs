@@ -4,12 +4,14 @@ use synod_data::{Column, Values};
 
 use crate::minimise::{add_scaled, minimise};
 
-/// The precision of a normal prior on each coefficient. It keeps separable and wide tables solvable.
+/// The precision of a normal prior on each coefficient. It keeps separable and wide tables
+/// solvable.
 const RIDGE: f64 = 1.0;
 /// The same for an intercept. It is slight, and only keeps a state that was never seen possible.
 const INTERCEPT_RIDGE: f64 = 0.01;
 
-/// Linear regression of a number, or multinomial logistic regression of a category, on main effects.
+/// Linear regression of a number, or multinomial logistic regression of a category, on main
+/// effects.
 ///
 /// Numbers are standardised, and a missing number stands at the mean. A missing category has a
 /// coefficient of its own.
@@ -123,7 +125,8 @@ impl Regressor {
         self.converged
     }
 
-    /// For one row of columns like those fitted: the expected number, or the probability of each state.
+    /// For one row of columns like those fitted: the expected number, or the probability of each
+    /// state.
     pub fn predict(&self, predictors: &[&Column], row: usize) -> Vec<f64> {
         let features: Vec<_> = self.features(predictors, row).collect();
         let mut outputs = vec![0.0; self.output_count];
@@ -154,7 +157,8 @@ impl Regressor {
         }
     }
 
-    /// The negative log posterior of the `weights`. `design` has the features of one row after another.
+    /// The negative log posterior of the `weights`. `design` has the features of one row after
+    /// another.
     fn loss_and_gradient(
         &self,
         weights: &[f64],

@@ -40,16 +40,16 @@ impl Model {
 }
 
 impl Network {
-    /// The state of `node`, given its parents' states, at which the running sum of its probabilities
-    /// passes `chance`. A uniform `chance` in [0, 1) makes this a draw.
+    /// The state of `node`, given its parents' states, at which the running sum of its
+    /// probabilities passes `chance`. A uniform `chance` in [0, 1) makes this a draw.
     pub fn quantile(&self, node: usize, state_of: impl Fn(usize) -> u8, chance: f64) -> u8 {
         let row = &self.tables()[node].probabilities()[self.row_start(node, state_of)..];
         quantile(&row[..self.variables()[node].state_count()], chance)
     }
 }
 
-/// The state at which the running sum of the `probabilities` passes `chance`. It is never a state of
-/// probability zero, even where they sum to just under 1.
+/// The state at which the running sum of the `probabilities` passes `chance`. It is never a state
+/// of probability zero, even where they sum to just under 1.
 pub(crate) fn quantile(probabilities: &[f64], chance: f64) -> u8 {
     let mut rest = chance;
     let mut chosen = 0;

@@ -1,4 +1,5 @@
-//! The interactive parts of a report. The script only looks up results that are computed beforehand.
+//! The interactive parts of a report. The script only looks up results that are computed
+//! beforehand.
 
 use synod_words::{percent_to_a_tenth, thousandths};
 
@@ -40,9 +41,9 @@ impl Candidate {
 }
 
 impl Report {
-    /// Adds the networks of a mixture, each with its figure's name, its caption and its weight. They
-    /// have the same nodes, with bars. For each state in turn, `given` has each network's belief, or
-    /// none; a click on the state shows them.
+    /// Adds the networks of a mixture, each with its figure's name, its caption and its weight.
+    /// They have the same nodes, with bars. For each state in turn, `given` has each network's
+    /// belief, or none; a click on the state shows them.
     #[doc(hidden)]
     pub fn mixture(&mut self, networks: &[(String, String, f64, Graph)], given: &[Vec<Belief>]) {
         let status =
@@ -60,8 +61,9 @@ impl Report {
         self.add(mixture.children([status, figures]));
     }
 
-    /// Adds a graph at `threshold` and a table of its edges, with a slider that goes down to `lowest`.
-    /// `rows` has a header and a row for each of the first candidates. Their second cells become arrows.
+    /// Adds a graph at `threshold` and a table of its edges, with a slider that goes down to
+    /// `lowest`. `rows` has a header and a row for each of the first candidates. Their second cells
+    /// become arrows.
     #[doc(hidden)]
     pub fn adjustable_graph(
         &mut self,

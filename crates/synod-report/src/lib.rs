@@ -1,8 +1,8 @@
 //! Figures as SVG, and reports as one HTML file that needs no network and reads without JavaScript.
 //!
-//! A [`Graph`], a [`HeatMap`], a [`Scatter`] or a [`RowChart`] is drawn as a [`Figure`]. A [`Report`]
-//! gathers figures, tables and text into a [`Page`]. Every label is escaped, and nothing is inferred
-//! here.
+//! A [`Graph`], a [`HeatMap`], a [`Scatter`] or a [`RowChart`] is drawn as a [`Figure`]. A
+//! [`Report`] gathers figures, tables and text into a [`Page`]. Every label is escaped, and nothing
+//! is inferred here.
 //!
 //! ```
 //! use synod_report::{Graph, Link, Node, Report};

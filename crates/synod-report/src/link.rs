@@ -36,7 +36,8 @@ impl Link {
 
     /// Draws it along the route with this `number`. The names of its nodes go into its tooltip.
     ///
-    /// It ends in both an arrowhead and a plain stub. One is hidden, and a report's script can swap them.
+    /// It ends in both an arrowhead and a plain stub. One is hidden, and a report's script can swap
+    /// them.
     pub(crate) fn draw(self, placement: &Placement, number: usize, [from, to]: [&str; 2]) -> Tag {
         let colour = if self.by_user { VERMILION } else { GREY };
         let thickness =

@@ -115,7 +115,8 @@ impl Node {
         node
     }
 
-    /// One state's name, bar and percentage, at the height `middle` in a frame of this `x` and `width`.
+    /// One state's name, bar and percentage, at the height `middle` in a frame of this `x` and
+    /// `width`.
     fn draw_state(&self, state: &str, p: f64, x: f64, width: f64, middle: f64) -> Tag {
         let right = x + width - PADDING;
         let bar_left = right - PERCENT_WIDTH - BAR_WIDTH;

@@ -1,7 +1,7 @@
 //! The pixel positions of a layered graph.
 //!
-//! The layers follow each other downwards or, in a sideways graph, to the right. `along` measures in
-//! that direction, and `across` within a layer.
+//! The layers follow each other downwards or, in a sideways graph, to the right. `along` measures
+//! in that direction, and `across` within a layer.
 
 use synod_graph::Layout;
 
@@ -50,7 +50,8 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    /// Places nodes of at least these widths and heights, and the `(tail, head)` edges between them.
+    /// Places nodes of at least these widths and heights, and the `(tail, head)` edges between
+    /// them.
     pub(crate) fn new(sizes: &[[f64; 2]], edges: &[(usize, usize)], is_sideways: bool) -> Self {
         let extents = node_extents(sizes, edges, is_sideways);
         let breadths: Vec<_> = extents.iter().map(|extent| extent.across).collect();
@@ -166,7 +167,8 @@ impl EdgeEnd {
     }
 }
 
-/// Spreads the ends of the routes over the sides of their nodes, in an order in which they do not cross.
+/// Spreads the ends of the routes over the sides of their nodes, in an order in which they do not
+/// cross.
 fn spread_ports(
     routes: &mut [Vec<Position>],
     edges: &[(usize, usize)],

@@ -132,7 +132,8 @@ impl Report {
             .children([canvas, caption])
     }
 
-    /// Adds a table, unless it has only one column, or no rows below its header. Readers can sort it.
+    /// Adds a table, unless it has only one column, or no rows below its header. Readers can sort
+    /// it.
     pub fn table(&mut self, caption: &str, rows: &[Vec<String>]) {
         for (number, part) in split_columns(rows).iter().enumerate() {
             let caption = if number == 0 { caption } else { "The last table, continued." };
@@ -142,8 +143,8 @@ impl Report {
         }
     }
 
-    /// The element of a table with its number and caption, unless it is empty. `annotate` may add to
-    /// the element of each row, given its number below the header.
+    /// The element of a table with its number and caption, unless it is empty. `annotate` may add
+    /// to the element of each row, given its number below the header.
     pub(crate) fn numbered_table(
         &mut self,
         caption: &str,
@@ -199,7 +200,8 @@ fn list_items(items: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator
     items.into_iter().map(|item| tag("li").text(item))
 }
 
-/// A list item that starts with a capital, and in which the names between backticks are set as code.
+/// A list item that starts with a capital, and in which the names between backticks are set as
+/// code.
 fn warning_item(warning: &str) -> Tag {
     let mut warning = warning.to_owned();
     if let Some(first_letter) = warning.get_mut(..1) {

@@ -70,8 +70,8 @@ impl RowChart {
         self.draw_plot(PLOT_WIDTH, true)
     }
 
-    /// Draws narrow charts with the same rows side by side, each under its title, with the rows named
-    /// at the left.
+    /// Draws narrow charts with the same rows side by side, each under its title, with the rows
+    /// named at the left.
     pub fn side_by_side(charts: &[(String, Self)]) -> Option<Figure> {
         if charts.is_empty() {
             return None;

@@ -193,7 +193,8 @@ fn best_group_count(evidence: &[Evidence], experts: usize, total_scatter: f64) -
     if evidence[distinct - 1].schools > 1 {
         return distinct;
     }
-    // Setting any one expert apart explains about one expert's share, so a group must do twice that.
+    // Setting any one expert apart explains about one expert's share, so a group must do twice
+    // that.
     let useful_gain = USEFUL_SHARE
         .max(2.0 / (experts as f64 - 1.0))
         .max(USEFUL_CHI_SQUARE * experts as f64 / total_scatter);

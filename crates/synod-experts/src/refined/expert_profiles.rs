@@ -46,7 +46,8 @@ impl<'a> ExpertProfiles<'a> {
     pub(super) fn new(ratings: &'a Ratings, networks: &[Network]) -> Result<Self, PanelError> {
         let index = Index::new(ratings.table());
         let mut counter = Counter::new(&index);
-        // Half a rating is added to each expected count, so that a rare cell cannot outweigh the rest.
+        // Half a rating is added to each expected count, so that a rare cell cannot outweigh the
+        // rest.
         let frequency_floor = 0.5 / ratings.usual_count() as f64;
         let mut families = Vec::new();
         for child in 0..index.variable_count() {

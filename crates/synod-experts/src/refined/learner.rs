@@ -158,7 +158,8 @@ fn scoring_table(
     Ok(Some(Table::new(columns)?))
 }
 
-/// The state of `parent` in one `configuration` of the ascending `parents`, the last varying fastest.
+/// The state of `parent` in one `configuration` of the ascending `parents`, the last varying
+/// fastest.
 fn parent_state(
     variables: &[Variable],
     parents: &[usize],

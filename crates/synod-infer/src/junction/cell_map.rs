@@ -1,7 +1,7 @@
 //! Matching the cells of a clique with those of a table over some of its variables.
 //!
-//! [`CellMap::gather`] and [`CellMap::scatter`] are the inner loops of inference. They have one loop
-//! for each kind of run, so that the compiler can vectorise each.
+//! [`CellMap::gather`] and [`CellMap::scatter`] are the inner loops of inference. They have one
+//! loop for each kind of run, so that the compiler can vectorise each.
 
 use super::conditioned::Conditioned;
 
@@ -172,8 +172,8 @@ impl CellMap {
                     .for_each(|(entry, &cell)| *entry = combine(*entry, cell));
                 continue;
             }
-            // The run reduces to one cell. Separate lanes do not wait for each other, and their fixed
-            // number gives the same bits on every CPU.
+            // The run reduces to one cell. Separate lanes do not wait for each other, and their
+            // fixed number gives the same bits on every CPU.
             let (groups, rest) = cells.as_chunks::<SHORTEST_RUN>();
             let lanes = groups[1..].iter().fold(groups[0], |lanes, group| {
                 std::array::from_fn(|lane| combine(lanes[lane], group[lane]))

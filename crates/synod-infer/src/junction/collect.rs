@@ -11,8 +11,8 @@ use super::tree::JunctionTree;
 pub(crate) struct Collected<'a> {
     pub(super) tree: &'a JunctionTree,
     pub(super) conditioned: Conditioned<'a>,
-    /// Each clique's message to its parent: its product, marginalised to its separator and scaled so
-    /// that the largest entry is one.
+    /// Each clique's message to its parent: its product, marginalised to its separator and scaled
+    /// so that the largest entry is one.
     pub(super) messages: Vec<Vec<f64>>,
     /// What each message was divided by.
     pub(super) message_scales: Vec<f64>,
@@ -111,7 +111,8 @@ impl Collected<'_> {
     }
 }
 
-/// Whether the product of the smallest positive entries of a clique's factors is below the safe limit.
+/// Whether the product of the smallest positive entries of a clique's factors is below the safe
+/// limit.
 fn may_underflow<A: Arithmetic>(
     clique: &Clique,
     conditioned: Conditioned<'_>,

@@ -1,8 +1,8 @@
 //! Exact inference by a junction tree built for the query at hand.
 //!
 //! Barren variables, which are ancestors of nothing asked or given, are left out, and observed
-//! variables are sliced out of their tables. So the tree is often far smaller than that of the whole
-//! network.
+//! variables are sliced out of their tables. So the tree is often far smaller than that of the
+//! whole network.
 //!
 //! [`JunctionTree::new`] triangulates, and [`JunctionTree::collect`] passes messages to the roots.
 //! The result gives posteriors or the most probable states in a pass back to the leaves.

@@ -22,7 +22,8 @@ impl Collected<'_> {
             if !clique.maximises {
                 continue;
             }
-            // A parent's states are chosen before its children's, so the separator counts as observed.
+            // A parent's states are chosen before its children's, so the separator counts as
+            // observed.
             let conditioned = Conditioned { observed: &states, ..self.conditioned };
             let factors = Factors { conditioned, ..self.factors(number) };
             blocks.align(conditioned, clique.eliminated(), std::iter::empty());

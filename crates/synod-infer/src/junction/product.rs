@@ -29,7 +29,8 @@ pub(super) struct Product {
 }
 
 impl Product {
-    /// Prepares the product of the `factors` over `scope`, the unobserved variables of their clique.
+    /// Prepares the product of the `factors` over `scope`, the unobserved variables of their
+    /// clique.
     pub(super) fn align(&mut self, factors: Factors<'_>, scope: &[usize]) {
         let Factors { tree, number, conditioned, .. } = factors;
         let clique = &tree.cliques[number];
@@ -47,8 +48,8 @@ impl Product {
     /// Calls `visit` with the number and the cells of each block, and the maps to the children's
     /// separators. A block is skipped once it is found to be all zero.
     ///
-    /// `to_initial` is a map from the same scope. The product starts from the table `initial` that it
-    /// leads to, or else from ones.
+    /// `to_initial` is a map from the same scope. The product starts from the table `initial` that
+    /// it leads to, or else from ones.
     #[inline(always)]
     pub(super) fn for_each_block<A: Arithmetic>(
         &mut self,

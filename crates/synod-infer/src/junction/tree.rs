@@ -1,4 +1,5 @@
-//! The structure of a junction tree. It depends on which variables are observed, not on their states.
+//! The structure of a junction tree. It depends on which variables are observed, not on their
+//! states.
 
 use super::cliques::{Clique, Triangulation};
 use super::conditioned::Conditioned;

@@ -24,7 +24,9 @@ class _ShardRunner(Runner):
             raise CancelledError
 
 
-def run_shard(given: TableInput, options: str, part: tuple[int, int], threads: int, call: str) -> tuple[bytes, list[str]]:
+def run_shard(
+    given: TableInput, options: str, part: tuple[int, int], threads: int, call: str
+) -> tuple[bytes, list[str]]:
     """One worker's task. Its result depends on its arguments alone, so it can be run again anywhere."""
     return _native.learn_shard(_ShardRunner(threads, call), given, options, part)
 

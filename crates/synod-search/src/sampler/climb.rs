@@ -231,13 +231,13 @@ mod tests {
     use synod_testkit::{Kind, Simulation};
 
     use super::*;
-    use crate::sparse::Charged;
+    use crate::sparse::ChargedPrior;
 
     #[test]
     fn a_climb_leaves_a_family_with_a_cell_for_every_row() {
         let (_, table) = Simulation::new(&[Kind::FivePoint], 12, 1000, 0.0).draw(1);
         let (index, constraints) = (Index::new(&table), Constraints::none(12));
-        let prior = Charged::sparse(&Uniform, 12);
+        let prior = ChargedPrior::sparse(&Uniform, 12);
         let scorer = Scorer::new(&index, Score::Adaptive).unwrap();
         let mut weights = Weights::new(scorer, &prior, &constraints);
         let saturated = Dag::from_arcs(12, (1..9).map(|parent| (parent, 0))).unwrap();
