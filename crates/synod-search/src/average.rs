@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use synod_data::{Cancelled, Monitor};
 use synod_graph::{Constraints, Dag, Pdag, SmallGraph};
-use synod_score::{Scorer, StructurePrior};
+use synod_score::{JointPrior, Scorer, StructurePrior};
 
 use crate::moves::TOLERANCE;
 use crate::sampler::Sampler;
@@ -11,16 +11,16 @@ use crate::sparse::ChargedPrior;
 
 const CHAINS: usize = 4;
 /// The chains agree once no edge's confidence has a larger standard error.
-const AGREED: f64 = 0.02;
-/// Past this, some chains nearly always have an edge that others nearly never do.
-const DISPUTED: f64 = 0.2;
-const BURN_IN: usize = 16;
-/// The sweeps of a chain times the square of the variables. Scores without tables afford thrice as many.
-const ALLOWANCE: usize = 300_000;
-/// A table with no more variables is sampled closely, as each of its edges will be read.
+const AGREED_ERROR: f64 = 0.02;
+/// Past this standard error, some chains nearly always have an edge that others nearly never do.
+const DISPUTED_ERROR: f64 = 0.2;
+const BURN_IN_SWEEPS: usize = 16;
+/// The sweeps that a chain may make, times the square of the number of variables.
+const SWEEP_BUDGET: usize = 300_000;
+/// Up to this many variables, more graphs are drawn, as a user will read every edge.
 const FEW_VARIABLES: usize = 32;
-/// With no more variables, chains that are at odds get hotter companions.
-const MOST_TEMPERED: usize = 16;
+/// Up to this many variables, chains that disagree switch to parallel tempering.
+const MOST_TEMPERED_VARIABLES: usize = 16;
 
 type Arcs = Vec<(usize, usize)>;
 
@@ -30,8 +30,8 @@ type Arcs = Vec<(usize, usize)>;
 pub struct Averaging {
     /// The seed.
     pub seed: u64,
-    /// Says that the prior is on the sparse reference, so that its factors include a charge for each arc.
-    /// That charge is then raised for a table in which few variables depend on any other.
+    /// Says that the prior is on the sparse reference, so that its factors include a charge for
+    /// each arc. That charge is then raised for a table in which few variables depend on any other.
     pub prior_is_sparse: bool,
     /// Stops after one short round. That is enough for one resample of many.
     pub brief: bool,
@@ -43,12 +43,13 @@ pub struct Averaging {
 pub struct Averaged {
     /// The graphs.
     pub dags: Vec<Dag>,
-    /// The pairs on which the chains were still at odds when their allowance was spent, the worst first.
+    /// The pairs on which the chains still disagreed when their budget ran out, the worst
+    /// first.
     pub disputed: Vec<(usize, usize)>,
 }
 
-/// Draws a few hundred DAGs under `prior` and a charge for each arc that grows with the number of variables.
-/// [`Averaging`] also says whether the chains agreed.
+/// Draws a few hundred DAGs under `prior` and a charge for each arc that grows with the number of
+/// variables. [`Averaging`] also says whether the chains agreed.
 pub fn plausible_graphs(
     scorer: &mut Scorer<'_>,
     prior: &dyn StructurePrior,
@@ -91,61 +92,148 @@ impl Averaging {
         monitor: Monitor<'_>,
     ) -> Result<Averaged, Cancelled> {
         let nodes = constraints.required().node_count();
-        let draws = match self.brief {
-            true => 25,
-            false if nodes <= FEW_VARIABLES => 200,
-            false => 100,
-        };
-        let allowance = ALLOWANCE * if scorer.uses_tables() { 1 } else { 3 } / nodes.max(16).pow(2);
+        let draws = self.draws_per_chain(nodes);
+        let budget = sweep_budget(scorer, nodes);
 
         let mut sampler = Sampler::new(scorer, prior, constraints, CHAINS, self.seed, monitor);
         sampler.find_peaks(!self.brief)?;
-        sampler.run(1, BURN_IN, || (), |(), _| ())?;
-        let mut records: Vec<Vec<Arcs>> = vec![Vec::new(); CHAINS];
-        let (mut spacing, mut is_overtime) = (1, false);
+        sampler.run(1, BURN_IN_SWEEPS, || (), |(), _| ())?;
+
+        let mut traces = Traces::default();
+        let mut sweeps_per_draw = 1;
+        let mut is_last_round = self.brief;
         loop {
             sampler.explore()?;
-            let more =
-                sampler.run(draws - records[0].len(), spacing, Vec::new, |record, draw| {
-                    record.push(draw.arcs().collect());
-                })?;
-            records.iter_mut().zip(more).for_each(|(record, more)| record.extend(more));
-            let errors = standard_errors(&records);
-            let worst = errors.first().map_or(0.0, |&(error, _)| error);
+            traces.fill(&mut sampler, draws, sweeps_per_draw)?;
+            let errors = traces.edge_errors();
+            let worst_error = errors.first().map_or(0.0, |edge| edge.standard_error);
 
-            // Each round doubles the sweeps. Four chains can agree by luck, so a part of the allowance is
-            // always used, and a dispute is worth one more round after it.
-            let (sweeps, is_spent) = (draws * spacing, 2 * draws * spacing > allowance);
-            let is_done = match worst {
-                _ if self.brief || is_overtime => true,
-                ..AGREED => 4 * sweeps > allowance,
-                DISPUTED.. => false,
-                _ => is_spent,
+            // Each round doubles the sweeps. Four chains can agree by luck, so a part of the budget
+            // is always used. A dispute is worth one round beyond the budget.
+            let sweeps = draws * sweeps_per_draw;
+            let is_budget_spent = 2 * sweeps > budget;
+            let is_done = match worst_error {
+                ..AGREED_ERROR => 4 * sweeps > budget,
+                DISPUTED_ERROR.. => false,
+                _ => is_budget_spent,
             };
-            is_overtime = is_spent;
-            if is_done {
-                let dag = |arcs| Dag::from_arcs(nodes, arcs).expect("chains make no cycles");
-                let disputed = errors.into_iter().take_while(|&(error, _)| error >= DISPUTED);
-                return Ok(Averaged {
-                    dags: records.into_iter().flatten().map(dag).collect(),
-                    disputed: disputed.map(|(_, pair)| pair).collect(),
-                });
+            if is_done || is_last_round {
+                let disputed = disputed_pairs(&errors);
+                return Ok(Averaged { dags: traces.into_dags(nodes), disputed });
             }
-            let was_stuck = worst >= DISPUTED && sampler.rescue()?;
-            let is_newly_tempered = worst >= DISPUTED && nodes <= MOST_TEMPERED && sampler.temper();
-            let kept = if was_stuck || is_newly_tempered { 0 } else { draws / 2 };
-            for record in &mut records {
-                *record = std::mem::take(record).into_iter().step_by(2).take(kept).collect();
+            is_last_round = is_budget_spent;
+
+            // Draws from before an intervention come from chains that had not mixed.
+            let must_restart =
+                worst_error >= DISPUTED_ERROR && improve_mixing(&mut sampler, nodes)?;
+            traces.thin_to(if must_restart { 0 } else { draws / 2 });
+            // A restart redraws the whole trace, which at twice the spacing would overrun too far.
+            if !(must_restart && is_last_round) {
+                sweeps_per_draw *= 2;
             }
-            if kept > 0 || !is_overtime {
-                spacing *= 2;
-            }
+        }
+    }
+
+    fn draws_per_chain(self, nodes: usize) -> usize {
+        match self.brief {
+            true => 25,
+            false if nodes <= FEW_VARIABLES => 200,
+            false => 100,
         }
     }
 }
 
+/// The sweeps that a chain may make. Scores without contingency tables are cheaper, and get more.
+fn sweep_budget(scorer: &Scorer<'_>, nodes: usize) -> usize {
+    let factor = if scorer.uses_tables() { 1 } else { 3 };
+    SWEEP_BUDGET * factor / nodes.max(16).pow(2)
+}
+
+/// Frees stuck chains, and starts parallel tempering on small tables. True if either took effect.
+fn improve_mixing(sampler: &mut Sampler<'_, '_>, nodes: usize) -> Result<bool, Cancelled> {
+    let was_stuck = sampler.rescue()?;
+    let is_newly_tempered = nodes <= MOST_TEMPERED_VARIABLES && sampler.temper();
+    Ok(was_stuck || is_newly_tempered)
+}
+
+/// The graphs that each chain has drawn so far. All chains have drawn equally many.
+#[derive(Default)]
+struct Traces {
+    by_chain: [Vec<Arcs>; CHAINS],
+}
+
+/// How far the chains disagree on the confidence of an edge.
+struct EdgeError {
+    /// The lower node first.
+    pair: (usize, usize),
+    standard_error: f64,
+}
+
+impl Traces {
+    /// Runs the chains until each trace has `draws` graphs.
+    fn fill(
+        &mut self,
+        sampler: &mut Sampler<'_, '_>,
+        draws: usize,
+        sweeps_per_draw: usize,
+    ) -> Result<(), Cancelled> {
+        let missing = draws - self.by_chain[0].len();
+        let new_traces = sampler.run(missing, sweeps_per_draw, Vec::new, |trace, draw| {
+            trace.push(draw.arcs().collect());
+        })?;
+        for (trace, new_trace) in self.by_chain.iter_mut().zip(new_traces) {
+            trace.extend(new_trace);
+        }
+        Ok(())
+    }
+
+    /// Keeps every second draw, up to `kept` of them.
+    fn thin_to(&mut self, kept: usize) {
+        for trace in &mut self.by_chain {
+            *trace = std::mem::take(trace).into_iter().step_by(2).take(kept).collect();
+        }
+    }
+
+    /// The error of each edge that any graph has, the largest first.
+    fn edge_errors(&self) -> Vec<EdgeError> {
+        let mut frequencies = HashMap::<(usize, usize), [f64; CHAINS]>::default();
+        for (chain, trace) in self.by_chain.iter().enumerate() {
+            for &(from, to) in trace.iter().flatten() {
+                let pair = (from.min(to), from.max(to));
+                frequencies.entry(pair).or_default()[chain] += 1.0 / trace.len() as f64;
+            }
+        }
+        let mut errors = Vec::with_capacity(frequencies.len());
+        for (pair, by_chain) in frequencies {
+            errors.push(EdgeError { pair, standard_error: standard_error_of_mean(&by_chain) });
+        }
+        errors.sort_by(|a, b| {
+            b.standard_error.total_cmp(&a.standard_error).then(a.pair.cmp(&b.pair))
+        });
+        errors
+    }
+
+    fn into_dags(self, nodes: usize) -> Vec<Dag> {
+        let to_dag = |arcs| Dag::from_arcs(nodes, arcs).expect("chains make no cycles");
+        self.by_chain.into_iter().flatten().map(to_dag).collect()
+    }
+}
+
+fn standard_error_of_mean(values: &[f64; CHAINS]) -> f64 {
+    let mean = values.iter().sum::<f64>() / CHAINS as f64;
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (squares / (CHAINS * (CHAINS - 1)) as f64).sqrt()
+}
+
+/// `errors` has the largest first.
+fn disputed_pairs(errors: &[EdgeError]) -> Vec<(usize, usize)> {
+    let disputed = errors.iter().take_while(|edge| edge.standard_error >= DISPUTED_ERROR);
+    disputed.map(|edge| edge.pair).collect()
+}
+
 impl Averaged {
-    /// The essential graph of each draw. An arc that `prior` prefers to its opposite keeps its direction.
+    /// The essential graph of each draw. An arc that `prior` prefers to its opposite keeps its
+    /// direction.
     pub fn essential_graphs(
         &self,
         prior: &dyn StructurePrior,
@@ -155,25 +243,21 @@ impl Averaged {
         self.dags.iter().map(move |dag| {
             let mut graph = dag.essential_graph_under(constraints);
             let mut small = joint.is_some().then(|| SmallGraph::from(dag));
-            let mut is_preferred = |&(from, to): &(usize, usize)| {
-                let mut preference = prior.ln_arc(from, to) - prior.ln_arc(to, from);
-                if let Some((joint, small)) = joint.as_mut().zip(small.as_mut()) {
-                    for sign in [1.0, -1.0] {
-                        preference += sign * joint.ln_weight(small);
-                        small.toggle(from, to);
-                        small.toggle(to, from);
-                    }
+            let mut preferred = Vec::new();
+            for (from, to) in dag.arcs() {
+                // The prior is defined on DAGs only, so the reversal must close no cycle.
+                if !graph.has_undirected(from, to) || !is_reversible(dag, from, to) {
+                    continue;
                 }
-                preference > TOLERANCE
-            };
-            // Only an arc whose reversal closes no cycle gives a graph that the prior can judge.
-            let is_reversible = |&(from, to): &(usize, usize)| {
-                let others: Vec<_> =
-                    dag.parents(to).iter().copied().filter(|&own| own != from).collect();
-                others.is_empty() || !dag.ancestral_set(&others)[from]
-            };
-            let open = dag.arcs().filter(|&(from, to)| graph.has_undirected(from, to));
-            let preferred: Vec<_> = open.filter(is_reversible).filter(&mut is_preferred).collect();
+                let mut ln_odds = prior.ln_arc(from, to) - prior.ln_arc(to, from);
+                if let (Some(joint), Some(small)) = (joint.as_deref_mut(), &mut small) {
+                    ln_odds += joint.ln_weight(small);
+                    ln_odds -= ln_weight_if_reversed(joint, small, from, to);
+                }
+                if ln_odds > TOLERANCE {
+                    preferred.push((from, to));
+                }
+            }
             for &(from, to) in &preferred {
                 graph.set_arc(from, to);
             }
@@ -185,21 +269,24 @@ impl Averaged {
     }
 }
 
-/// For each pair that any graph joins, the standard error of its share; the largest first.
-fn standard_errors(records: &[Vec<Arcs>]) -> Vec<(f64, (usize, usize))> {
-    let mut shares = HashMap::<(usize, usize), [f64; CHAINS]>::default();
-    for (chain, record) in records.iter().enumerate() {
-        for &(from, to) in record.iter().flatten() {
-            shares.entry((from.min(to), from.max(to))).or_default()[chain] +=
-                1.0 / record.len() as f64;
-        }
-    }
-    let error = |(pair, shares): ((usize, usize), [f64; CHAINS])| {
-        let mean = shares.iter().sum::<f64>() / CHAINS as f64;
-        let squares: f64 = shares.iter().map(|share| (share - mean).powi(2)).sum();
-        ((squares / (CHAINS * (CHAINS - 1)) as f64).sqrt(), pair)
-    };
-    let mut errors: Vec<_> = shares.into_iter().map(error).collect();
-    errors.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    errors
+/// Whether the arc `from -> to` is the only directed path between its ends.
+fn is_reversible(dag: &Dag, from: usize, to: usize) -> bool {
+    let mut other_parents = dag.parents(to).to_vec();
+    other_parents.retain(|&parent| parent != from);
+    other_parents.is_empty() || !dag.ancestral_set(&other_parents)[from]
+}
+
+/// The log prior weight of `graph` with `from -> to` reversed. Leaves `graph` as it was.
+fn ln_weight_if_reversed(
+    joint: &mut dyn JointPrior,
+    graph: &mut SmallGraph,
+    from: usize,
+    to: usize,
+) -> f64 {
+    graph.toggle(from, to);
+    graph.toggle(to, from);
+    let ln_weight = joint.ln_weight(graph);
+    graph.toggle(from, to);
+    graph.toggle(to, from);
+    ln_weight
 }

@@ -1,22 +1,22 @@
-//! The graph that a chain stands on, with changes that can be taken back.
+//! The current graph of a chain, with an undo log for rejected moves.
 
 use synod_graph::{Dag, SmallGraph};
 
-use super::weights::{Weights, parent_key};
+use super::weights::{Weights, parent_key, toggle_sorted};
 
-/// Along the arcs, or against them.
+/// Up to the parents, or down to the children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum Direction {
     Up,
     Down,
 }
 
-impl Way {
+impl Direction {
     pub(super) fn opposite(self) -> Self {
         if self == Self::Up { Self::Down } else { Self::Up }
     }
 
-    /// The arc between `node` and its neighbour this way.
+    /// The arc between `node` and its neighbour in this direction.
     pub(super) fn arc(self, node: usize, neighbor: usize) -> (usize, usize) {
         if self == Self::Up { (neighbor, node) } else { (node, neighbor) }
     }
@@ -34,17 +34,18 @@ pub(super) struct Graph {
     /// Ascending.
     parents: Vec<Vec<usize>>,
     children: Vec<Vec<usize>>,
-    /// For each node, the sum of its parents' keys.
+    /// For each node, the exclusive or of its parents' keys.
     keys: Vec<u64>,
     /// For each node, the log weight of its family.
     ln_weights: Vec<f64>,
     arc_count: usize,
-    /// The same arcs, if a prior judges whole graphs.
+    /// The same arcs, in the form that a joint prior reads, if there is one.
     pub(super) small: Option<SmallGraph>,
+    /// The undo log: the changes since the last commit.
     pending: Vec<Change>,
-    /// A node has been reached in the present search if its mark is `search`.
+    /// A node has been reached in the current search if its mark is `search_number`.
     marks: Vec<u64>,
-    search: u64,
+    search_number: u64,
     frontier: Vec<usize>,
 }
 
@@ -60,11 +61,15 @@ impl Graph {
             small: keeps_small.then(|| SmallGraph::new(nodes)),
             pending: Vec::new(),
             marks: vec![0; nodes],
-            search: 0,
+            search_number: 0,
             frontier: Vec::new(),
         };
-        dag.arcs().for_each(|(from, to)| graph.toggle(from, to));
-        (0..nodes).for_each(|node| _ = graph.reweigh(node, weights));
+        for (from, to) in dag.arcs() {
+            graph.toggle(from, to);
+        }
+        for node in 0..nodes {
+            graph.update_weight(node, weights);
+        }
         graph.commit();
         graph
     }
@@ -81,8 +86,8 @@ impl Graph {
         &self.parents[node]
     }
 
-    pub(super) fn neighbors(&self, node: usize, way: Way) -> &[usize] {
-        if way == Way::Up { &self.parents[node] } else { &self.children[node] }
+    pub(super) fn neighbors(&self, node: usize, direction: Direction) -> &[usize] {
+        if direction == Direction::Up { &self.parents[node] } else { &self.children[node] }
     }
 
     #[inline]
@@ -118,20 +123,17 @@ impl Graph {
         weights.of_toggled(to, &self.parents[to], self.keys[to], from) - self.ln_weights[to]
     }
 
-    /// Adds the arc if it is absent, and removes it if it is present. Its head must then be reweighed.
+    /// Adds the arc if it is absent, and removes it if it is present. The weight of `to` is then
+    /// stale until `update_weight`.
     #[inline]
     pub(super) fn toggle(&mut self, from: usize, to: usize) {
-        self.flip(from, to);
+        self.toggle_unlogged(from, to);
         self.pending.push(Change::Arc(from, to));
     }
 
-    fn flip(&mut self, from: usize, to: usize) {
-        for (list, member) in [(&mut self.parents[to], from), (&mut self.children[from], to)] {
-            match list.binary_search(&member) {
-                Ok(place) => _ = list.remove(place),
-                Err(place) => list.insert(place, member),
-            }
-        }
+    fn toggle_unlogged(&mut self, from: usize, to: usize) {
+        toggle_sorted(&mut self.parents[to], from);
+        toggle_sorted(&mut self.children[from], to);
         self.arc_count =
             if self.has_arc(from, to) { self.arc_count + 1 } else { self.arc_count - 1 };
         self.keys[to] ^= parent_key(from);
@@ -142,7 +144,7 @@ impl Graph {
 
     /// Brings the weight of `node` up to date, and returns what it gained.
     #[inline]
-    pub(super) fn reweigh(&mut self, node: usize, weights: &mut Weights<'_, '_>) -> f64 {
+    pub(super) fn update_weight(&mut self, node: usize, weights: &mut Weights<'_, '_>) -> f64 {
         let new = weights.of(node, &self.parents[node], self.keys[node]);
         let old = std::mem::replace(&mut self.ln_weights[node], new);
         self.pending.push(Change::Weight(node, old));
@@ -154,10 +156,20 @@ impl Graph {
         self.pending.len()
     }
 
+    pub(super) fn has_pending_changes(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// Undoes all pending changes.
+    pub(super) fn roll_back(&mut self) {
+        self.restore(0);
+    }
+
+    /// Undoes the changes since `checkpoint`.
     pub(super) fn restore(&mut self, checkpoint: usize) {
         while self.pending.len() > checkpoint {
             match self.pending.pop().expect("there are pending changes") {
-                Change::Arc(from, to) => self.flip(from, to),
+                Change::Arc(from, to) => self.toggle_unlogged(from, to),
                 Change::Weight(node, old) => self.ln_weights[node] = old,
             }
         }
@@ -167,17 +179,20 @@ impl Graph {
         self.pending.clear();
     }
 
-    /// Marks the nodes that lie at least one step beyond those of the frontier. Stops at `goal`.
-    fn spread(&mut self, way: Way, goal: Option<usize>) -> bool {
-        self.search += 1;
-        let lists = if way == Way::Up { &self.parents } else { &self.children };
+    /// Marks the nodes that lie at least one step beyond those of the frontier. True, and stops
+    /// early, if it reaches `goal`.
+    fn mark_reachable(&mut self, direction: Direction, goal: Option<usize>) -> bool {
+        self.search_number += 1;
+        let lists = if direction == Direction::Up { &self.parents } else { &self.children };
         while let Some(node) = self.frontier.pop() {
             for &next in &lists[node] {
                 if Some(next) == goal {
                     self.frontier.clear();
                     return true;
                 }
-                if std::mem::replace(&mut self.marks[next], self.search) != self.search {
+                if std::mem::replace(&mut self.marks[next], self.search_number)
+                    != self.search_number
+                {
                     self.frontier.push(next);
                 }
             }
@@ -187,20 +202,27 @@ impl Graph {
 
     /// Whether a directed path of one arc or more leads from `from` to `to`.
     pub(super) fn has_path(&mut self, from: usize, to: usize) -> bool {
-        !self.children[from].is_empty() && {
-            self.frontier.push(to);
-            self.spread(Way::Up, Some(from))
+        if self.children[from].is_empty() {
+            return false;
         }
+        self.frontier.push(to);
+        self.mark_reachable(Direction::Up, Some(from))
     }
 
-    /// Fills `found` with the parents or children of `node` whose arc is the only path between the two.
-    pub(super) fn reversible(&mut self, node: usize, way: Way, found: &mut Vec<usize>) {
+    /// Fills `found` with the parents or children of `node` whose arc is the only path between the
+    /// two.
+    pub(super) fn reversible_neighbors(
+        &mut self,
+        node: usize,
+        direction: Direction,
+        found: &mut Vec<usize>,
+    ) {
         found.clear();
-        found.extend_from_slice(self.neighbors(node, way));
+        found.extend_from_slice(self.neighbors(node, direction));
         if found.len() > 1 {
             self.frontier.extend_from_slice(found);
-            self.spread(way, None);
-            found.retain(|&neighbor| self.marks[neighbor] != self.search);
+            self.mark_reachable(direction, None);
+            found.retain(|&neighbor| self.marks[neighbor] != self.search_number);
         }
     }
 }

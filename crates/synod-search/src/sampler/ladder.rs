@@ -1,4 +1,5 @@
-//! Parallel tempering: a chain with companions that heed the data less, and so pass between its modes.
+//! Parallel tempering: hotter chains weigh the data less, so they cross between modes, and pass
+//! their graphs down to the cold chain.
 
 use synod_score::sparse_arc_charge;
 
@@ -6,8 +7,8 @@ use super::candidates::Candidates;
 use super::chain::Chain;
 use super::weights::Weights;
 
-/// The log ratio of the heat of neighbouring rungs, times the square root of the nodes.
-const HEAT_STEP: f64 = 1.8;
+/// The log ratio of neighbouring temperatures, times the square root of the number of nodes.
+const TEMPERATURE_STEP: f64 = 1.8;
 
 /// The chain that samples the posterior, then ever hotter ones.
 pub(super) struct Ladder<'s> {
@@ -24,27 +25,37 @@ impl<'s> Ladder<'s> {
         &mut self.rungs[0]
     }
 
-    /// Makes `chain` the hottest companion. The more nodes, the closer neighbours must be to swap graphs.
+    /// Adds `chain` as the hottest rung. The more nodes, the closer temperatures must be for swaps
+    /// to be accepted.
     pub(super) fn add_rung(&mut self, mut chain: Chain<'s>) {
         let nodes = chain.graph.node_count();
-        chain.coldness = libm::exp(-HEAT_STEP * self.rungs.len() as f64 / (nodes as f64).sqrt());
-        chain.arc_charge = (1.0 - chain.coldness) * sparse_arc_charge(nodes);
+        let rung = self.rungs.len() as f64;
+        chain.inverse_temperature = libm::exp(-TEMPERATURE_STEP * rung / (nodes as f64).sqrt());
+        chain.arc_charge = (1.0 - chain.inverse_temperature) * sparse_arc_charge(nodes);
         self.rungs.push(chain);
     }
 
-    /// Sweeps each rung, and offers the even and the odd pairs of neighbours in turn to swap their graphs.
+    /// Sweeps each rung, then proposes swaps between neighbours: the odd and even pairs in turn.
     pub(super) fn sweep(&mut self, weights: &mut Weights<'_, '_>, candidates: &Candidates) {
-        self.rungs.iter_mut().for_each(|chain| chain.sweep(weights, candidates));
-        self.sweeps += 1;
-        for [colder, hotter] in self.rungs[self.sweeps % 2..].as_chunks_mut().0 {
-            let gain = hotter.graph.ln_total() - colder.graph.ln_total();
-            let arcs_added = hotter.graph.arc_count() as f64 - colder.graph.arc_count() as f64;
-            let ln_ratio = (colder.coldness - hotter.coldness) * gain
-                - (colder.arc_charge - hotter.arc_charge) * arcs_added;
-            if ln_ratio >= colder.draw_bar() {
-                std::mem::swap(&mut colder.graph, &mut hotter.graph);
-                std::mem::swap(&mut colder.ln_joint, &mut hotter.ln_joint);
-            }
+        for chain in &mut self.rungs {
+            chain.sweep(weights, candidates);
         }
+        self.sweeps += 1;
+        let (neighbors, _) = self.rungs[self.sweeps % 2..].as_chunks_mut();
+        for [colder, hotter] in neighbors {
+            propose_swap(colder, hotter);
+        }
+    }
+}
+
+/// The Metropolis step that exchanges the graphs of two chains.
+fn propose_swap(colder: &mut Chain<'_>, hotter: &mut Chain<'_>) {
+    let gain = hotter.graph.ln_total() - colder.graph.ln_total();
+    let arcs_added = hotter.graph.arc_count() as f64 - colder.graph.arc_count() as f64;
+    let ln_ratio = (colder.inverse_temperature - hotter.inverse_temperature) * gain
+        - (colder.arc_charge - hotter.arc_charge) * arcs_added;
+    if ln_ratio >= colder.draw_threshold() {
+        std::mem::swap(&mut colder.graph, &mut hotter.graph);
+        std::mem::swap(&mut colder.ln_joint, &mut hotter.ln_joint);
     }
 }

@@ -1,8 +1,18 @@
 //! Markov chains over DAGs, which `auto` and the posterior share.
 //!
-//! Each chain climbs from a start of its own. They then trade the regions that one of them has clearly got
-//! better, and sample. Whatever adapts does so between rounds, so that within a round every chain has the
-//! posterior as its stationary distribution.
+//! Each chain first climbs to a local optimum. Where one chain has found a clearly better part of
+//! the graph, the others copy it. Then they sample. Proposals adapt only between rounds, so that
+//! within a round every chain has the posterior as its stationary distribution.
+//!
+//! Terms used in this module:
+//!
+//! - A family's *weight* is its score plus the log prior of its arcs.
+//! - The *joint prior* is the part of the prior that depends on the whole graph, if there is one.
+//! - A *slide* moves a node up or down the topological order, by reversing one of its arcs after
+//!   another.
+//! - An *excursion* is a run of moves that ignore the joint prior, accepted or rejected as one.
+//! - A *region* is a connected set of nodes whose parents differ between two graphs.
+//! - A *sweep* tries about one move of each kind for each node.
 
 mod candidates;
 mod chain;
@@ -24,12 +34,13 @@ use self::graph::Graph;
 use self::ladder::Ladder;
 use self::weights::Weights;
 
-/// A peak that is lower than another by this much, in logarithms, holds next to none of the posterior.
+/// A local optimum this far below another in log posterior holds next to none of the mass.
 const CLEAR_MARGIN: f64 = 5.0;
-/// The restarts of a chain times the square of the variables. A large table has its errors mended by trade.
-const RESTART_ALLOWANCE: usize = 6000;
+/// The restarts of a chain, times the square of the number of variables. Large tables get few,
+/// and rely on chains copying regions from each other.
+const RESTART_BUDGET: usize = 6000;
 const MOST_RESTARTS: usize = 32;
-/// A tempered chain with its companions.
+/// The temperatures of a ladder under parallel tempering, the cold one included.
 const RUNGS: usize = 6;
 
 pub(crate) struct Sampler<'s, 'a> {
@@ -43,21 +54,24 @@ pub(crate) struct Sampler<'s, 'a> {
 }
 
 /// The graph that a chain is at.
-pub(crate) struct Draw<'c, 's>(&'c mut Chain<'s>);
+pub(crate) struct Draw<'c, 's> {
+    chain: &'c mut Chain<'s>,
+}
 
 impl<'s> Draw<'_, 's> {
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.0.graph.arcs()
+        self.chain.graph.arcs()
     }
 
-    /// The graph with the prior that judges it whole, if there is one.
+    /// The graph with its joint prior, if there is one.
     pub(crate) fn judged(&mut self) -> Option<(&SmallGraph, &mut (dyn JointPrior + 's))> {
-        self.0.graph.small.as_ref().zip(self.0.joint.as_deref_mut())
+        self.chain.graph.small.as_ref().zip(self.chain.joint.as_deref_mut())
     }
 }
 
 impl<'s, 'a> Sampler<'s, 'a> {
-    /// Half of the chains start from the required arcs, and half from a graph that the prior favours.
+    /// Half of the chains start from the required arcs, and half from a graph that the prior
+    /// favours.
     pub(crate) fn new(
         scorer: &Scorer<'a>,
         prior: &'s dyn StructurePrior,
@@ -71,46 +85,45 @@ impl<'s, 'a> Sampler<'s, 'a> {
         let is_possible = |dag: &Dag| {
             prior.joint().is_none_or(|mut joint| joint.ln_weight(&dag.into()).is_finite())
         };
-        let ladder = |number: usize| {
+        let required = constraints.required();
+        let mut ladders = Vec::with_capacity(chains);
+        for number in 0..chains {
             let start = match &favoured {
-                Some(favoured)
-                    if number.is_multiple_of(2) || !is_possible(constraints.required()) =>
-                {
-                    favoured
-                }
-                _ => constraints.required(),
+                Some(favoured) if number.is_multiple_of(2) || !is_possible(required) => favoured,
+                _ => required,
             };
             let graph = Graph::new(start, &mut weights, favoured.is_some());
-            Ladder::new(Chain::new(graph, prior.joint(), random_stream(seed, "chains", number)))
-        };
-        let ladders = (0..chains).map(ladder).collect();
-        let mut candidates = Candidates::new(constraints.required().node_count());
-        favoured.iter().flat_map(Dag::arcs).for_each(|(from, to)| candidates.note(from, to, 0.0));
+            let rng = random_stream(seed, "chains", number);
+            ladders.push(Ladder::new(Chain::new(graph, prior.joint(), rng)));
+        }
+        let mut candidates = Candidates::new(required.node_count());
+        if let Some(favoured) = &favoured {
+            candidates.record_arcs(favoured.arcs());
+        }
         let workers = WorkerPool::new(&weights, chains);
         Self { prior, seed, monitor, ladders, candidates, weights, workers }
     }
 
-    /// Brings each chain to a peak, by a path of its own.
+    /// Brings each chain to a local optimum, by its optimum random path.
     pub(crate) fn find_peaks(&mut self, with_restarts: bool) -> Result<(), Cancelled> {
         let nodes = self.candidates.partners.len().max(1);
-        let restarts = (RESTART_ALLOWANCE / (nodes * nodes)).min(if with_restarts {
-            MOST_RESTARTS
-        } else {
-            1
-        });
+        let most_restarts = if with_restarts { MOST_RESTARTS } else { 1 };
+        let restarts = (RESTART_BUDGET / (nodes * nodes)).min(most_restarts);
         let monitor = self.monitor;
-        let peaks = self.for_each_ladder(|ladder, weights, _| {
-            ladder.cold().search(restarts, weights, monitor)?;
+        let optima = self.for_each_ladder(|ladder, weights, _| {
+            ladder.cold().climb_with_restarts(restarts, weights, monitor)?;
             Ok(ladder.cold().graph.clone())
         })?;
-        self.trade(&peaks);
+        self.share_better_regions(&optima);
         self.explore()
     }
 
-    fn for_each_ladder<R: Send>(
-        &mut self,
-        work: impl Fn(&mut Ladder<'s>, &mut Weights<'s, 'a>, &Candidates) -> Result<R, Cancelled> + Sync,
-    ) -> Result<Vec<R>, Cancelled> {
+    /// Runs `work` on the ladders in parallel, and returns the results in their order.
+    fn for_each_ladder<R, F>(&mut self, work: F) -> Result<Vec<R>, Cancelled>
+    where
+        R: Send,
+        F: Fn(&mut Ladder<'s>, &mut Weights<'s, 'a>, &Candidates) -> Result<R, Cancelled> + Sync,
+    {
         let ladders: Vec<_> = self.ladders.iter_mut().map(Mutex::new).collect();
         self.workers.map(&mut self.weights, ladders.len(), |weights, number| {
             let mut ladder = ladders[number].lock().unwrap_or_else(PoisonError::into_inner);
@@ -118,57 +131,65 @@ impl<'s, 'a> Sampler<'s, 'a> {
         })
     }
 
-    /// Moves each chain whose peak is clearly lower somewhere than another's. True if any was moved.
-    fn trade(&mut self, peaks: &[Graph]) -> bool {
+    /// Lets each chain copy the regions in which another's local optimum is clearly better than its
+    /// optimum. A chain that finds none stays where it is. True if any chain moved.
+    fn share_better_regions(&mut self, optima: &[Graph]) -> bool {
         let mut has_moved = false;
-        for (ladder, own) in self.ladders.iter_mut().zip(peaks) {
+        for (ladder, optimum) in self.ladders.iter_mut().zip(optima) {
             let chain = ladder.cold();
-            let present = chain.move_to(own.clone());
+            let current = chain.move_to(optimum.clone());
             let mut is_better = false;
-            for other in peaks.iter().chain(peaks) {
+            // Two passes, as a region that closed a cycle may fit once others have been copied.
+            for other in optima.iter().chain(optima) {
                 is_better |= chain.adopt_better_regions(other, CLEAR_MARGIN, &mut self.weights);
             }
             if !is_better {
-                chain.move_to(present);
+                chain.move_to(current);
             }
             has_moved |= is_better;
         }
         has_moved
     }
 
-    /// Frees the chains that are stuck where the posterior has next to no mass. True if there were any.
+    /// Frees the chains that are stuck where the posterior has next to no mass. True if there were
+    /// any.
     pub(crate) fn rescue(&mut self) -> Result<bool, Cancelled> {
         let monitor = self.monitor;
-        let peaks = self.for_each_ladder(|ladder, weights, _| {
+        let optima = self.for_each_ladder(|ladder, weights, _| {
             let chain = ladder.cold();
-            let present = chain.graph.clone();
+            let current = chain.graph.clone();
             chain.climb(weights, monitor)?;
-            Ok(chain.move_to(present))
+            Ok(chain.move_to(current))
         })?;
-        Ok(self.trade(&peaks))
+        Ok(self.share_better_regions(&optima))
     }
 
-    /// Looks for promising pairs around the families that the chains have now.
+    /// Looks for candidate parents of the families that the chains have now.
     pub(crate) fn explore(&mut self) -> Result<(), Cancelled> {
-        let mut families = Vec::new();
-        for graph in self.ladders.iter().map(|ladder| &ladder.rungs[0].graph) {
-            graph.arcs().for_each(|(from, to)| self.candidates.note(from, to, 0.0));
-            let new = (0..graph.node_count())
-                .filter(|&node| self.candidates.claim(node, graph.key(node)));
-            families.extend(new.map(|node| (node, graph)));
+        let mut new_families = Vec::new();
+        for ladder in &self.ladders {
+            let graph = &ladder.rungs[0].graph;
+            self.candidates.record_arcs(graph.arcs());
+            for child in 0..graph.node_count() {
+                if self.candidates.mark_explored(child, graph.key(child)) {
+                    new_families.push((child, graph));
+                }
+            }
         }
-        let found = self.workers.map(&mut self.weights, families.len(), |weights, job| {
-            let (node, graph) = families[job];
-            Ok(weights.prospects(node, graph.parents(node), graph.key(node)))
+        let found = self.workers.map(&mut self.weights, new_families.len(), |weights, job| {
+            let (child, graph) = new_families[job];
+            Ok(weights.candidate_parents(child, graph.parents(child), graph.key(child)))
         })?;
-        for (&(child, _), prospects) in families.iter().zip(found) {
-            prospects.iter().for_each(|&(parent, gain)| self.candidates.note(parent, child, gain));
+        for (&(child, _), candidate_parents) in new_families.iter().zip(found) {
+            for candidate in candidate_parents.iter() {
+                self.candidates.record(candidate.parent, child, candidate.gain);
+            }
         }
         self.candidates.refresh();
         Ok(())
     }
 
-    /// Gives each chain hotter companions. False if they had them already.
+    /// Starts parallel tempering. False if it was running already.
     pub(crate) fn temper(&mut self) -> bool {
         let is_new = self.ladders.iter().all(|ladder| ladder.rungs.len() == 1);
         for (number, ladder) in self.ladders.iter_mut().enumerate() {
@@ -181,11 +202,12 @@ impl<'s, 'a> Sampler<'s, 'a> {
         is_new
     }
 
-    /// Each chain starts a record, and adds `draws` graphs to it, each after `spacing` sweeps.
+    /// Draws `draws` graphs from each chain. Returns a record for each chain, which `start` creates
+    /// and `add` extends by one graph.
     pub(crate) fn run<R: Send>(
         &mut self,
         draws: usize,
-        spacing: usize,
+        sweeps_per_draw: usize,
         start: impl Fn() -> R + Sync,
         add: impl Fn(&mut R, Draw<'_, 's>) + Sync,
     ) -> Result<Vec<R>, Cancelled> {
@@ -194,8 +216,10 @@ impl<'s, 'a> Sampler<'s, 'a> {
             let mut record = start();
             for _ in 0..draws {
                 monitor.report("averaging over graphs", ladder.sweeps, None)?;
-                (0..spacing).for_each(|_| ladder.sweep(weights, candidates));
-                add(&mut record, Draw(ladder.cold()));
+                for _ in 0..sweeps_per_draw {
+                    ladder.sweep(weights, candidates);
+                }
+                add(&mut record, Draw { chain: ladder.cold() });
             }
             Ok(record)
         })

@@ -1,26 +1,39 @@
-//! Reversing an arc while its two ends share out their other parents anew.
+//! Reversing an arc and reassigning the other parents of its two ends.
 //!
-//! When two neighbours change places in an order, each may need parents that only the other had, and may do
-//! without some of its own. No other family need change (Teyssier and Koller, 2005; Lam et al., 2022).
+//! When two neighbours change places in an order, each may need parents that only the other had,
+//! and may do without some of its own. No other family need change (Teyssier and Koller, 2005; Lam
+//! et al., 2022).
 
 use super::graph::Graph;
 use super::weights::Weights;
 
 /// An arc is left alone if its ends have more other parents between them.
-const MOST_SHARED_OUT: usize = 48;
+const MOST_REASSIGNED: usize = 48;
 /// The same where families are counted in tables, each of which takes a pass over the rows.
-const MOST_SHARED_OUT_OF_TABLES: usize = 9;
+const MOST_REASSIGNED_WITH_TABLES: usize = 9;
 
 /// Which ends a parent goes to. The tail and the head are those of the arc in question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Share {
+enum Assignment {
     Both,
     Tail,
     Head,
 }
 
-impl Share {
+impl Assignment {
     const ALL: [Self; 3] = [Self::Both, Self::Tail, Self::Head];
+}
+
+/// The unnormalised probability of each assignment of one parent, in the order of
+/// `Assignment::ALL`.
+pub(super) type Odds = [f64; 3];
+
+/// The outcome of a reversal.
+pub(super) struct Reversed {
+    /// The change in log weight.
+    pub(super) gain: f64,
+    /// The log probability of these assignments, if each is drawn in proportion to its odds.
+    pub(super) ln_proposal: f64,
 }
 
 /// Buffers for reversals.
@@ -29,8 +42,8 @@ pub(super) struct Reversal {
     /// The other parents of either end, ascending.
     parents: Vec<usize>,
     family: Vec<usize>,
-    /// For each of `parents`, the odds of each share.
-    odds: Vec<[f64; 3]>,
+    /// For each of `parents`, the odds of each assignment.
+    odds: Vec<Odds>,
 }
 
 impl Reversal {
@@ -47,20 +60,24 @@ impl Reversal {
         self.parents.extend(graph.parents(from));
         self.parents.sort_unstable();
         self.parents.dedup();
-        let most =
-            if weights.counts_every_family() { MOST_SHARED_OUT_OF_TABLES } else { MOST_SHARED_OUT };
+        let most = if weights.counts_every_family() {
+            MOST_REASSIGNED_WITH_TABLES
+        } else {
+            MOST_REASSIGNED
+        };
         weights.constraints.allows(to, from) && self.parents.len() <= most
     }
 
-    /// Judges each parent by what each end would lose without it, had both ends all of them.
-    fn weigh_shares(&mut self, weights: &mut Weights<'_, '_>, tail: usize, head: usize) {
+    /// Sets the odds of each parent from what each end would lose without it, if both ends had all
+    /// the parents.
+    fn compute_odds(&mut self, weights: &mut Weights<'_, '_>, tail: usize, head: usize) {
         self.odds.clear();
         self.odds.resize(self.parents.len(), [1.0; 3]);
         if self.parents.is_empty() {
             return;
         }
         let constraints = weights.constraints;
-        for (end, other_alone) in [(tail, Share::Head), (head, Share::Tail)] {
+        for (end, other_end_only) in [(tail, Assignment::Head), (head, Assignment::Tail)] {
             self.family.clear();
             self.family
                 .extend(self.parents.iter().filter(|&&parent| constraints.allows(parent, end)));
@@ -68,62 +85,70 @@ impl Reversal {
                 self.family.insert(self.family.partition_point(|&parent| parent < tail), tail);
             }
             let drop_odds = weights.drop_odds(end, &self.family);
-            let mut drop_odds = self.family.iter().zip(&*drop_odds).filter(|own| *own.0 != tail);
+            // Without the tail, the family lists the allowed parents in the order of
+            // `self.parents`.
+            let mut drop_odds =
+                self.family.iter().zip(&*drop_odds).filter(|&(&member, _)| member != tail);
             for (&parent, odds) in self.parents.iter().zip(&mut self.odds) {
                 if constraints.allows(parent, end) {
-                    odds[other_alone as usize] *= drop_odds.next().expect("it is in the family").1;
+                    let (_, odds_of_dropping) = drop_odds.next().expect("it is in the family");
+                    odds[other_end_only as usize] *= odds_of_dropping;
                 } else {
-                    *odds = Share::ALL
-                        .map(|share| f64::from(share == other_alone) * odds[share as usize]);
+                    for assignment in Assignment::ALL {
+                        odds[assignment as usize] *= f64::from(assignment == other_end_only);
+                    }
                 }
             }
         }
     }
 
-    /// The log chance that a reversal into `from -> to` would share out the parents as `graph` has them.
-    pub(super) fn ln_chance_of_present(
+    /// The log probability that a reversal into `from -> to` would assign the parents as in
+    /// `graph`.
+    pub(super) fn ln_proposal_of_current(
         &mut self,
         graph: &Graph,
         weights: &mut Weights<'_, '_>,
         from: usize,
         to: usize,
     ) -> f64 {
-        self.weigh_shares(weights, from, to);
-        let mut chance = 1.0;
+        self.compute_odds(weights, from, to);
+        let mut probability = 1.0;
         for (&parent, odds) in self.parents.iter().zip(&self.odds) {
-            let share = match (graph.has_arc(parent, from), graph.has_arc(parent, to)) {
-                (true, true) => Share::Both,
-                (true, false) => Share::Tail,
-                (false, _) => Share::Head,
+            let assignment = match (graph.has_arc(parent, from), graph.has_arc(parent, to)) {
+                (true, true) => Assignment::Both,
+                (true, false) => Assignment::Tail,
+                (false, _) => Assignment::Head,
             };
-            chance *= odds[share as usize] / odds.iter().sum::<f64>();
+            probability *= odds[assignment as usize] / odds.iter().sum::<f64>();
         }
-        libm::log(chance)
+        libm::log(probability)
     }
 
-    /// Turns `from -> to` round. `pick` chooses a place among each parent's odds. Returns the gain in log
-    /// weight, and the log chance that picks in proportion to the odds would be these.
+    /// Reverses `from -> to`. `pick` chooses each parent's assignment, as an index into its odds.
     pub(super) fn apply(
         &mut self,
         graph: &mut Graph,
         weights: &mut Weights<'_, '_>,
         (from, to): (usize, usize),
-        mut pick: impl FnMut(&[f64; 3]) -> usize,
-    ) -> (f64, f64) {
+        mut pick: impl FnMut(&Odds) -> usize,
+    ) -> Reversed {
         let (tail, head) = (to, from);
-        self.weigh_shares(weights, tail, head);
+        self.compute_odds(weights, tail, head);
         graph.toggle(from, to);
         graph.toggle(tail, head);
-        let mut chance = 1.0;
+        let mut probability = 1.0;
         for (&parent, odds) in self.parents.iter().zip(&self.odds) {
-            let share = Share::ALL[pick(odds)];
-            chance *= odds[share as usize] / odds.iter().sum::<f64>();
-            for (end, has_it) in [(tail, share != Share::Head), (head, share != Share::Tail)] {
-                if graph.has_arc(parent, end) != has_it {
+            let assignment = Assignment::ALL[pick(odds)];
+            probability *= odds[assignment as usize] / odds.iter().sum::<f64>();
+            for (end, is_parent) in
+                [(tail, assignment != Assignment::Head), (head, assignment != Assignment::Tail)]
+            {
+                if graph.has_arc(parent, end) != is_parent {
                     graph.toggle(parent, end);
                 }
             }
         }
-        (graph.reweigh(tail, weights) + graph.reweigh(head, weights), libm::log(chance))
+        let gain = graph.update_weight(tail, weights) + graph.update_weight(head, weights);
+        Reversed { gain, ln_proposal: libm::log(probability) }
     }
 }

@@ -1,4 +1,4 @@
-//! The posterior weight of each family, remembered because chains keep returning to the same ones.
+//! The posterior weight of each family, cached because chains keep returning to the same ones.
 
 use std::sync::Arc;
 
@@ -9,24 +9,26 @@ use synod_score::{Scorer, StructurePrior};
 
 use crate::family::addable_parents;
 
-/// Each memory starts again at this many entries, which bounds them all near 100 MB.
+/// Each cache is emptied at this many entries, which bounds them all near 100 MB.
 const MOST_FAMILIES: usize = 1 << 21;
 const MOST_LISTS: usize = 1 << 18;
-/// A family has at most so many prospects, and none that would lose more than that.
-const MOST_PROSPECTS: usize = 24;
-const LEAST_PROMISE: f64 = -4.0;
-/// Odds are kept within this, in logarithms, so that no proposal is out of the question.
+const MOST_CANDIDATE_PARENTS: usize = 24;
+/// A candidate parent must change the log weight of the family by more than this.
+const LEAST_CANDIDATE_GAIN: f64 = -4.0;
+/// Log odds are clamped to this, so that every proposal stays possible.
 const MOST_LN_ODDS: f64 = 30.0;
 
-/// A set of parents is known by the exclusive or of these. Two sets share one by a chance of 2⁻⁶⁴.
+/// Zobrist hashing: the key of a set of parents is the exclusive or of its members' keys. Two sets
+/// collide with probability 2⁻⁶⁴.
 #[inline]
 pub(super) fn parent_key(parent: usize) -> u64 {
     scrambled(2 * parent as u64)
 }
 
+/// The key of a family in the caches.
 #[inline]
-fn child_key(child: usize) -> u64 {
-    scrambled(2 * child as u64 + 1)
+fn family_key(child: usize, parents_key: u64) -> u64 {
+    parents_key ^ scrambled(2 * child as u64 + 1)
 }
 
 /// The output function of SplitMix64.
@@ -38,6 +40,31 @@ fn scrambled(number: u64) -> u64 {
     bits ^ bits >> 31
 }
 
+/// Adds `node` to an ascending list, or removes it if it is there.
+#[inline]
+pub(super) fn toggle_sorted(list: &mut Vec<usize>, node: usize) {
+    match list.binary_search(&node) {
+        Ok(position) => _ = list.remove(position),
+        Err(position) => list.insert(position, node),
+    }
+}
+
+/// Empties a full cache first, which is cheaper than tracking what was used last.
+fn insert_bounded<T>(cache: &mut HashMap<u64, T>, most_entries: usize, key: u64, value: T) {
+    if cache.len() == most_entries {
+        cache.clear();
+    }
+    cache.insert(key, value);
+}
+
+/// A node that a family could take as a further parent.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct CandidateParent {
+    pub(super) parent: usize,
+    /// What adding it would change in the log weight of the family.
+    pub(super) gain: f64,
+}
+
 /// A weight is a family's score plus the log prior of its arcs; −∞ if the constraints rule it out.
 #[derive(Clone)]
 pub(super) struct Weights<'s, 'a> {
@@ -46,7 +73,8 @@ pub(super) struct Weights<'s, 'a> {
     pub(super) constraints: &'s Constraints,
     families: HashMap<u64, f64>,
     drop_odds: HashMap<u64, Arc<[f64]>>,
-    prospects: HashMap<u64, Arc<[(usize, f64)]>>,
+    candidate_parents: HashMap<u64, Arc<[CandidateParent]>>,
+    /// A buffer for `of_toggled`.
     toggled: Vec<usize>,
     counts_every_family: bool,
 }
@@ -57,16 +85,14 @@ impl<'s, 'a> Weights<'s, 'a> {
         prior: &'s dyn StructurePrior,
         constraints: &'s Constraints,
     ) -> Self {
-        let (families, drop_odds, prospects) = Default::default();
-        let counts_every_family = scorer.counts_every_family();
         Self {
-            counts_every_family,
+            counts_every_family: scorer.counts_every_family(),
             scorer,
             prior,
             constraints,
-            families,
-            drop_odds,
-            prospects,
+            families: HashMap::default(),
+            drop_odds: HashMap::default(),
+            candidate_parents: HashMap::default(),
             toggled: Vec::new(),
         }
     }
@@ -75,16 +101,16 @@ impl<'s, 'a> Weights<'s, 'a> {
         self.counts_every_family
     }
 
-    /// `key` is that of `parents`, which ascend.
+    /// The log weight of a family. `key` is that of `parents`, which ascend.
     #[inline]
     pub(super) fn of(&mut self, child: usize, parents: &[usize], key: u64) -> f64 {
-        match self.families.get(&(key ^ child_key(child))) {
+        match self.families.get(&family_key(child, key)) {
             Some(&known) => known,
-            None => self.learn(child, parents, key),
+            None => self.compute_and_cache(child, parents, key),
         }
     }
 
-    /// The same with `other` made or unmade a parent.
+    /// The same with `other` added to the parents, or removed if it is one.
     #[inline]
     pub(super) fn of_toggled(
         &mut self,
@@ -94,115 +120,121 @@ impl<'s, 'a> Weights<'s, 'a> {
         other: usize,
     ) -> f64 {
         let key = key ^ parent_key(other);
-        if let Some(&known) = self.families.get(&(key ^ child_key(child))) {
+        if let Some(&known) = self.families.get(&family_key(child, key)) {
             return known;
         }
         let mut toggled = std::mem::take(&mut self.toggled);
         toggled.clear();
         toggled.extend_from_slice(parents);
-        match toggled.binary_search(&other) {
-            Ok(place) => _ = toggled.remove(place),
-            Err(place) => toggled.insert(place, other),
-        }
-        let weight = self.learn(child, &toggled, key);
+        toggle_sorted(&mut toggled, other);
+        let weight = self.compute_and_cache(child, &toggled, key);
         self.toggled = toggled;
         weight
     }
 
     #[cold]
-    fn learn(&mut self, child: usize, parents: &[usize], key: u64) -> f64 {
+    fn compute_and_cache(&mut self, child: usize, parents: &[usize], key: u64) -> f64 {
         let weight = match self.is_allowed(child, parents) {
             true => self.unconstrained(child, parents),
             false => f64::NEG_INFINITY,
         };
-        if self.families.len() == MOST_FAMILIES {
-            self.families.clear();
-        }
-        self.families.insert(key ^ child_key(child), weight);
+        insert_bounded(&mut self.families, MOST_FAMILIES, family_key(child, key), weight);
         weight
     }
 
     fn is_allowed(&self, child: usize, parents: &[usize]) -> bool {
         let required = self.constraints.required().parents(child);
+        if parents == required {
+            return true;
+        }
         let states =
-            parents.iter().chain([&child]).map(|&own| self.scorer.index().state_count(own));
-        parents == required
-            || parents.len() <= self.constraints.max_parents_of(child)
-                && parents.iter().all(|&parent| self.constraints.allows(parent, child))
-                && required.iter().all(|parent| parents.contains(parent))
-                && (!self.scorer.uses_tables() || table_cells(states).is_ok())
+            parents.iter().chain([&child]).map(|&node| self.scorer.index().state_count(node));
+        parents.len() <= self.constraints.max_parents_of(child)
+            && parents.iter().all(|&parent| self.constraints.allows(parent, child))
+            && required.iter().all(|parent| parents.contains(parent))
+            && (!self.scorer.uses_tables() || table_cells(states).is_ok())
     }
 
-    fn ln_arcs(&self, child: usize, parents: &[usize]) -> f64 {
+    fn ln_arc_prior(&self, child: usize, parents: &[usize]) -> f64 {
         parents.iter().map(|&parent| self.prior.ln_arc(parent, child)).sum()
     }
 
     fn unconstrained(&mut self, child: usize, parents: &[usize]) -> f64 {
-        self.scorer.family_uncached(child, parents) + self.ln_arcs(child, parents)
+        self.scorer.family_uncached(child, parents) + self.ln_arc_prior(child, parents)
     }
 
     /// The most promising further parents with what each would gain, best first.
-    pub(super) fn prospects(
+    pub(super) fn candidate_parents(
         &mut self,
         child: usize,
         parents: &[usize],
         key: u64,
-    ) -> Arc<[(usize, f64)]> {
-        if let Some(known) = self.prospects.get(&(key ^ child_key(child))) {
+    ) -> Arc<[CandidateParent]> {
+        if let Some(known) = self.candidate_parents.get(&family_key(child, key)) {
             return Arc::clone(known);
         }
-        let extras = addable_parents(&self.scorer, self.constraints, child, parents);
-        let score = self.of(child, parents, key) - self.ln_arcs(child, parents);
-        let extended = self.scorer.extensions(child, parents, &extras);
-        let gain = |(extra, extended): (usize, f64)| {
-            (extra, extended - score + self.prior.ln_arc(extra, child))
-        };
-        let gains = extras.into_iter().zip(extended).map(gain);
-        let mut promising: Vec<_> = gains.filter(|&(_, gain)| gain > LEAST_PROMISE).collect();
-        promising.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let prospects: Arc<[_]> = promising.into_iter().take(MOST_PROSPECTS).collect();
-        if self.prospects.len() == MOST_LISTS {
-            self.prospects.clear();
+        let addable = addable_parents(&self.scorer, self.constraints, child, parents);
+        let score = self.of(child, parents, key) - self.ln_arc_prior(child, parents);
+        let extended_scores = self.scorer.extensions(child, parents, &addable);
+        let mut candidates = Vec::new();
+        for (parent, extended_score) in addable.into_iter().zip(extended_scores) {
+            let gain = extended_score - score + self.prior.ln_arc(parent, child);
+            if gain > LEAST_CANDIDATE_GAIN {
+                candidates.push(CandidateParent { parent, gain });
+            }
         }
-        self.prospects.insert(key ^ child_key(child), Arc::clone(&prospects));
-        prospects
+        candidates.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        let best: Arc<[_]> = candidates.into_iter().take(MOST_CANDIDATE_PARENTS).collect();
+        insert_bounded(
+            &mut self.candidate_parents,
+            MOST_LISTS,
+            family_key(child, key),
+            Arc::clone(&best),
+        );
+        best
     }
 
-    /// For each of `parents`, which may be more than are allowed, the odds of the family without it.
+    /// For each of `parents`, the odds of the family without it against the family with it. There
+    /// may be more parents than the constraints allow.
     pub(super) fn drop_odds(&mut self, child: usize, parents: &[usize]) -> Arc<[f64]> {
         let key = parents.iter().fold(0, |key, &parent| key ^ parent_key(parent));
-        if let Some(known) = self.drop_odds.get(&(key ^ child_key(child))) {
+        if let Some(known) = self.drop_odds.get(&family_key(child, key)) {
             return Arc::clone(known);
         }
-        let mut gains = self.scorer.drop_gains(child, parents);
-        for (gain, &parent) in gains.iter_mut().flatten().zip(parents) {
-            *gain -= self.prior.ln_arc(parent, child);
-        }
-        let gains = gains.unwrap_or_else(|| {
-            let mut weigh = |parents: &[usize], key| match self.of(child, parents, key) {
-                f64::NEG_INFINITY => self.unconstrained(child, parents),
-                weight => weight,
-            };
-            let whole = weigh(parents, key);
-            let without = |place: usize| {
-                let fewer = [&parents[..place], &parents[place + 1..]].concat();
-                weigh(&fewer, key ^ parent_key(parents[place])) - whole
-            };
-            (0..parents.len()).map(without).collect()
-        });
-        let odds = |(gain, &parent): (f64, &usize)| match self
-            .constraints
-            .required()
-            .has_arc(parent, child)
-        {
+        let gains = self.drop_gains(child, parents, key);
+        let required = self.constraints.required();
+        let to_odds = |(gain, &parent): (f64, &usize)| match required.has_arc(parent, child) {
             true => 0.0,
             false => libm::exp(gain.clamp(-MOST_LN_ODDS, MOST_LN_ODDS)),
         };
-        let odds: Arc<[f64]> = gains.into_iter().zip(parents).map(odds).collect();
-        if self.drop_odds.len() == MOST_LISTS {
-            self.drop_odds.clear();
-        }
-        self.drop_odds.insert(key ^ child_key(child), Arc::clone(&odds));
+        let odds: Arc<[f64]> = gains.into_iter().zip(parents).map(to_odds).collect();
+        insert_bounded(&mut self.drop_odds, MOST_LISTS, family_key(child, key), Arc::clone(&odds));
         odds
+    }
+
+    /// For each of `parents`, what removing it would change in log weight, constraints aside.
+    fn drop_gains(&mut self, child: usize, parents: &[usize], key: u64) -> Vec<f64> {
+        // Some scores give all the gains at once. Others need each smaller family scored.
+        if let Some(mut gains) = self.scorer.drop_gains(child, parents) {
+            for (gain, &parent) in gains.iter_mut().zip(parents) {
+                *gain -= self.prior.ln_arc(parent, child);
+            }
+            return gains;
+        }
+        let with_all = self.even_if_forbidden(child, parents, key);
+        let mut gains = Vec::with_capacity(parents.len());
+        for (position, &parent) in parents.iter().enumerate() {
+            let others = [&parents[..position], &parents[position + 1..]].concat();
+            gains.push(self.even_if_forbidden(child, &others, key ^ parent_key(parent)) - with_all);
+        }
+        gains
+    }
+
+    /// The log weight without the constraints, from the cache where they allow the family.
+    fn even_if_forbidden(&mut self, child: usize, parents: &[usize], key: u64) -> f64 {
+        match self.of(child, parents, key) {
+            f64::NEG_INFINITY => self.unconstrained(child, parents),
+            weight => weight,
+        }
     }
 }
