@@ -4,9 +4,11 @@ mod mixed;
 mod numeric;
 mod panel;
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use synod_data::{Column, GAP, Table, Values, Variable, random_stream};
 use synod_graph::Dag;
@@ -25,7 +27,8 @@ pub fn random_dag(nodes: usize, max_parents: usize, window: usize, seed: u64) ->
     let mut arcs = Vec::new();
     for place in 1..nodes {
         for _ in 0..rng.random_range(0..=max_parents) {
-            arcs.push((order[rng.random_range(place.saturating_sub(window)..place)], order[place]));
+            let earlier = rng.random_range(place.saturating_sub(window)..place);
+            arcs.push((order[earlier], order[place]));
         }
     }
     Dag::from_arcs(nodes, arcs).expect("arcs follow the order")
@@ -35,10 +38,8 @@ pub fn random_dag(nodes: usize, max_parents: usize, window: usize, seed: u64) ->
 pub fn random_variables(count: usize, states: RangeInclusive<usize>, seed: u64) -> Vec<Variable> {
     let mut rng = random_stream(seed, "test variables", 0);
     let variable = |number| {
-        Variable::new(
-            format!("x{number}"),
-            (0..rng.random_range(states.clone())).map(|s| format!("s{s}")),
-        )
+        let state_count = rng.random_range(states.clone());
+        Variable::new(format!("x{number}"), (0..state_count).map(|state| format!("s{state}")))
     };
     (0..count).map(variable).collect::<Result<_, _>>().expect("the states are distinct")
 }
@@ -46,22 +47,31 @@ pub fn random_variables(count: usize, states: RangeInclusive<usize>, seed: u64) 
 /// Skewed random tables on `dag`, with parents in random order and about `zeros` of the cells zero.
 pub fn random_network(variables: &[Variable], dag: &Dag, zeros: f64, seed: u64) -> Network {
     let mut rng = random_stream(seed, "test network", 0);
-    let tables = (0..variables.len()).map(|node| {
+    let mut tables = Vec::new();
+    for (node, variable) in variables.iter().enumerate() {
         let mut parents = dag.parents(node).to_vec();
         parents.shuffle(&mut rng);
+        let rows: usize = parents.iter().map(|&parent| variables[parent].state_count()).product();
         let mut probabilities = Vec::new();
-        for _ in 0..parents.iter().map(|&parent| variables[parent].state_count()).product() {
-            let mut draw =
-                |_| if rng.random_bool(zeros) { 0.0 } else { 0.02 + rng.random::<f64>().powi(3) };
-            let mut row: Vec<_> = (0..variables[node].state_count()).map(&mut draw).collect();
-            if row.iter().all(|&weight| weight == 0.0) {
-                row[0] = 1.0;
-            }
-            probabilities.extend(row.iter().map(|weight| weight / row.iter().sum::<f64>()));
+        for _ in 0..rows {
+            probabilities.extend(random_distribution(variable.state_count(), zeros, &mut rng));
         }
-        Cpt::new(parents, probabilities)
-    });
-    Network::new(variables.to_vec(), tables.collect()).expect("the tables fit the variables")
+        tables.push(Cpt::new(parents, probabilities));
+    }
+    Network::new(variables.to_vec(), tables).expect("the tables fit the variables")
+}
+
+fn random_distribution(states: usize, zeros: f64, rng: &mut ChaCha8Rng) -> Vec<f64> {
+    let mut weights = Vec::new();
+    for _ in 0..states {
+        let is_zero = rng.random_bool(zeros);
+        weights.push(if is_zero { 0.0 } else { 0.02 + rng.random::<f64>().powi(3) });
+    }
+    if weights.iter().all(|&weight| weight == 0.0) {
+        weights[0] = 1.0;
+    }
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| weight / total).collect()
 }
 
 /// Rows drawn from `network`.
@@ -71,48 +81,48 @@ pub fn sample(network: &Network, rows: usize, seed: u64) -> Table {
 
 /// A random sparse network with two to four states a variable, and rows drawn from it.
 pub fn simulate(nodes: usize, rows: usize, seed: u64) -> (Network, Table) {
-    let network = random_network(
-        &random_variables(nodes, 2..=4, seed),
-        &random_dag(nodes, 3, nodes, seed),
-        0.0,
-        seed,
-    );
+    let variables = random_variables(nodes, 2..=4, seed);
+    let dag = random_dag(nodes, 3, nodes, seed);
+    let network = random_network(&variables, &dag, 0.0, seed);
     let table = sample(&network, rows, seed);
     (network, table)
 }
 
 /// `table` with about `share` of the cells of the given columns blanked at random.
 pub fn with_gaps(table: &Table, columns: &[usize], share: f64, seed: u64) -> Table {
-    let blanked = table.columns().iter().enumerate().map(|(number, column)| {
+    let mut blanked = Vec::new();
+    for (number, column) in table.columns().iter().enumerate() {
         let mut rng = random_stream(seed, "test gaps", number);
-        let mut blank = || columns.contains(&number) && rng.random_bool(share);
-        match column.values() {
-            Values::Categorical(variable, codes) => Column::categorical(
-                variable.clone(),
-                codes.iter().map(|&code| if blank() { GAP } else { code }).collect(),
-            ),
-            Values::Numeric(values) => Column::numeric(
-                column.name(),
-                values.iter().map(|&x| if blank() { f64::NAN } else { x }).collect(),
-            ),
-        }
-    });
-    Table::new(blanked.collect::<Result<_, _>>().expect("a gap is always valid"))
-        .expect("the shape is unchanged")
+        let mut is_missing = || columns.contains(&number) && rng.random_bool(share);
+        let column = match column.values() {
+            Values::Categorical(variable, codes) => {
+                let codes = codes.iter().map(|&code| if is_missing() { GAP } else { code });
+                Column::categorical(variable.clone(), codes.collect())
+            }
+            Values::Numeric(values) => {
+                let values = values.iter().map(|&x| if is_missing() { f64::NAN } else { x });
+                Column::numeric(column.name(), values.collect())
+            }
+        };
+        blanked.push(column.expect("a gap is always valid"));
+    }
+    Table::new(blanked).expect("the shape is unchanged")
 }
 
-/// A table of `(name, cells)` with one character a cell; `.` is a gap.
+/// A table of `(name, cells)` with one character a cell; `.` is a missing value.
 pub fn table_of(columns: &[(&str, &str)]) -> Table {
-    let columns = columns.iter().map(|&(name, cells)| {
-        let states =
-            std::collections::BTreeSet::from_iter(cells.chars().filter(|&cell| cell != '.'));
-        let codes = cells.chars().map(|cell| {
-            states.iter().position(|&state| state == cell).map_or(GAP, |code| code as u8)
-        });
-        Column::categorical(Variable::new(name, states.iter().copied())?, codes.collect())
-    });
-    Table::new(columns.collect::<Result<_, _>>().expect("each column has a state"))
-        .expect("the columns are equally long")
+    let columns = columns.iter().map(|&(name, cells)| column_of(name, cells));
+    Table::new(columns.collect()).expect("the columns are equally long")
+}
+
+fn column_of(name: &str, cells: &str) -> Column {
+    let states: BTreeSet<char> = cells.chars().filter(|&cell| cell != '.').collect();
+    let code_of =
+        |cell| states.iter().position(|&state| state == cell).map_or(GAP, |code| code as u8);
+    let codes = cells.chars().map(code_of).collect();
+    Variable::new(name, states.iter().copied())
+        .and_then(|variable| Column::categorical(variable, codes))
+        .expect("each column has a state")
 }
 
 /// Panics unless the two numbers are within `tolerance`.

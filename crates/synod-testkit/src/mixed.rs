@@ -1,4 +1,4 @@
-//! Simulated tables of the kinds that people have: skewed, curved, ordered, rare and with gaps.
+//! Simulated tables of the kinds that people have: skewed, curved, ordered, rare and incomplete.
 
 use std::f64::consts::TAU;
 
@@ -47,7 +47,7 @@ pub struct Simulation {
     pub kinds: &'static [Kind],
     /// The share of the numbers' effects that are curves.
     pub curved: f64,
-    /// The share of the cells that are gaps.
+    /// The share of the cells that are missing.
     pub gaps: f64,
 }
 
@@ -66,7 +66,7 @@ impl Simulation {
         Kind::Words,
     ];
 
-    /// Straight effects and no gaps.
+    /// Linear effects and no missing values.
     pub const fn new(kinds: &'static [Kind], columns: usize, rows: usize, degree: f64) -> Self {
         Self { columns, rows, degree, kinds, curved: 0.0, gaps: 0.0 }
     }
@@ -77,20 +77,22 @@ impl Simulation {
         let mut order: Vec<_> = (0..self.columns).collect();
         order.shuffle(&mut rng);
         let mut dag = Dag::new(self.columns);
-        let (mut causes, mut columns) = (vec![Vec::new(); self.columns], Vec::new());
+        let mut signals = vec![Vec::new(); self.columns];
+        let mut columns = Vec::new();
         for (place, &node) in order.iter().enumerate() {
             for &parent in &order[..place] {
                 if rng.random_bool(self.degree / (self.columns - 1) as f64) {
                     dag.add_arc(parent, node).expect("arcs follow the order");
                 }
             }
-            let (name, kind) = (format!("x{node}"), self.kind(node));
-            let mut latent = || self.latent(dag.parents(node), &causes, &mut rng);
-            let (cause, column) = match kind {
-                Kind::Nominal => choice(name, &[latent(), latent(), latent(), latent()]),
+            let name = format!("x{node}");
+            let kind = self.kind(node);
+            let mut latent = || self.latent(dag.parents(node), &signals, &mut rng);
+            let Simulated { signal, column } = match kind {
+                Kind::Nominal => choose_label(name, &[latent(), latent(), latent(), latent()]),
                 _ => observe(name, kind, latent(), &mut rng),
             };
-            causes[node] = cause;
+            signals[node] = signal;
             columns.push(column);
         }
         let table = Table::new(columns).expect("the names differ");
@@ -102,26 +104,44 @@ impl Simulation {
     }
 
     /// The sum of the parents' effects and of normal noise, standardised.
-    fn latent(&self, parents: &[usize], causes: &[Vec<f64>], rng: &mut ChaCha8Rng) -> Vec<f64> {
+    fn latent(&self, parents: &[usize], signals: &[Vec<f64>], rng: &mut ChaCha8Rng) -> Vec<f64> {
         const CURVES: [fn(f64) -> f64; 3] = [f64::abs, libm::atan, |x| x.min(0.3)];
         let mut sums: Vec<f64> = (0..self.rows).map(|_| normal(rng)).collect();
         for &parent in parents {
-            let mut effect = causes[parent].clone();
+            let mut effect = signals[parent].clone();
             let is_number =
                 matches!(self.kind(parent), Kind::Normal | Kind::Skewed | Kind::Outliers);
             if self.kind(parent) == Kind::Nominal {
                 let mut levels = [0.0, 1.0, 2.0, 3.0];
                 levels.shuffle(rng);
-                effect.iter_mut().for_each(|value| *value = levels[*value as usize]);
+                for value in &mut effect {
+                    *value = levels[*value as usize];
+                }
             } else if is_number && rng.random_bool(self.curved) {
                 let curve = CURVES[rng.random_range(0..CURVES.len())];
-                effect.iter_mut().for_each(|value| *value = curve(*value));
+                for value in &mut effect {
+                    *value = curve(*value);
+                }
             }
-            let slope = rng.random_range(0.25..0.9) * if rng.random() { 1.0 } else { -1.0 };
-            sums.iter_mut().zip(standardised(effect)).for_each(|(sum, own)| *sum += slope * own);
+            let slope = rng.random_range(0.25..0.9) * random_sign(rng);
+            for (sum, value) in sums.iter_mut().zip(standardised(effect)) {
+                *sum += slope * value;
+            }
         }
         standardised(sums)
     }
+}
+
+/// One simulated variable.
+struct Simulated {
+    /// Its values as its children see them.
+    signal: Vec<f64>,
+    /// Its values as the table shows them.
+    column: Column,
+}
+
+pub(crate) fn random_sign(rng: &mut ChaCha8Rng) -> f64 {
+    if rng.random() { 1.0 } else { -1.0 }
 }
 
 /// Box and Muller's method.
@@ -131,62 +151,78 @@ fn normal(rng: &mut ChaCha8Rng) -> f64 {
 
 fn standardised(mut values: Vec<f64>) -> Vec<f64> {
     let mean = values.iter().sum::<f64>() / values.len() as f64;
-    values.iter_mut().for_each(|value| *value -= mean);
+    for value in &mut values {
+        *value -= mean;
+    }
     let spread = (synod_data::dot(&values, &values) / values.len() as f64).sqrt().max(1e-9);
     values.into_iter().map(|value| value / spread).collect()
 }
 
-fn category(name: String, states: &[&str], codes: Vec<u8>) -> Column {
+pub(crate) fn categorical_column(name: String, states: &[&str], codes: Vec<u8>) -> Column {
     let variable = Variable::new(name, states.iter().copied()).expect("the states differ");
     Column::categorical(variable, codes).expect("the codes are states")
 }
 
-/// The label with the highest utility in each row, as it acts on others and as a column.
-fn choice(name: String, utilities: &[Vec<f64>; 4]) -> (Vec<f64>, Column) {
+/// The label with the highest utility in each row.
+fn choose_label(name: String, utilities: &[Vec<f64>; 4]) -> Simulated {
     let best = |row: usize| {
         let utility = |&label: &u8| utilities[usize::from(label)][row];
         (0..4).max_by(|a, b| utility(a).total_cmp(&utility(b))).expect("there are labels")
     };
     let codes: Vec<u8> = (0..utilities[0].len()).map(best).collect();
-    let cause = codes.iter().map(|&code| f64::from(code)).collect();
-    (cause, category(name, &["east", "north", "south", "west"], codes))
+    let signal = codes.iter().map(|&code| f64::from(code)).collect();
+    let column = categorical_column(name, &["east", "north", "south", "west"], codes);
+    Simulated { signal, column }
 }
 
-/// A standard normal `latent` as it acts on others and as a column.
-fn observe(name: String, kind: Kind, latent: Vec<f64>, rng: &mut ChaCha8Rng) -> (Vec<f64>, Column) {
+/// Turns a standard normal `latent` into a variable of any kind but the nominal one.
+fn observe(name: String, kind: Kind, latent: Vec<f64>, rng: &mut ChaCha8Rng) -> Simulated {
     let shift = rng.random_range(-0.5..0.5);
     let cuts = match kind {
         Kind::Binary => vec![0.5 + shift],
         Kind::Rare => vec![1.85],
         Kind::FivePoint | Kind::Words => [-1.1, -0.35, 0.35, 1.1].map(|cut| cut + shift).into(),
-        _ => {
-            let mut show = |value: f64| match kind {
-                Kind::Skewed => libm::exp((1.0 + shift) * value),
-                Kind::Outliers if rng.random_bool(0.01) => 10.0 * value,
-                Kind::Zeros => libm::expm1(value - 0.4).max(0.0),
-                _ => value,
-            };
-            let shown = latent.iter().map(|&value| show(value)).collect();
-            let cause = match kind {
-                Kind::Zeros => latent.iter().map(|value| value.max(0.4)).collect(),
-                _ => latent,
-            };
-            return (cause, Column::numeric(name, shown).expect("the values are finite"));
-        }
+        _ => return observe_number(name, kind, latent, shift, rng),
     };
     let levels: Vec<u8> =
         latent.iter().map(|value| cuts.partition_point(|cut| cut < value) as u8).collect();
-    let cause = levels.iter().map(|&level| f64::from(level)).collect();
+    let signal = levels.iter().map(|&level| f64::from(level)).collect();
     let column = match kind {
-        Kind::FivePoint => category(name, &["1", "2", "3", "4", "5"], levels),
+        Kind::FivePoint => categorical_column(name, &["1", "2", "3", "4", "5"], levels),
         Kind::Words => {
             let mut sorted = ANSWERS;
             sorted.sort_unstable();
-            let code =
-                |level: &u8| sorted.partition_point(|&own| own < ANSWERS[usize::from(*level)]);
-            category(name, &sorted, levels.iter().map(|level| code(level) as u8).collect())
+            let code_of = |&level: &u8| {
+                let answer = ANSWERS[usize::from(level)];
+                sorted.partition_point(|&other| other < answer) as u8
+            };
+            categorical_column(name, &sorted, levels.iter().map(code_of).collect())
         }
-        _ => category(name, &["no", "yes"], levels),
+        _ => categorical_column(name, &["no", "yes"], levels),
     };
-    (cause, column)
+    Simulated { signal, column }
+}
+
+/// `shift` varies the skew from one variable to the next.
+fn observe_number(
+    name: String,
+    kind: Kind,
+    latent: Vec<f64>,
+    shift: f64,
+    rng: &mut ChaCha8Rng,
+) -> Simulated {
+    let mut values = Vec::new();
+    for &value in &latent {
+        values.push(match kind {
+            Kind::Skewed => libm::exp((1.0 + shift) * value),
+            Kind::Outliers if rng.random_bool(0.01) => 10.0 * value,
+            Kind::Zeros => libm::expm1(value - 0.4).max(0.0),
+            _ => value,
+        });
+    }
+    let signal = match kind {
+        Kind::Zeros => latent.iter().map(|value| value.max(0.4)).collect(),
+        _ => latent,
+    };
+    Simulated { signal, column: Column::numeric(name, values).expect("the values are finite") }
 }

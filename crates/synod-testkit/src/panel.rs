@@ -19,7 +19,7 @@ pub struct Planted {
     pub attributes: usize,
     /// The share of a school's probabilities that is its own and not common to all.
     pub distance: f64,
-    /// The same for an expert within a school.
+    /// The share of an expert's probabilities that is personal and not the school's.
     pub whim: f64,
     /// The share of answers that are missing.
     pub gaps: f64,
@@ -40,36 +40,32 @@ impl Default for Planted {
 }
 
 impl Planted {
-    /// The ratings, expert by expert and item by item. Half of all answers follow the item's own looks.
+    /// The ratings, expert by expert and item by item. Half of all answers use a random quantile
+    /// that belongs to the item, so that experts agree on an item more than by chance.
     pub fn table(&self, seed: u64) -> Table {
-        let (variables, dag) = (
-            random_variables(self.attributes, 2..=4, seed),
-            random_dag(self.attributes, 2, 4, seed),
-        );
+        let variables = random_variables(self.attributes, 2..=4, seed);
+        let dag = random_dag(self.attributes, 2, 4, seed);
+        let order = dag.topological_order();
         let network =
             |number: usize| random_network(&variables, &dag, 0.0, seed << 20 | number as u64);
-        let (common, mut rng) = (network(0), random_stream(seed, "test panel", 0));
-        let looks: Vec<Vec<f64>> =
+        let common = network(0);
+
+        let mut rng = random_stream(seed, "test panel", 0);
+        let quantiles_by_item: Vec<Vec<f64>> =
             (0..self.items).map(|_| variables.iter().map(|_| rng.random()).collect()).collect();
-        let (mut columns, order) = (vec![Vec::new(); self.attributes], dag.topological_order());
+        let mut columns = vec![Vec::new(); self.attributes];
         for expert in 0..self.experts {
-            let own = blend(
-                &blend(&common, &network(1 + expert % self.schools), self.distance),
-                &network(1000 + expert),
-                self.whim,
-            );
-            for looks in &looks {
+            let of_school = blend(&common, &network(1 + expert % self.schools), self.distance);
+            let of_expert = blend(&of_school, &network(1000 + expert), self.whim);
+            for item_quantiles in &quantiles_by_item {
                 let mut states = vec![0; self.attributes];
                 for &node in &order {
-                    states[node] = own.quantile(
-                        node,
-                        |parent| states[parent],
-                        if rng.random() { looks[node] } else { rng.random() },
-                    );
+                    let quantile = if rng.random() { item_quantiles[node] } else { rng.random() };
+                    states[node] = of_expert.quantile(node, |parent| states[parent], quantile);
                 }
-                columns.iter_mut().zip(states).for_each(|(column, state)| {
-                    column.push(if rng.random_bool(self.gaps) { GAP } else { state })
-                });
+                for (column, state) in columns.iter_mut().zip(states) {
+                    column.push(if rng.random_bool(self.gaps) { GAP } else { state });
+                }
             }
         }
         let columns = variables
@@ -92,21 +88,14 @@ impl Planted {
     }
 }
 
-/// The rows of `other` are random, so the order of its parents does not matter.
-fn blend(own: &Network, other: &Network, share: f64) -> Network {
-    let table = |(own, other): (&Cpt, &Cpt)| {
-        Cpt::new(
-            own.parents().to_vec(),
-            own.probabilities()
-                .iter()
-                .zip(other.probabilities())
-                .map(|(own, other)| own + share * (other - own))
-                .collect(),
-        )
-    };
-    Network::new(
-        own.variables().to_vec(),
-        own.tables().iter().zip(other.tables()).map(table).collect(),
-    )
-    .expect("both have the same shape")
+/// Moves each probability of `base` by `share` of the way to that of `other`. The rows of `other`
+/// are random, so the order of its parents does not matter.
+fn blend(base: &Network, other: &Network, share: f64) -> Network {
+    let mut tables = Vec::new();
+    for (base_table, other_table) in base.tables().iter().zip(other.tables()) {
+        let pairs = base_table.probabilities().iter().zip(other_table.probabilities());
+        let blended = pairs.map(|(from, to)| from + share * (to - from));
+        tables.push(Cpt::new(base_table.parents().to_vec(), blended.collect()));
+    }
+    Network::new(base.variables().to_vec(), tables).expect("both have the same shape")
 }
