@@ -16,6 +16,7 @@ struct Origin {
     name: &'static str,
     /// The folder inside the download, if it is a zip archive.
     inside: Option<&'static str>,
+    /// The subfolder of the data folder that the files go to.
     into: &'static str,
     /// As `sha256sum` prints them.
     checksums: &'static str,
@@ -55,20 +56,19 @@ impl Origin {
     /// Writes the files that are absent or wrong, all or none, and returns their number.
     fn fetch_missing(&self, folder: &Path, mirror: Option<&str>) -> Result<usize> {
         let path_of = |name: &str| -> PathBuf { folder.join(self.into).join(name) };
-        let is_missing = |&(sum, name): &(&str, &str)| {
-            !std::fs::read(path_of(name)).is_ok_and(|bytes| sha256(&bytes) == sum)
-        };
-        let missing: Vec<_> = self
-            .checksums
-            .lines()
-            .filter_map(|line| line.split_once("  "))
-            .filter(is_missing)
-            .collect();
+        let mut missing = Vec::new();
+        for (checksum, name) in self.checksums.lines().filter_map(|line| line.split_once("  ")) {
+            let is_intact =
+                std::fs::read(path_of(name)).is_ok_and(|bytes| sha256(&bytes) == checksum);
+            if !is_intact {
+                missing.push((checksum, name));
+            }
+        }
         if missing.is_empty() {
             return Ok(0);
         }
-        let url =
-            format!("{}/{}", mirror.unwrap_or(self.folder_url).trim_end_matches('/'), self.name);
+        let folder_url = mirror.unwrap_or(self.folder_url).trim_end_matches('/');
+        let url = format!("{folder_url}/{}", self.name);
         let download = get(&url).with_context(|| {
             format!("cannot download {url}; check the connection, or give --mirror")
         })?;

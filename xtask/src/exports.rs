@@ -3,73 +3,71 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use synod::{Dialect, Model, Sheet, Source, Study, encode_model, parse_model};
+use synod::{Dialect, Model, Sheet, Source, Study};
 use synod_data::Variable;
 use synod_testkit::{random_dag, random_network};
 
-use crate::peers::{Peers, output_of};
+use crate::networks::write_and_read;
+use crate::peers::{Peers, numbers_in, output_of};
+use crate::summary::largest_difference;
 
+const ROWS: usize = 300;
+/// Each script, with the formats that it loads.
 const READERS: [(&str, &[&str]); 2] =
     [("load.R", &["bif", "net", "dsc"]), ("load.py", &["bif", "net", "xdsl", "bifxml"])];
+/// Names and states that a format may need to quote or respell.
 const NAMES: [&str; 7] = ["a b", "größe", "1st", "node", "x-y", "probability", "plain"];
 const STATES: [&str; 6] = ["(0,5]", "1", "größer", "a b", "default", "<=2"];
 
 pub(crate) fn run(peers: &Peers) -> Result<()> {
     let folder = Path::new("target/exports");
     std::fs::create_dir_all(folder)?;
-    for (script, format) in READERS
-        .iter()
-        .flat_map(|(script, formats)| formats.iter().map(move |format| (script, format)))
-    {
-        // pyAgrum 3.3.1 takes the parents of an XDSL table in reverse, in GeNIe's own files too.
-        let most_parents = if *format == "xdsl" { 1 } else { 3 };
-        let mut largest = 0.0_f64;
-        for seed in 0..3 {
-            let variables = (seed..)
-                .zip(NAMES)
-                .map(|(shift, name)| {
-                    Variable::new(
-                        name,
-                        STATES.iter().copied().cycle().skip(shift).take(2 + shift % 4),
-                    )
-                })
-                .collect::<Result<Vec<_>, _>>()?;
-            let original = random_network(
-                &variables,
-                &random_dag(NAMES.len(), most_parents, NAMES.len(), seed as u64),
-                0.0,
-                seed as u64,
-            );
-            let (path, table) = (folder.join(format!("model.{format}")), folder.join("rows.csv"));
-            std::fs::write(&path, encode_model(&original.into(), &path)?.0)?;
-            let model = parse_model(&Source::open(&path)?)?;
-            synod::sample(&model, 300, 1, std::fs::File::create(&table)?)?;
-            let theirs = output_of(peers.command(script, &[&path, &table]))?
-                .lines()
-                .map(str::parse)
-                .collect::<Result<Vec<f64>, _>>()?;
-            ensure!(theirs.len() == 300, "{script} did not answer for every row");
-            largest = ln_probabilities(&model, &table)?
-                .iter()
-                .zip(theirs)
-                .fold(largest, |largest, (ours, theirs)| largest.max((ours - theirs).abs()));
+    for (script, formats) in READERS {
+        for format in formats {
+            check_format(peers, script, format, folder)?;
         }
-        println!("{script} on .{format}: log probabilities differ by at most {largest:.0e}");
-        // pyAgrum reads some formats in single precision.
-        ensure!(largest < 1e-5, "{script} reads another distribution from .{format}");
     }
     Ok(())
 }
 
+fn check_format(peers: &Peers, script: &str, format: &str, folder: &Path) -> Result<()> {
+    // pyAgrum 3.3.1 takes the parents of an XDSL table in reverse, in GeNIe's own files too.
+    let most_parents = if format == "xdsl" { 1 } else { 3 };
+    let model_path = folder.join(format!("model.{format}"));
+    let rows_path = folder.join("rows.csv");
+    let mut largest = 0.0_f64;
+    for seed in 0..3 {
+        let model = write_and_read(&awkward_model(most_parents, seed)?, &model_path)?;
+        synod::sample(&model, ROWS, 1, std::fs::File::create(&rows_path)?)?;
+        let theirs = numbers_in(&output_of(peers.command(script, &[&model_path, &rows_path]))?)?;
+        ensure!(theirs.len() == ROWS, "{script} did not answer for every row");
+        let ours = ln_probabilities(&model, &rows_path)?;
+        largest = largest.max(largest_difference(&ours, &theirs));
+    }
+    println!("{script} on .{format}: log probabilities differ by at most {largest:.0e}");
+    // pyAgrum reads some formats in single precision.
+    ensure!(largest < 1e-5, "{script} reads another distribution from .{format}");
+    Ok(())
+}
+
+/// A random network over `NAMES` and `STATES`.
+fn awkward_model(most_parents: usize, seed: usize) -> Result<Model> {
+    let mut variables = Vec::new();
+    for (shift, name) in (seed..).zip(NAMES) {
+        let states = STATES.iter().copied().cycle().skip(shift).take(2 + shift % 4);
+        variables.push(Variable::new(name, states)?);
+    }
+    let dag = random_dag(NAMES.len(), most_parents, NAMES.len(), seed as u64);
+    Ok(random_network(&variables, &dag, 0.0, seed as u64).into())
+}
+
 fn ln_probabilities(model: &Model, rows: &Path) -> Result<Vec<f64>> {
-    let table = Sheet::parse(&Source::open(rows)?, &Dialect::default())?
-        .table_with(&Study::default(), &[], model.variables())?
-        .table;
+    let sheet = Sheet::parse(&Source::open(rows)?, &Dialect::default())?;
+    let table = sheet.table_with(&Study::default(), &[], model.variables())?.table;
     let codes = table.codes()?;
-    let columns = model
-        .variables()
-        .iter()
-        .map(|variable| Ok(codes[table.position(variable.name())?]))
-        .collect::<Result<Vec<_>>>()?;
+    let mut columns = Vec::new();
+    for variable in model.variables() {
+        columns.push(codes[table.position(variable.name())?]);
+    }
     Ok(model.networks()[0].ln_probabilities(&columns))
 }

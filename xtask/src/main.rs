@@ -6,6 +6,7 @@ mod exports;
 mod networks;
 mod peers;
 mod reproduce;
+mod summary;
 
 use std::path::PathBuf;
 

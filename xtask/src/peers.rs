@@ -19,11 +19,10 @@ pub(crate) struct Peers {
 impl Peers {
     /// A script of `xtask/peers`, with its interpreter.
     pub(crate) fn command(&self, script: &str, arguments: &[impl AsRef<OsStr>]) -> Command {
-        let mut command =
-            Command::new(if script.ends_with(".R") { &self.rscript } else { &self.python });
-        command
-            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script))
-            .args(arguments);
+        let interpreter = if script.ends_with(".R") { &self.rscript } else { &self.python };
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script);
+        let mut command = Command::new(interpreter);
+        command.arg(path).args(arguments);
         let thread_limits = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"];
         command.envs(thread_limits.map(|name| (name, "1")));
         command
@@ -38,4 +37,9 @@ pub(crate) fn output_of(mut command: Command) -> Result<String> {
         String::from_utf8_lossy(&output.stderr)
     );
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The numbers that a script printed, separated by white space.
+pub(crate) fn numbers_in(text: &str) -> Result<Vec<f64>> {
+    Ok(text.split_whitespace().map(str::parse).collect::<Result<_, _>>()?)
 }

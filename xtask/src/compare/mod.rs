@@ -7,14 +7,17 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use synod::{Model, NamedGraph, Source, encode_model, parse_model};
+use synod::{Model, NamedGraph};
 use synod_testkit::Planted;
 
 use self::runs::Run;
-use crate::peers::{Peers, output_of};
+use crate::networks::{read_benchmark, write_and_read};
+use crate::peers::{Peers, numbers_in, output_of};
+use crate::summary::{largest_difference, mean};
 
 const PARTS: [&str; 5] = ["accuracy", "tables", "learning", "inference", "scaling"];
-const SMALL: [&str; 6] = ["child", "insurance", "alarm", "hailfinder", "hepar2", "win95pts"];
+const SMALL_NETWORKS: [&str; 6] =
+    ["child", "insurance", "alarm", "hailfinder", "hepar2", "win95pts"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -40,6 +43,7 @@ pub(crate) struct Options {
     peers: Peers,
 }
 
+/// The header and then the rows of a table, with ` | ` between cells.
 type Rows = Vec<String>;
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -52,23 +56,29 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             "inference" => options.inference(),
             _ => options.scaling(),
         }?;
-        let rule = "|---".repeat(rows[0].split(" | ").count());
-        let table = format!(
-            "| {} |\n{rule}|\n{}",
-            rows[0],
-            rows[1..].iter().map(|row| format!("| {row} |\n")).collect::<String>()
-        );
+        let table = markdown_table(&rows);
         println!("{table}");
         std::fs::write(options.out.join(format!("{part}.md")), table)?;
     }
     Ok(())
 }
 
+fn markdown_table(rows: &[String]) -> String {
+    let header = &rows[0];
+    let rule = "|---".repeat(header.split(" | ").count());
+    let mut table = format!("| {header} |\n{rule}|\n");
+    for row in &rows[1..] {
+        table += &format!("| {row} |\n");
+    }
+    table
+}
+
 impl Options {
     fn model(&self, name: &str) -> Result<Model> {
-        Ok(parse_model(&Source::open(self.data.join(format!("networks/{name}.bif.gz")))?)?)
+        read_benchmark(&self.data.join("networks"), name)
     }
 
+    /// Writes rows drawn from `model` to a file. Returns its path and the true graph.
     fn sample(&self, model: &Model, rows: usize, seed: u64) -> Result<(PathBuf, NamedGraph)> {
         let path = self.out.join("sample.csv");
         synod::sample(model, rows, seed, std::fs::File::create(&path)?)?;
@@ -76,151 +86,115 @@ impl Options {
     }
 
     fn accuracy(&self) -> Result<Rows> {
-        let learners = [
-            ("learn.R", "tabu-bde", "bnlearn tabu, BDeu 10, vsp prior"),
-            ("learn.R", "tabu", "bnlearn tabu, BIC"),
-            ("learn.py", "miic", "pyAgrum MIIC"),
+        const HEADER: &str = "Learner | F1, 200 rows | F1, 1,000 rows | Both | SHD \
+            | Time over tabu's at 1,000 rows, at most";
+        let mut ours = Vec::new();
+        let mut peers = [
+            PeerRuns::new("bnlearn tabu, BDeu 10, vsp prior", "learn.R", "tabu-bde"),
+            PeerRuns::new("bnlearn tabu, BIC", "learn.R", "tabu"),
+            PeerRuns::new("pyAgrum MIIC", "learn.py", "miic"),
         ];
-        let mut runs: Vec<Vec<Run>> = (0..=learners.len()).map(|_| Vec::new()).collect();
-        for (rows, name, seed) in [200, 1000].into_iter().flat_map(|rows| {
-            SMALL.into_iter().flat_map(move |name| (1..=3).map(move |seed| (rows, name, seed)))
-        }) {
-            let (table, truth) = self.sample(&self.model(name)?, rows, seed)?;
-            runs[0].push(self.synod("--threads 1", &table, &truth)?);
-            for (own, (script, method, _)) in runs[1..].iter_mut().zip(learners) {
-                own.extend(self.peer(script, method, &table, &truth)?);
+        for rows in [200, 1000] {
+            for name in SMALL_NETWORKS {
+                for seed in 1..=3 {
+                    let (table, truth) = self.sample(&self.model(name)?, rows, seed)?;
+                    ours.push(self.synod("--threads 1", &table, &truth)?);
+                    for peer in &mut peers {
+                        peer.runs.extend(self.peer(peer.script, peer.method, &table, &truth)?);
+                    }
+                }
             }
         }
-        ensure!(runs.iter().all(|own| own.len() == runs[0].len()), "a peer passed the time limit");
-        let (half, mean) = (runs[0].len() / 2, |runs: &[Run], of: fn(&Run) -> f64| {
-            runs.iter().map(of).sum::<f64>() / runs.len() as f64
-        });
-        let row = |(own, name): (&Vec<Run>, &str)| {
-            let slowest = own[half..]
-                .iter()
-                .zip(&runs[2][half..])
-                .map(|(own, tabu)| own.learning / tabu.learning)
-                .fold(0.0, f64::max);
-            let f1 = [&own[..half], &own[half..], own]
-                .map(|runs| format!("{:.3}", mean(runs, |run| run.quality.f1)))
-                .join(" | ");
-            format!("{name} | {f1} | {:.1} | {slowest:.2}", mean(own, |run| run.quality.shd as f64))
-        };
-        let header = "Learner | F1, 200 rows | F1, 1,000 rows | Both | SHD | Time over tabu's at 1,000 rows, at most".to_owned();
-        Ok([header]
-            .into_iter()
-            .chain(
-                runs.iter()
-                    .zip(["Synod `auto`"].into_iter().chain(learners.map(|learner| learner.2)))
-                    .map(row),
-            )
-            .collect())
+        let all_finished = peers.iter().all(|peer| peer.runs.len() == ours.len());
+        ensure!(all_finished, "a peer passed the time limit");
+
+        let [_, tabu, _] = &peers;
+        let mut lines = vec![HEADER.to_owned(), accuracy_row("Synod `auto`", &ours, &tabu.runs)];
+        lines.extend(peers.iter().map(|peer| accuracy_row(peer.name, &peer.runs, &tabu.runs)));
+        Ok(lines)
     }
 
     fn learning(&self) -> Result<Rows> {
+        const HEADER: &str = "Work | Synod, s | Faster peer, s | Ratio | From the file \
+            | F1, Synod / peer | MB, Synod / peer";
         let sizes = [("alarm", 5000), ("hepar2", 5000), ("andes", 5000), ("alarm", 200_000)];
-        let work = ["hc", "rhpc"]
-            .into_iter()
-            .flat_map(|method| sizes.map(|size| (method, size)))
-            .chain([("hc", ("pigs", 5000)), ("bootstrap", ("alarm", 150))]);
-        let mut lines = vec!["Work | Synod, s | Faster peer, s | Ratio | From the file | F1, Synod / peer | MB, Synod / peer".to_owned()];
-        for (method, (name, rows)) in work {
-            let (table, truth) = self.sample(&self.model(name)?, rows, 1)?;
-            let ours = self.synod(
-                &format!(
-                    "--threads 1 --method {}",
-                    method.replace("bootstrap", "rhpc --bootstrap 200")
-                ),
-                &table,
-                &truth,
-            )?;
-            let mut peers = Vec::from_iter(self.peer("learn.R", method, &table, &truth)?);
-            if method == "hc" {
-                peers.extend(self.peer("learn.py", method, &table, &truth)?);
+        let mut lines = vec![HEADER.to_owned()];
+        for method in ["hc", "rhpc"] {
+            for (name, rows) in sizes {
+                lines.push(self.learning_row(method, name, rows)?);
             }
-            let versus = match peers.iter().min_by(|a, b| a.learning.total_cmp(&b.learning)) {
-                Some(peer) => {
-                    let whole =
-                        peers.iter().map(|peer| peer.whole).fold(f64::MAX, f64::min) / ours.whole;
-                    format!(
-                        "{:.2} | {:.0} | {whole:.0} | {:.2} / {:.2} | {:.0} / {:.0}",
-                        peer.learning,
-                        peer.learning / ours.learning,
-                        ours.quality.f1,
-                        peer.quality.f1,
-                        ours.megabytes,
-                        peer.megabytes
-                    )
-                }
-                None => format!(
-                    "over {} | over {:.0} | over {:.0} | {:.2} / | {:.0} /",
-                    self.patience,
-                    self.patience / ours.learning,
-                    self.patience / ours.whole,
-                    ours.quality.f1,
-                    ours.megabytes
-                ),
-            };
-            lines.push(format!("{method}, {name}, {rows} rows | {:.4} | {versus}", ours.learning));
         }
+        lines.push(self.learning_row("hc", "pigs", 5000)?);
+        lines.push(self.learning_row("bootstrap", "alarm", 150)?);
         Ok(lines)
+    }
+
+    fn learning_row(&self, method: &str, name: &str, rows: usize) -> Result<String> {
+        let (table, truth) = self.sample(&self.model(name)?, rows, 1)?;
+        let our_method = method.replace("bootstrap", "rhpc --bootstrap 200");
+        let ours = self.synod(&format!("--threads 1 --method {our_method}"), &table, &truth)?;
+        let mut peers = Vec::from_iter(self.peer("learn.R", method, &table, &truth)?);
+        if method == "hc" {
+            peers.extend(self.peer("learn.py", method, &table, &truth)?);
+        }
+        let versus = match peers.iter().min_by(|a, b| a.learning.total_cmp(&b.learning)) {
+            Some(fastest) => {
+                let least_whole = peers.iter().map(|peer| peer.whole).fold(f64::MAX, f64::min);
+                format!(
+                    "{:.2} | {:.0} | {:.0} | {:.2} / {:.2} | {:.0} / {:.0}",
+                    fastest.learning,
+                    fastest.learning / ours.learning,
+                    least_whole / ours.whole,
+                    ours.quality.f1,
+                    fastest.quality.f1,
+                    ours.megabytes,
+                    fastest.megabytes
+                )
+            }
+            None => format!(
+                "over {} | over {:.0} | over {:.0} | {:.2} / | {:.0} /",
+                self.patience,
+                self.patience / ours.learning,
+                self.patience / ours.whole,
+                ours.quality.f1,
+                ours.megabytes
+            ),
+        };
+        Ok(format!("{method}, {name}, {rows} rows | {:.4} | {versus}", ours.learning))
     }
 
     fn inference(&self) -> Result<Rows> {
         let mut lines =
             vec!["Network | Synod, s | pyAgrum, s | Ratio | Largest difference".to_owned()];
         for name in ["alarm", "hepar2", "andes", "pigs", "water", "barley", "diabetes", "munin"] {
-            let path = self.out.join("model.bif");
-            std::fs::write(&path, encode_model(&self.model(name)?, Path::new("model.bif"))?.0)?;
-            let model = parse_model(&Source::open(&path)?)?;
-            let (row, all) = (
-                model.sample(1, &mut synod_data::random_stream(1, "evidence", 0)),
-                Vec::from_iter(0..model.variables().len()),
-            );
-            let observe = |&leaf: &usize| {
-                Ok((leaf, row.codes()?[row.position(model.variables()[leaf].name())?][0]))
-            };
-            let evidence = all
-                .iter()
-                .filter(|&&node| model.networks()[0].dag().children(node).is_empty())
-                .map(observe)
-                .collect::<Result<Vec<_>>>()?;
-            let mut runs = Vec::new();
-            for _ in 0..3 {
-                let start = Instant::now();
-                runs.push((model.marginals(&all, &evidence)?.value, start.elapsed()));
-            }
-            runs.sort_by_key(|run| run.1);
-            let (marginals, ours) = (&runs[1].0, runs[1].1.as_secs_f64());
-            let given = evidence
-                .iter()
-                .map(|&(leaf, state)| format!("{}={state}", model.variables()[leaf].name()));
-            let theirs = output_of(self.peers.command(
-                "infer.py",
-                &[path.display().to_string()].into_iter().chain(given).collect::<Vec<_>>(),
-            ))?;
-            let theirs =
-                theirs.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-            let difference = marginals
-                .iter()
-                .zip(&theirs[1..])
-                .map(|(ours, theirs)| (ours[0] - theirs).abs())
-                .fold(0.0, f64::max);
-            lines.push(format!(
-                "{name} | {ours:.4} | {:.4} | {:.1} | {difference:.0e}",
-                theirs[0],
-                theirs[0] / ours
-            ));
+            lines.push(self.inference_row(name)?);
         }
         Ok(lines)
     }
 
+    fn inference_row(&self, name: &str) -> Result<String> {
+        let path = self.out.join("model.bif");
+        let model = write_and_read(&self.model(name)?, &path)?;
+        let evidence = evidence_on_leaves(&model)?;
+        let (marginals, ours) = timed_marginals(&model, &evidence)?;
+
+        let mut arguments = vec![path.display().to_string()];
+        for &(leaf, state) in &evidence {
+            arguments.push(format!("{}={state}", model.variables()[leaf].name()));
+        }
+        // The script prints its time, then the probability of each variable's first state.
+        let printed = numbers_in(&output_of(self.peers.command("infer.py", &arguments))?)?;
+        let theirs = printed[0];
+        let first_states: Vec<_> = marginals.iter().map(|marginal| marginal[0]).collect();
+        let difference = largest_difference(&first_states, &printed[1..]);
+        Ok(format!("{name} | {ours:.4} | {theirs:.4} | {:.1} | {difference:.0e}", theirs / ours))
+    }
+
     fn scaling(&self) -> Result<Rows> {
-        let mut lines = vec![
-            "Work | From the file, s | Two threads, times as fast | MB | CSV, MB | F1".to_owned(),
-        ];
-        let wide = Model::from(synod_testkit::simulate(2000, 0, 1).0);
-        let work = [
+        const HEADER: &str =
+            "Work | From the file, s | Two threads, times as fast | MB | CSV, MB | F1";
+        const WIDE: &str = "2,000 variables";
+        let mut work = vec![
             ("alarm", 150, "rhpc --bootstrap 200"),
             ("alarm", 20_000, "hc"),
             ("alarm", 200_000, "hc"),
@@ -229,68 +203,118 @@ impl Options {
             ("andes", 5000, "rhpc"),
             ("pigs", 5000, "hc"),
         ];
-        let large = ["pigs", "link", "2,000 variables"]
-            .into_iter()
-            .flat_map(|name| ["hc", "rhpc"].map(|method| (name, 1000, method)));
-        for (name, rows, method) in work.into_iter().chain(large) {
-            let (table, truth) = self.sample(
-                &if name.starts_with('2') { wide.clone() } else { self.model(name)? },
-                rows,
-                1,
-            )?;
+        for name in ["pigs", "link", WIDE] {
+            work.extend([(name, 1000, "hc"), (name, 1000, "rhpc")]);
+        }
+        let (wide_network, _) = synod_testkit::simulate(2000, 0, 1);
+        let wide = Model::from(wide_network);
+
+        let mut lines = vec![HEADER.to_owned()];
+        for (name, rows, method) in work {
+            let model = if name == WIDE { wide.clone() } else { self.model(name)? };
+            let (table, truth) = self.sample(&model, rows, 1)?;
             let [one, two] = [1, 2].map(|threads| {
                 self.synod(&format!("--threads {threads} --method {method}"), &table, &truth)
             });
-            lines.push(match one.ok().zip(two.ok()) {
-                Some((one, two)) => format!(
-                    "{method}, {name}, {rows} rows | {:.2} | {:.2} | {:.0} | {:.0} | {:.2}",
-                    one.whole,
-                    one.learning / two.learning,
-                    one.megabytes,
-                    table.metadata()?.len() as f64 / 1e6,
-                    one.quality.f1
-                ),
-                None => format!(
-                    "{method}, {name}, {rows} rows | did not finish in {} | | | |",
-                    self.patience
-                ),
-            });
+            let cells = match (one, two) {
+                (Ok(one), Ok(two)) => {
+                    format!("{} | {:.2}", scaling_cells(&one, &two, &table)?, one.quality.f1)
+                }
+                _ => format!("did not finish in {} | | | |", self.patience),
+            };
+            lines.push(format!("{method}, {name}, {rows} rows | {cells}"));
         }
-        lines.push(self.panel()?);
+        lines.push(self.panel_row()?);
         Ok(lines)
     }
 
-    fn panel(&self) -> Result<String> {
+    fn panel_row(&self) -> Result<String> {
         let planted = Planted { experts: 100, items: 300, attributes: 12, ..Planted::default() };
-        let (table, [experts, items], path) =
-            (planted.table(1), planted.labels(), self.out.join("ratings.csv"));
-        let codes = table.codes()?;
-        let row = |row: usize| {
-            format!(
-                "{},{}{}\n",
-                experts[row],
-                items[row],
-                codes.iter().map(|codes| format!(",{}", codes[row])).collect::<String>()
-            )
-        };
-        std::fs::write(
-            &path,
-            format!(
-                "expert,item,{}\n{}",
-                table.names().join(","),
-                (0..table.row_count()).map(row).collect::<String>()
-            ),
-        )?;
+        let path = self.out.join("ratings.csv");
+        std::fs::write(&path, ratings_csv(&planted)?)?;
         let [one, two] = [1, 2].map(|threads| {
             self.timed(&format!("panel --expert expert --item item --threads {threads}"), &path)
         });
-        let (one, two) = (one?, two?);
-        Ok(format!(
-            "panel, 100 experts, 300 items | {:.2} | {:.2} | {:.0} | {:.0} |",
-            one.whole,
-            one.learning / two.learning,
-            one.megabytes,
-            path.metadata()?.len() as f64 / 1e6
-        ))
+        Ok(format!("panel, 100 experts, 300 items | {} |", scaling_cells(&one?, &two?, &path)?))
     }
+}
+
+/// A peer's learner, and its runs so far.
+struct PeerRuns {
+    name: &'static str,
+    script: &'static str,
+    method: &'static str,
+    runs: Vec<Run>,
+}
+
+impl PeerRuns {
+    fn new(name: &'static str, script: &'static str, method: &'static str) -> Self {
+        Self { name, script, method, runs: Vec::new() }
+    }
+}
+
+/// The first half of `runs` and of `tabu` is on 200 rows, and the second half on 1,000.
+fn accuracy_row(name: &str, runs: &[Run], tabu: &[Run]) -> String {
+    let half = runs.len() / 2;
+    let (small, large) = runs.split_at(half);
+    let time_ratios =
+        large.iter().zip(&tabu[half..]).map(|(run, tabu)| run.learning / tabu.learning);
+    let slowest = time_ratios.fold(0.0, f64::max);
+    let f1 = |runs: &[Run]| mean(runs.iter().map(|run| run.quality.f1));
+    let shd = mean(runs.iter().map(|run| run.quality.shd as f64));
+    format!(
+        "{name} | {:.3} | {:.3} | {:.3} | {shd:.1} | {slowest:.2}",
+        f1(small),
+        f1(large),
+        f1(runs)
+    )
+}
+
+/// The time, speed-up, memory and file size, from runs on one thread and on two.
+fn scaling_cells<T>(one: &Run<T>, two: &Run<T>, table: &Path) -> Result<String> {
+    let speed_up = one.learning / two.learning;
+    let file_megabytes = table.metadata()?.len() as f64 / 1e6;
+    Ok(format!("{:.2} | {speed_up:.2} | {:.0} | {file_megabytes:.0}", one.whole, one.megabytes))
+}
+
+/// The state of every leaf in one row drawn from `model`, so that the evidence is possible.
+fn evidence_on_leaves(model: &Model) -> Result<Vec<(usize, u8)>> {
+    let row = model.sample(1, &mut synod_data::random_stream(1, "evidence", 0));
+    let codes = row.codes()?;
+    let mut evidence = Vec::new();
+    for (node, variable) in model.variables().iter().enumerate() {
+        if model.networks()[0].dag().children(node).is_empty() {
+            evidence.push((node, codes[row.position(variable.name())?][0]));
+        }
+    }
+    Ok(evidence)
+}
+
+/// The marginal of every variable, and the median time of three runs in seconds.
+fn timed_marginals(model: &Model, evidence: &[(usize, u8)]) -> Result<(Vec<Vec<f64>>, f64)> {
+    let variables = Vec::from_iter(0..model.variables().len());
+    let mut runs = Vec::new();
+    for _ in 0..3 {
+        let start = Instant::now();
+        let marginals = model.marginals(&variables, evidence)?.value;
+        runs.push((marginals, start.elapsed()));
+    }
+    runs.sort_by_key(|&(_, time)| time);
+    let (marginals, time) = runs.swap_remove(1);
+    Ok((marginals, time.as_secs_f64()))
+}
+
+fn ratings_csv(planted: &Planted) -> Result<String> {
+    let table = planted.table(1);
+    let [experts, items] = planted.labels();
+    let columns = table.codes()?;
+    let mut text = format!("expert,item,{}\n", table.names().join(","));
+    for row in 0..table.row_count() {
+        text += &format!("{},{}", experts[row], items[row]);
+        for codes in &columns {
+            text += &format!(",{}", codes[row]);
+        }
+        text.push('\n');
+    }
+    Ok(text)
 }

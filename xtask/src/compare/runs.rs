@@ -8,33 +8,39 @@ use anyhow::{Context, Result, ensure};
 use synod::{CompareResult, NamedGraph, Source};
 
 use super::Options;
+use crate::peers::numbers_in;
 
 /// The stages of `--timings` that are not learning.
 const AROUND_LEARNING: [&str; 4] = ["reading", "checking the columns", "concluding", "writing"];
 
 pub(super) struct Run<T = CompareResult> {
+    /// Seconds spent on learning alone.
     pub(super) learning: f64,
-    /// From the file to the graph, without the start of an interpreter.
+    /// Seconds from the file to the graph, without the start of an interpreter.
     pub(super) whole: f64,
     pub(super) megabytes: f64,
     pub(super) quality: T,
 }
 
+/// What a process printed, and its peak memory.
+struct Measured {
+    megabytes: f64,
+    stdout: String,
+    stderr: String,
+}
+
 impl Options {
-    /// The peak memory, the output and the messages; `None` past the time limit.
-    fn measured(&self, command: &Command) -> Result<Option<(f64, String, String)>> {
-        let words: Vec<OsString> = [self.patience.to_string().as_ref(), command.get_program()]
-            .into_iter()
-            .chain(command.get_args())
-            .map(Into::into)
-            .collect();
-        let output = self.peers.command("measure.py", &words).output()?;
-        let (text, messages) =
-            (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
-        ensure!(output.status.success(), "{command:?} failed: {messages}");
-        text.split_once('\n')
-            .map(|(memory, rest)| Ok((memory.parse()?, rest.to_owned(), messages)))
-            .transpose()
+    /// `None` past the time limit.
+    fn measured(&self, command: &Command) -> Result<Option<Measured>> {
+        let mut arguments = vec![OsString::from(self.patience.to_string())];
+        arguments.push(command.get_program().into());
+        arguments.extend(command.get_args().map(OsString::from));
+        let output = self.peers.command("measure.py", &arguments).output()?;
+        let stdout = String::from_utf8(output.stdout)?;
+        let stderr = String::from_utf8(output.stderr)?;
+        ensure!(output.status.success(), "{command:?} failed: {stderr}");
+        let Some((memory, rest)) = stdout.split_once('\n') else { return Ok(None) };
+        Ok(Some(Measured { megabytes: memory.parse()?, stdout: rest.to_owned(), stderr }))
     }
 
     pub(super) fn synod(&self, flags: &str, table: &Path, truth: &NamedGraph) -> Result<Run> {
@@ -49,7 +55,7 @@ impl Options {
     pub(super) fn timed_once(&self, words: &str, table: &Path) -> Result<Run<String>> {
         let mut command = Command::new(&self.synod);
         command.args(words.split(' ')).args(["--json", "--timings", "--quiet"]).arg(table);
-        let (megabytes, graph, timings) =
+        let Measured { megabytes, stdout: graph, stderr: timings } =
             self.measured(&command)?.context("Synod passed the time limit")?;
         let stages = timings
             .lines()
@@ -82,13 +88,14 @@ impl Options {
         arguments: &[&OsStr],
         truth: &NamedGraph,
     ) -> Result<Option<Run>> {
-        let Some((megabytes, text, _)) = self.measured(&self.peers.command(script, arguments))?
-        else {
+        let command = self.peers.command(script, arguments);
+        let Some(Measured { megabytes, stdout, .. }) = self.measured(&command)? else {
             return Ok(None);
         };
-        let (times, graph) = text.split_once('\n').context("the peer printed nothing")?;
-        let times = times.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-        let (learning, whole) = (times[1], times[0] + times[1]);
+        let (times, graph) = stdout.split_once('\n').context("the peer printed nothing")?;
+        let times = numbers_in(times)?;
+        let (reading, learning) = (times[0], times[1]);
+        let whole = reading + learning;
         Run { learning, whole, megabytes, quality: graph.to_owned() }.against(truth).map(Some)
     }
 }
@@ -102,9 +109,10 @@ impl Run<String> {
     }
 }
 
-/// Of five runs, or of as many as begin within five seconds.
+/// The median of five runs, or of as many as begin within five seconds.
 fn median<T>(run: impl Fn() -> Result<Option<Run<T>>>) -> Result<Option<Run<T>>> {
-    let (start, mut runs) = (std::time::Instant::now(), Vec::new());
+    let start = std::time::Instant::now();
+    let mut runs = Vec::new();
     while runs.len() < 5 && start.elapsed().as_secs() < 5 {
         runs.extend(run()?);
     }

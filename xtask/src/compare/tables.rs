@@ -11,6 +11,7 @@ use synod_testkit::{Kind, Simulation};
 
 use super::runs::Run;
 use super::{Options, Rows};
+use crate::summary::mean;
 
 const HEADER: &str = "Simulated table, columns × rows | F1, Synod | F1, bnlearn | F1, FLOP \
     | Synod, s | Time over bnlearn's | Time over FLOP's";
@@ -61,11 +62,10 @@ struct Means {
 
 impl Means {
     fn of(runs: &[Run]) -> Self {
-        let mean = |of: fn(&Run) -> f64| runs.iter().map(of).sum::<f64>() / runs.len() as f64;
         Self {
-            f1: mean(|run| run.quality.f1),
-            false_edges: mean(|run| run.quality.extra.len() as f64),
-            seconds: mean(|run| run.learning),
+            f1: mean(runs.iter().map(|run| run.quality.f1)),
+            false_edges: mean(runs.iter().map(|run| run.quality.extra.len() as f64)),
+            seconds: mean(runs.iter().map(|run| run.learning)),
         }
     }
 
@@ -96,9 +96,10 @@ impl Options {
 
     /// The figures of one line.
     fn cells(&self, simulation: &Simulation) -> Result<String> {
-        let (is_noise, is_wide) = (simulation.degree == 0.0, simulation.columns >= WIDE);
-        let samples =
-            self.draw(simulation, if is_wide { self.samples.min(2) } else { self.samples })?;
+        let is_noise = simulation.degree == 0.0;
+        let is_wide = simulation.columns >= WIDE;
+        let sample_count = if is_wide { self.samples.min(2) } else { self.samples };
+        let samples = self.draw(simulation, sample_count)?;
 
         let ours = self.synod_means(&samples)?;
         let bnlearn = if is_wide { None } else { self.peer_means("tabu.R", &[], &samples)? };

@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use synod_data::Variable;
 use synod_infer::{Model, Network};
 use synod_io::{Source, encode_model, parse_model};
 
 use super::figures::Figures;
+use crate::networks::read_model;
+use crate::summary::largest_difference;
 
 /// Each file that must be refused, and what the message must name.
 const REFUSED: [(&str, &str); 5] = [
@@ -16,6 +19,7 @@ const REFUSED: [(&str, &str); 5] = [
     ("farm_submodels_decisions.xdsl", "decision"),
     ("latch_dynamic.xdsl", "dynamic"),
 ];
+/// Groups of files that hold the same network.
 const TWINS: [&[&str]; 6] = [
     &["bif/bnlearn_sachs.bif", "net/bnlearn_sachs.net", "dsc/bnlearn_sachs.dsc"],
     &["bif/bnlearn_asia.bif", "dsc/bnlearn_asia.dsc", "xdsl/asia_deterministic.xdsl"],
@@ -30,24 +34,37 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn run(networks: &Path, others: &Path, figures: &mut Figures) -> Result<()> {
-    let mut paths =
-        [entries(networks), entries(others).iter().flat_map(|folder| entries(folder)).collect()]
-            .concat();
+    let mut paths = entries(networks);
+    for folder in entries(others) {
+        paths.extend(entries(&folder));
+    }
     paths.sort();
-    let (mut sound, mut faults) = (0, Vec::new());
-    for path in &paths {
+    check_files(&paths, figures)?;
+    if others.exists() {
+        for twins in TWINS {
+            check_twins(others, twins, figures)?;
+        }
+    }
+    figures.end_section("Model files from other programs");
+    Ok(())
+}
+
+/// Each file must be refused for its known cause, or else be read and survive every export.
+fn check_files(paths: &[PathBuf], figures: &mut Figures) -> Result<()> {
+    let mut sound = 0;
+    let mut faults = Vec::new();
+    for path in paths {
         let outcome = parse_model(&Source::open(path)?);
-        match (REFUSED.iter().find(|(name, _)| path.ends_with(name)), outcome) {
-            (Some((name, cause)), outcome) => figures.require(
-                name,
-                cause,
-                outcome.as_ref().map_or("refused", |_| "read"),
-                "refused by name",
-                outcome.is_err_and(|error| error.to_string().contains(cause)),
-            ),
-            (None, Ok(model)) if survives_export(&model)? => sound += 1,
-            (None, outcome) => faults
-                .push(outcome.err().map_or(path.display().to_string(), |error| error.to_string())),
+        if let Some((name, cause)) = REFUSED.iter().find(|(name, _)| path.ends_with(name)) {
+            let ours = if outcome.is_ok() { "read" } else { "refused" };
+            let names_cause = outcome.is_err_and(|error| error.to_string().contains(cause));
+            figures.require(name, cause, ours, "refused by name", names_cause);
+            continue;
+        }
+        match outcome {
+            Ok(model) if survives_export(&model)? => sound += 1,
+            Ok(_) => faults.push(path.display().to_string()),
+            Err(error) => faults.push(error.to_string()),
         }
     }
     figures.require(
@@ -57,71 +74,63 @@ pub(super) fn run(networks: &Path, others: &Path, figures: &mut Figures) -> Resu
         "all",
         faults.is_empty(),
     );
-    for twins in TWINS.iter().filter(|_| others.exists()) {
-        let models = twins
-            .iter()
-            .map(|name| Ok(parse_model(&Source::open(others.join(name))?)?))
-            .collect::<Result<Vec<_>>>()?;
-        let largest = models[1..]
-            .iter()
-            .map(|twin| difference(&models[0], &twin.networks()[0]))
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .fold(0.0, f64::max);
-        figures.require(
-            format!("{} and its twins", twins[0]),
-            0,
-            format!("{largest:.0e}"),
-            "within 1e-12",
-            largest <= 1e-12,
-        );
-    }
-    figures.end_section("Model files from other programs");
     Ok(())
 }
 
-fn survives_export(model: &Model) -> Result<bool> {
-    let cells = |model: &Model| {
-        let mut all: Vec<_> = model.networks()[0]
-            .tables()
-            .iter()
-            .map(|table| table.probabilities().iter().map(|p| p.to_bits()).collect::<Vec<_>>())
-            .collect();
-        all.sort();
-        all
-    };
-    let survives = |name: &str| {
-        Ok(cells(&parse_model(&Source::new(name, encode_model(model, Path::new(name))?.0)?)?)
-            == cells(model))
-    };
-    ["m.json", "m.bif", "m.net", "m.dsc", "m.xdsl", "m.xmlbif"]
-        .into_iter()
-        .try_fold(true, |all, name| survives(name).map(|own| all && own))
+fn check_twins(folder: &Path, twins: &[&str], figures: &mut Figures) -> Result<()> {
+    let first = read_model(&folder.join(twins[0]))?;
+    let mut largest = 0.0_f64;
+    for name in &twins[1..] {
+        let twin = read_model(&folder.join(name))?;
+        largest = largest.max(difference(&first, &twin.networks()[0])?);
+    }
+    let figure = format!("{} and its twins", twins[0]);
+    figures.require(figure, 0, format!("{largest:.0e}"), "within 1e-12", largest <= 1e-12);
+    Ok(())
 }
 
-/// The largest difference in the joint of any family. Twins may spell a name with `-` or `_`.
+/// Whether every format gives back the same probabilities, bit for bit.
+fn survives_export(model: &Model) -> Result<bool> {
+    let expected = sorted_table_bits(model);
+    let mut survives = true;
+    for name in ["m.json", "m.bif", "m.net", "m.dsc", "m.xdsl", "m.xmlbif"] {
+        let (bytes, _notes) = encode_model(model, Path::new(name))?;
+        let read_back = parse_model(&Source::new(name, bytes)?)?;
+        survives &= sorted_table_bits(&read_back) == expected;
+    }
+    Ok(survives)
+}
+
+/// Sorted, as a format may reorder the variables.
+fn sorted_table_bits(model: &Model) -> Vec<Vec<u64>> {
+    let mut tables: Vec<Vec<u64>> = Vec::new();
+    for table in model.networks()[0].tables() {
+        tables.push(table.probabilities().iter().map(|p| p.to_bits()).collect());
+    }
+    tables.sort();
+    tables
+}
+
+/// The largest difference in the joint distribution of any family.
 fn difference(model: &Model, twin: &Network) -> Result<f64> {
-    let respelt = |network: &Network| -> Result<Network> {
-        let variables = network
-            .variables()
-            .iter()
-            .map(|own| synod_data::Variable::new(own.name().replace('-', "_"), own.states()));
-        Ok(Network::new(variables.collect::<Result<_, _>>()?, network.tables().to_vec())?)
-    };
-    let twin = Model::from(
-        respelt(twin)?
-            .aligned(respelt(&model.networks()[0])?.variables())
-            .map_err(anyhow::Error::msg)?,
-    );
+    let network = &model.networks()[0];
+    let aligned = with_underscores(twin)?.aligned(with_underscores(network)?.variables());
+    let twin = Model::from(aligned.map_err(anyhow::Error::msg)?);
     let mut largest = 0.0_f64;
-    for (node, table) in model.networks()[0].tables().iter().enumerate() {
+    for (node, table) in network.tables().iter().enumerate() {
         let family = [table.parents(), &[node]].concat();
-        largest = model
-            .joint(&family, &[])?
-            .value
-            .iter()
-            .zip(twin.joint(&family, &[])?.value)
-            .fold(largest, |largest, (a, b)| largest.max((a - b).abs()));
+        let joint = model.joint(&family, &[])?.value;
+        let twin_joint = twin.joint(&family, &[])?.value;
+        largest = largest.max(largest_difference(&joint, &twin_joint));
     }
     Ok(largest)
+}
+
+/// Twins may spell a name with `-` or `_`.
+fn with_underscores(network: &Network) -> Result<Network> {
+    let mut variables = Vec::new();
+    for variable in network.variables() {
+        variables.push(Variable::new(variable.name().replace('-', "_"), variable.states())?);
+    }
+    Ok(Network::new(variables, network.tables().to_vec())?)
 }

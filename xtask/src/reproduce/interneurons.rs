@@ -9,7 +9,10 @@ use synod::{
 use synod_experts::Ratings;
 use synod_io::{RatingColumns, read_ratings};
 
+use crate::summary::mean;
+
 const NEURONS: usize = 320;
+/// The question that asks for the type of the neuron.
 pub(super) const TYPE: &str = "F5";
 
 /// The answers in the order of the paper's Table 1.
@@ -67,7 +70,7 @@ pub(super) fn table_1_error(panel: &PanelResult, expected: impl Fn(&Cell) -> f64
         let posterior = synod::query(panel.model(), &question)?.posterior.unwrap_or_default();
         errors.push((posterior[cell.variable][cell.state] - expected(&cell)).abs());
     }
-    Ok(errors.iter().sum::<f64>() / errors.len() as f64)
+    Ok(mean(errors.into_iter()))
 }
 
 pub(super) struct Interneurons {
@@ -86,9 +89,8 @@ impl Interneurons {
             } else {
                 "F6 = 'characterized'"
             };
-            study += &format!(
-                "variables.F{feature} = {{ applies_when = {{ {gates} }}, not_applicable = 'None' }}\n"
-            );
+            let rules = format!("applies_when = {{ {gates} }}, not_applicable = 'None'");
+            study += &format!("variables.F{feature} = {{ {rules} }}\n");
         }
         Ok(Self {
             sheet: Sheet::parse(&Source::open(path)?, &Dialect::default())?,
@@ -98,21 +100,20 @@ impl Interneurons {
 
     /// The ratings of the experts who finished.
     pub(super) fn ratings(&self) -> Result<Ratings> {
-        Ok(read_ratings(
-            &self.sheet,
-            &self.study,
-            &RatingColumns::new("annotator", Some("neuron".to_owned())),
-            NEURONS,
-        )?
-        .0)
+        let columns = RatingColumns::new("annotator", Some("neuron".to_owned()));
+        let (ratings, _notes) = read_ratings(&self.sheet, &self.study, &columns, NEURONS)?;
+        Ok(ratings)
     }
 
     /// Six schools among the experts who finished, as in the paper.
     pub(super) fn analyse(&self, method: PanelMethod, seed: u64) -> Result<PanelResult> {
         let mut options = PanelOptions::new("annotator");
-        (options.item, options.target) = (Some("neuron".to_owned()), Some(TYPE.to_owned()));
-        (options.method, options.clusters, options.min_ratings, options.seed) =
-            (method, Some(6), NEURONS, seed);
+        options.item = Some("neuron".to_owned());
+        options.target = Some(TYPE.to_owned());
+        options.method = method;
+        options.clusters = Some(6);
+        options.min_ratings = NEURONS;
+        options.seed = seed;
         Ok(synod::panel(&self.sheet, &self.study, None, &options, Monitor::default())?)
     }
 }

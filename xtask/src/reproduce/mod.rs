@@ -38,14 +38,19 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<()> {
     let data = options.data.as_deref().unwrap_or(Path::new("data"));
     let mut figures = Figures::default();
-    let wants = |part: &str| options.only.is_empty() || options.only.iter().any(|own| own == part);
+    let wants =
+        |part: &str| options.only.is_empty() || options.only.iter().any(|name| name == part);
     let mut missing = Vec::new();
     let mut find = |name: &str| {
         let path = data.join(name);
-        missing.extend((!path.exists()).then(|| path.display().to_string()));
-        path.exists().then_some(path)
+        if !path.exists() {
+            missing.push(path.display().to_string());
+            return None;
+        }
+        Some(path)
     };
-    let (interneurons, networks) = (find("annotations.csv"), find("networks"));
+    let interneurons = find("annotations.csv");
+    let networks = find("networks");
     if wants("panel") {
         simulated::demo(&mut figures)?;
         if let Some(path) = interneurons {
@@ -61,26 +66,24 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if wants("prior") {
         priors::run(if options.full { 4 } else { 1 }, &mut figures)?;
-        networks.iter().try_for_each(|folder| alarm_beliefs::run(folder, &mut figures))?;
+        if let Some(folder) = &networks {
+            alarm_beliefs::run(folder, &mut figures)?;
+        }
     }
     if let Some(folder) = networks.as_ref().filter(|_| wants("formats")) {
-        formats::run(
-            folder,
-            options.model_files.as_deref().unwrap_or(&data.join("../model-files")),
-            &mut figures,
-        )?;
+        let model_files =
+            options.model_files.clone().unwrap_or_else(|| data.join("../model-files"));
+        formats::run(folder, &model_files, &mut figures)?;
     }
     figures.write(&options.out)?;
     if !missing.is_empty() {
         println!(
-            "Skipped what needs {}. To get the data, run `cargo xtask data`, then `cargo xtask reproduce --data data`.",
+            "Skipped what needs {}. To get the data, run `cargo xtask data`, \
+             then `cargo xtask reproduce --data data`.",
             missing.join(" and ")
         );
     }
-    ensure!(
-        figures.failures().is_empty(),
-        "these figures must hold and do not: {}",
-        figures.failures().join("; ")
-    );
+    let failures = figures.failures();
+    ensure!(failures.is_empty(), "these figures must hold and do not: {}", failures.join("; "));
     Ok(())
 }

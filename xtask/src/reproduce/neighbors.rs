@@ -11,6 +11,7 @@ use synod_report::{Figure, Mark, RowChart};
 
 use super::Figures;
 use crate::networks::Benchmark;
+use crate::summary::mean;
 
 const METHODS: [(&str, LocalMethod); 4] = [
     ("HPC", LocalMethod::Hpc),
@@ -35,8 +36,9 @@ fn neighbors_in(dag: &Dag, node: usize) -> Vec<usize> {
 pub(super) fn with_oracle(folder: &Path, figures: &mut Figures) -> Result<()> {
     for name in ["child", "insurance", "alarm"] {
         let truth = Benchmark::read(folder, name)?.truth;
-        let (nodes, free) = (truth.node_count(), Constraints::none(truth.node_count()));
-        let mut learner = Learner::new(Oracle::new(&truth), &free, Strictness::default());
+        let nodes = truth.node_count();
+        let constraints = Constraints::none(nodes);
+        let mut learner = Learner::new(Oracle::new(&truth), &constraints, Strictness::default());
         let right = METHODS.map(|(_, method)| {
             (0..nodes)
                 .filter(|&node| learner.neighbors(method, node) == neighbors_in(&truth, node))
@@ -74,22 +76,16 @@ pub(super) fn experiment(folder: &Path, samples: u64, figures: &mut Figures) -> 
                 .collect::<Result<Vec<_>>>()?;
             let sample = |method: usize| Mark::Sample(runs.iter().map(|run| run[method]).collect());
             boxes.push((format!("{rows} rows"), (0..METHODS.len()).map(sample).collect()));
-            let means: Vec<_> = (0..METHODS.len())
-                .map(|method| runs.iter().map(|run| run[method]).sum::<f64>() / samples as f64)
-                .collect();
-            let (figure, ours) = (
-                format!("{name}, {hub}, {rows} rows"),
-                means.iter().map(|mean| format!("{mean:.2}")).collect::<Vec<_>>().join(" / "),
-            );
-            match rows {
-                2000 => figures.require(
-                    figure,
-                    reference,
-                    ours,
-                    "HPC is nearest",
-                    means[1..].iter().all(|&rival| means[0] < rival),
-                ),
-                _ => figures.report(figure, reference, ours),
+            let figure = format!("{name}, {hub}, {rows} rows");
+            let means: Vec<_> =
+                (0..METHODS.len()).map(|method| mean(runs.iter().map(|run| run[method]))).collect();
+            let cells: Vec<_> = means.iter().map(|mean| format!("{mean:.2}")).collect();
+            let ours = cells.join(" / ");
+            if rows == 2000 {
+                let is_hpc_nearest = means[1..].iter().all(|&rival| means[0] < rival);
+                figures.require(figure, reference, ours, "HPC is nearest", is_hpc_nearest);
+            } else {
+                figures.report(figure, reference, ours);
             }
         }
         let chart = RowChart::new(
@@ -97,16 +93,15 @@ pub(super) fn experiment(folder: &Path, samples: u64, figures: &mut Figures) -> 
             METHODS.map(|(name, _)| name),
             boxes,
         );
-        panels.extend(
-            chart
-                .draw()
-                .map(|figure| (format!("{name}, {hub}: {samples} simulated samples"), figure)),
-        );
+        if let Some(figure) = chart.draw() {
+            panels.push((format!("{name}, {hub}: {samples} simulated samples"), figure));
+        }
     }
     figures.plot("neighbors", Some(Figure::panels(panels)));
     figures.end_section(&format!(
-        "Aussem et al. (2010): mean distance from perfect precision and recall over {samples} simulated samples, as {}. \
-         The paper's Insulin network is not available, so four others stand in; the reference is bnlearn's HPC / MMPC",
+        "Aussem et al. (2010): mean distance from perfect precision and recall \
+         over {samples} simulated samples, as {}. The paper's Insulin network is not available, \
+         so four others stand in; the reference is bnlearn's HPC / MMPC",
         METHODS.map(|(name, _)| name).join(" / ")
     ));
     Ok(())
@@ -115,20 +110,19 @@ pub(super) fn experiment(folder: &Path, samples: u64, figures: &mut Figures) -> 
 /// For each method, √((1 − precision)² + (1 − recall)²) at the defaults of `synod neighbors`.
 fn distances(benchmark: &Benchmark, hub: &str, rows: usize, seed: u64) -> Result<[f64; 4]> {
     let table = benchmark.sample(rows, seed);
-    let (index, target, free) =
-        (Index::new(&table), table.position(hub)?, Constraints::none(benchmark.truth.node_count()));
+    let index = Index::new(&table);
+    let target = table.position(hub)?;
+    let constraints = Constraints::none(benchmark.truth.node_count());
     let mut strictness = Strictness::default();
     strictness.max_conditioning = 3;
-    let mut learner = Learner::new(
-        TableTest::new(&index, Test::G2Adjusted)?.with_power_rule(1.0),
-        &free,
-        strictness,
-    );
+    let test = TableTest::new(&index, Test::G2Adjusted)?.with_power_rule(1.0);
+    let mut learner = Learner::new(test, &constraints, strictness);
     let truth = neighbors_in(&benchmark.truth, target);
     Ok(METHODS.map(|(_, method)| {
         let found = learner.neighbors(method, target);
         let right = found.iter().filter(|node| truth.contains(node)).count() as f64;
         let precision = if found.is_empty() { 1.0 } else { right / found.len() as f64 };
-        ((1.0 - precision).powi(2) + (1.0 - right / truth.len() as f64).powi(2)).sqrt()
+        let recall = right / truth.len() as f64;
+        ((1.0 - precision).powi(2) + (1.0 - recall).powi(2)).sqrt()
     }))
 }

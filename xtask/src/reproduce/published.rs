@@ -1,5 +1,7 @@
 //! The published panel method on the interneurons.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use serde_json::Value;
 use synod::{Cluster, Monitor, PanelMethod, PanelResult};
@@ -19,61 +21,12 @@ pub(super) fn run(data: &Interneurons, figures: &mut Figures) -> Result<()> {
     let runs = (1..=10)
         .map(|seed| data.analyse(PanelMethod::Published, seed))
         .collect::<Result<Vec<_>>>()?;
-    let (first, json) = (&runs[0], serde_json::to_value(&runs[0])?);
-    let counts = (first.experts, first.admissible.unwrap_or(0));
-    figures.require(
-        "Experts; admissible combinations",
-        "42; 121",
-        format!("{}; {}", counts.0, counts.1),
-        "exactly",
-        counts == (42, 121),
-    );
-
-    let experts = json["by_expert"].as_array().into_iter().flatten();
-    let families: Vec<_> = experts
-        .filter_map(|expert| expert["parents"].as_object())
-        .flat_map(|parents| parents.values())
-        .collect();
-    let full = families
-        .iter()
-        .filter(|parents| parents.as_array().is_some_and(|parents| parents.len() == 3))
-        .count();
-    figures.report(
-        "Families with three parents",
-        "5 of 252",
-        format!("{full} of {}", families.len()),
-    );
-
-    let objectives = || runs.iter().map(|run| run.objective);
-    figures.require(
-        "Objective",
-        "",
-        span(objectives(), 4),
-        "at most 5.13",
-        objectives().all(|objective| objective <= 5.13),
-    );
-    let mut sizes: Vec<Vec<_>> = runs
-        .iter()
-        .map(|run| run.clusters.iter().rev().map(|cluster| cluster.members.len()).collect())
-        .collect();
-    sizes.sort();
-    sizes.dedup();
-    figures.report(
-        "Cluster sizes",
-        "[1, 3, 4, 7, 12, 15]",
-        sizes.iter().map(|sizes| format!("{sizes:?}")).collect::<Vec<_>>().join(" or "),
-    );
+    let json = serde_json::to_value(&runs[0])?;
+    counts(&runs[0], figures);
+    full_families(&json, figures);
+    clustering(&runs, figures);
     schools(&runs, figures);
-
-    let variance: Vec<_> = json["pca"]["variance"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_f64)
-        .collect();
-    let shares =
-        format!("{:.1}%; {:.1}%", 100.0 * variance[0], 100.0 * variance.iter().sum::<f64>());
-    figures.report("Variance of one component; of three", "47.3%; 67.1%", shares);
+    explained_variance(&json, figures);
     let errors = runs
         .iter()
         .map(|run| table_1_error(run, |cell| cell.printed))
@@ -92,44 +45,110 @@ pub(super) fn run(data: &Interneurons, figures: &mut Figures) -> Result<()> {
     Ok(())
 }
 
-fn schools(runs: &[PanelResult], figures: &mut Figures) {
-    let mut seek = |figure: &str,
-                    paper: &str,
-                    (variable, state): (&str, &str),
-                    rule: &str,
-                    is_it: &dyn Fn(&PanelResult, &Cluster) -> bool| {
-        let share = |run: &PanelResult| {
-            run.clusters
-                .iter()
-                .filter(|cluster| is_it(run, cluster))
-                .map(|cluster| cluster.marginals[variable][state])
-                .reduce(f64::max)
-        };
-        let shares: Vec<_> = runs.iter().filter_map(share).collect();
-        figures.require(
-            format!("{figure}: P({state})"),
-            paper,
-            span(shares.clone(), 2),
-            rule,
-            shares.len() == runs.len(),
-        );
-    };
-    seek("Expert 33", "0.46", (TYPE, "large basket"), "alone", &|_, cluster| {
-        cluster.members == ["33"]
-    });
-    seek("Experts 23, 24 and 29", "0.51", ("F6", "uncharacterized"), "a school", &|_, cluster| {
-        cluster.members == ["23", "24", "29"]
-    });
-    for (state, paper) in [("common type", "0.40"), ("other", "0.22")] {
-        let favours = |run: &PanelResult, cluster: &Cluster| {
-            cluster.members.len() > 1
-                && cluster.marginals[TYPE][state] >= 1.5 * run.marginals[TYPE][state]
-        };
-        seek("A school", paper, (TYPE, state), "1.5 times the panel's", &favours);
+fn counts(run: &PanelResult, figures: &mut Figures) {
+    let admissible = run.admissible.unwrap_or(0);
+    let ours = format!("{}; {admissible}", run.experts);
+    let holds = run.experts == 42 && admissible == 121;
+    figures.require("Experts; admissible combinations", "42; 121", ours, "exactly", holds);
+}
+
+/// How many families in the experts' networks reach the limit of three parents.
+fn full_families(run: &Value, figures: &mut Figures) {
+    let mut families = Vec::new();
+    for expert in run["by_expert"].as_array().into_iter().flatten() {
+        if let Some(parents_by_child) = expert["parents"].as_object() {
+            families.extend(parents_by_child.values());
+        }
+    }
+    let parent_lists = families.iter().filter_map(|parents| parents.as_array());
+    let full = parent_lists.filter(|parents| parents.len() == 3).count();
+    let ours = format!("{full} of {}", families.len());
+    figures.report("Families with three parents", "5 of 252", ours);
+}
+
+fn clustering(runs: &[PanelResult], figures: &mut Figures) {
+    let objectives = span(runs.iter().map(|run| run.objective), 4);
+    let holds = runs.iter().all(|run| run.objective <= 5.13);
+    figures.require("Objective", "", objectives, "at most 5.13", holds);
+
+    let mut distinct_sizes = BTreeSet::<Vec<usize>>::new();
+    for run in runs {
+        let sizes = run.clusters.iter().rev().map(|cluster| cluster.members.len());
+        distinct_sizes.insert(sizes.collect());
+    }
+    let ours: Vec<_> = distinct_sizes.iter().map(|sizes| format!("{sizes:?}")).collect();
+    figures.report("Cluster sizes", "[1, 3, 4, 7, 12, 15]", ours.join(" or "));
+}
+
+fn explained_variance(run: &Value, figures: &mut Figures) {
+    let components = run["pca"]["variance"].as_array().into_iter().flatten();
+    let variance: Vec<_> = components.filter_map(Value::as_f64).collect();
+    let total: f64 = variance.iter().sum();
+    let ours = format!("{:.1}%; {:.1}%", 100.0 * variance[0], 100.0 * total);
+    figures.report("Variance of one component; of three", "47.3%; 67.1%", ours);
+}
+
+/// A school that the paper describes by its probability of one answer.
+struct PublishedSchool {
+    name: &'static str,
+    variable: &'static str,
+    state: &'static str,
+    probability: &'static str,
+    /// How a cluster is recognised as this school, in words.
+    rule: &'static str,
+}
+
+impl PublishedSchool {
+    /// Every run must have a matching cluster. Of several, the one likeliest to answer so counts.
+    fn require(
+        &self,
+        runs: &[PanelResult],
+        figures: &mut Figures,
+        is_match: impl Fn(&PanelResult, &Cluster) -> bool,
+    ) {
+        let mut found = Vec::new();
+        for run in runs {
+            let matches = run.clusters.iter().filter(|cluster| is_match(run, cluster));
+            let probabilities = matches.map(|cluster| cluster.marginals[self.variable][self.state]);
+            found.extend(probabilities.reduce(f64::max));
+        }
+        let figure = format!("{}: P({})", self.name, self.state);
+        let holds = found.len() == runs.len();
+        figures.require(figure, self.probability, span(found, 2), self.rule, holds);
     }
 }
 
-/// How far each expert's joint moves when another learner takes the place of GTT.
+fn schools(runs: &[PanelResult], figures: &mut Figures) {
+    let single = PublishedSchool {
+        name: "Expert 33",
+        variable: TYPE,
+        state: "large basket",
+        probability: "0.46",
+        rule: "alone",
+    };
+    single.require(runs, figures, |_, cluster| cluster.members == ["33"]);
+
+    let trio = PublishedSchool {
+        name: "Experts 23, 24 and 29",
+        variable: "F6",
+        state: "uncharacterized",
+        probability: "0.51",
+        rule: "a school",
+    };
+    trio.require(runs, figures, |_, cluster| cluster.members == ["23", "24", "29"]);
+
+    for (state, probability) in [("common type", "0.40"), ("other", "0.22")] {
+        let rule = "1.5 times the panel's";
+        let school = PublishedSchool { name: "A school", variable: TYPE, state, probability, rule };
+        school.require(runs, figures, |run, cluster| {
+            cluster.members.len() > 1
+                && cluster.marginals[TYPE][state] >= 1.5 * run.marginals[TYPE][state]
+        });
+    }
+}
+
+/// How far each expert's distribution moves when another learner replaces greedy thick thinning
+/// (GTT).
 fn learners(data: &Interneurons, figures: &mut Figures) -> Result<()> {
     let ratings = data.ratings()?;
     let constraints = data.study.constraints(ratings.table(), None)?;
@@ -153,15 +172,10 @@ fn learners(data: &Interneurons, figures: &mut Figures) -> Result<()> {
             let mut divergences = Vec::new();
             for (expert, joint) in consensus.joints.iter().enumerate() {
                 let rows = ratings.table().select(ratings.rows_of(expert));
-                let network = fit(
-                    &rows,
-                    &learn(&rows, restrict, search, score, &constraints)?,
-                    Smoothing::PerCell(1.0),
-                    Monitor::default(),
-                )?;
-                divergences.push(joint.divergence(&Distribution::from_ln_weights(
-                    network.ln_probabilities(&outcomes),
-                )));
+                let dag = learn(&rows, restrict, search, score, &constraints)?;
+                let network = fit(&rows, &dag, Smoothing::PerCell(1.0), Monitor::default())?;
+                let relearned = Distribution::from_ln_weights(network.ln_probabilities(&outcomes));
+                divergences.push(joint.divergence(&relearned));
             }
             let close = divergences.iter().filter(|&&bits| bits < 0.2).count();
             let ours =
@@ -189,14 +203,11 @@ fn learn(
     constraints: &Constraints,
 ) -> Result<Dag> {
     let index = Index::new(rows);
-    let mut learner = Learner::new(
-        TableTest::new(&index, Test::G2Adjusted)?.with_power_rule(1.0),
-        constraints,
-        Strictness::default(),
-    );
-    let skeleton =
-        restrict.map(|method| learner.skeleton(method, Monitor::default())).transpose()?;
-    let narrowed =
-        skeleton.map_or_else(|| constraints.clone(), |skeleton| constraints.within(&skeleton));
+    let test = TableTest::new(&index, Test::G2Adjusted)?.with_power_rule(1.0);
+    let mut learner = Learner::new(test, constraints, Strictness::default());
+    let narrowed = match restrict {
+        Some(method) => constraints.within(&learner.skeleton(method, Monitor::default())?),
+        None => constraints.clone(),
+    };
     Ok(search.run(&mut Scorer::new(&index, score)?, &narrowed, Monitor::default())?.dag)
 }

@@ -13,6 +13,7 @@ use synod_io::{RatingColumns, read_ratings};
 
 use super::figures::Figures;
 use super::interneurons::{Cell, Interneurons, TYPE, table_1_error};
+use crate::summary::mean;
 
 pub(super) fn analyse(
     ratings: &Ratings,
@@ -21,23 +22,42 @@ pub(super) fn analyse(
     samples: Option<usize>,
 ) -> Result<Consensus> {
     let mut options = RefinedOptions::default();
-    (options.clusters, options.samples, options.resamples) = (clusters, samples, 0);
+    options.clusters = clusters;
+    options.samples = samples;
+    options.resamples = 0;
     Ok(refined_consensus(ratings, constraints, &options, Monitor::default())?)
 }
 
 pub(super) fn run(data: &Interneurons, panels: &Path, figures: &mut Figures) -> Result<()> {
     let ratings = data.ratings()?;
     let constraints = data.study.constraints(ratings.table(), None)?;
-    let published = held_out_loss(&ratings, |own| {
-        Ok(published_consensus(
-            own,
-            6,
-            &constraints,
-            &PublishedOptions::default(),
-            Monitor::default(),
-        )?)
+    compare_held_out_loss(&ratings, &constraints, figures)?;
+    compare_table_1(data, &ratings, figures)?;
+    check_sampled_divergences(&ratings, &constraints, figures)?;
+    report_all_annotators(data, figures)?;
+    for name in ["dermx", "olfaction"] {
+        let path = panels.join(format!("{name}.csv"));
+        if path.exists() {
+            check_twins(name, &path, figures)?;
+        }
+    }
+    figures.end_section(
+        "The refined method; the reference is the published one on the interneurons, \
+         with six schools",
+    );
+    Ok(())
+}
+
+fn compare_held_out_loss(
+    ratings: &Ratings,
+    constraints: &Constraints,
+    figures: &mut Figures,
+) -> Result<()> {
+    let options = PublishedOptions::default();
+    let published = held_out_loss(ratings, |training| {
+        Ok(published_consensus(training, 6, constraints, &options, Monitor::default())?)
     })?;
-    let loss = held_out_loss(&ratings, |own| analyse(own, &constraints, Some(6), None))?;
+    let loss = held_out_loss(ratings, |training| analyse(training, constraints, Some(6), None))?;
     figures.require(
         "Held-out loss of a rating given the school, nats",
         format!("{published:.3}"),
@@ -45,8 +65,11 @@ pub(super) fn run(data: &Interneurons, panels: &Path, figures: &mut Figures) -> 
         "at most 3.70",
         loss <= 3.70,
     );
+    Ok(())
+}
 
-    let error = |method| table_1_error(&data.analyse(method, 1)?, |cell| frequency(&ratings, cell));
+fn compare_table_1(data: &Interneurons, ratings: &Ratings, figures: &mut Figures) -> Result<()> {
+    let error = |method| table_1_error(&data.analyse(method, 1)?, |cell| frequency(ratings, cell));
     let (published, refined) = (error(PanelMethod::Published)?, error(PanelMethod::Refined)?);
     figures.require(
         "Table 1 against the ratings' own frequencies",
@@ -55,13 +78,18 @@ pub(super) fn run(data: &Interneurons, panels: &Path, figures: &mut Figures) -> 
         "at most 0.02",
         refined <= 0.02,
     );
+    Ok(())
+}
 
-    let [exact, sampled] =
-        [None, Some(20_000)].map(|samples| analyse(&ratings, &constraints, Some(1), samples));
-    let (exact, sampled) = (exact?.divergences().concat(), sampled?);
-    let difference =
-        exact.iter().zip(sampled.divergences().concat()).map(|(a, b)| (a - b).abs()).sum::<f64>()
-            / exact.len() as f64;
+fn check_sampled_divergences(
+    ratings: &Ratings,
+    constraints: &Constraints,
+    figures: &mut Figures,
+) -> Result<()> {
+    let exact = analyse(ratings, constraints, Some(1), None)?.divergences().concat();
+    let sampled = analyse(ratings, constraints, Some(1), Some(20_000))?;
+    let pairs = exact.iter().zip(sampled.divergences().concat());
+    let difference = mean(pairs.map(|(exact, sampled)| (exact - sampled).abs()));
     figures.require(
         "Sampled against exact divergences (stated error), bits",
         "",
@@ -69,61 +97,42 @@ pub(super) fn run(data: &Interneurons, panels: &Path, figures: &mut Figures) -> 
         "at most 0.02",
         difference <= 0.02,
     );
-
-    let all = synod::panel(
-        &data.sheet,
-        &data.study,
-        None,
-        &PanelOptions::new("annotator"),
-        Monitor::default(),
-    )?;
-    figures.report(
-        format!("All {} annotators: sizes of the schools chosen", all.experts),
-        "",
-        format!(
-            "{:?}",
-            all.clusters.iter().map(|cluster| cluster.members.len()).collect::<Vec<_>>()
-        ),
-    );
-    for path in ["dermx.csv", "olfaction.csv"]
-        .map(|name| panels.join(name))
-        .iter()
-        .filter(|path| path.exists())
-    {
-        let (found, halves) = twins(path)?;
-        figures.require(
-            format!(
-                "{}: half raters nearest to their twin",
-                path.file_stem().unwrap_or_default().display()
-            ),
-            "",
-            format!("{found} of {halves}"),
-            "at least 95%",
-            20 * found >= 19 * halves,
-        );
-    }
-    figures.end_section("The refined method; the reference is the published one on the interneurons, with six schools");
     Ok(())
 }
 
-/// The ratings for which `name`, given the expert and the number of the item, gives a new expert's name.
-fn regrouped(ratings: &Ratings, name: impl Fn(&str, usize) -> Option<String>) -> Result<Ratings> {
-    let rows = (0..ratings.items().len())
-        .flat_map(|item| ratings.rows_on(item).iter().map(move |&row| (row, item)));
-    let kept: Vec<_> = rows
-        .filter_map(|(row, item)| {
-            Some((
-                row,
-                name(&ratings.experts()[ratings.expert_of(row)], item)?,
-                ratings.items()[item].as_str(),
-            ))
-        })
-        .collect();
-    let (rows, (raters, items)): (Vec<_>, (Vec<_>, Vec<_>)) =
-        kept.iter().map(|(row, rater, item)| (*row, (rater.as_str(), *item))).unzip();
-    Ok(Ratings::new(&ratings.table().select(&rows), &raters, &items, ratings.skip_logic().clone())?)
+fn report_all_annotators(data: &Interneurons, figures: &mut Figures) -> Result<()> {
+    let options = PanelOptions::new("annotator");
+    let panel = synod::panel(&data.sheet, &data.study, None, &options, Monitor::default())?;
+    let sizes: Vec<_> = panel.clusters.iter().map(|cluster| cluster.members.len()).collect();
+    let figure = format!("All {} annotators: sizes of the schools chosen", panel.experts);
+    figures.report(figure, "", format!("{sizes:?}"));
+    Ok(())
 }
 
+/// Assigns the ratings to new experts. `new_expert` takes the old expert and the number of the
+/// item, and gives `None` to leave the rating out.
+fn regrouped(
+    ratings: &Ratings,
+    new_expert: impl Fn(&str, usize) -> Option<String>,
+) -> Result<Ratings> {
+    let mut rows = Vec::new();
+    let mut experts = Vec::new();
+    let mut items = Vec::new();
+    for (item, item_name) in ratings.items().iter().enumerate() {
+        for &row in ratings.rows_on(item) {
+            if let Some(expert) = new_expert(&ratings.experts()[ratings.expert_of(row)], item) {
+                rows.push(row);
+                experts.push(expert);
+                items.push(item_name.as_str());
+            }
+        }
+    }
+    let experts: Vec<_> = experts.iter().map(String::as_str).collect();
+    let table = ratings.table().select(&rows);
+    Ok(Ratings::new(&table, &experts, &items, ratings.skip_logic().clone())?)
+}
+
+/// The mean negative log probability of a rating, cross-validated over the items.
 fn held_out_loss(
     ratings: &Ratings,
     analyse: impl Fn(&Ratings) -> Result<Consensus>,
@@ -136,18 +145,18 @@ fn held_out_loss(
                 ((item % FOLDS == fold) == is_held_out).then(|| name.to_owned())
             })
         };
-        let (consensus, held_out) = (analyse(&part(false)?)?, part(true)?);
+        let consensus = analyse(&part(false)?)?;
+        let held_out = part(true)?;
         for (school, network) in consensus.schools.iter().zip(consensus.model.networks()) {
             let rows = held_out.rows_of_all(&school.members);
-            total -= network
-                .ln_probabilities(&held_out.table().select(&rows).codes()?)
-                .iter()
-                .sum::<f64>();
+            let table = held_out.table().select(&rows);
+            total -= network.ln_probabilities(&table.codes()?).iter().sum::<f64>();
         }
     }
     Ok(total / ratings.table().row_count() as f64)
 }
 
+/// How often the cell's answer is given among the ratings of its type of neuron.
 fn frequency(ratings: &Ratings, cell: &Cell) -> f64 {
     let has = |name: &str, state: &str| -> Vec<bool> {
         let (variable, codes) = ratings
@@ -159,35 +168,33 @@ fn frequency(ratings: &Ratings, cell: &Cell) -> f64 {
             .expect("the form has this question");
         codes.iter().map(|&code| variable.states()[usize::from(code)] == state).collect()
     };
-    let answers: Vec<_> = has(TYPE, cell.neuron_type)
-        .into_iter()
-        .zip(has(cell.variable, cell.state))
-        .filter(|pair| pair.0)
-        .collect();
-    answers.iter().filter(|pair| pair.1).count() as f64 / answers.len() as f64
+    let is_of_type = has(TYPE, cell.neuron_type);
+    let has_answer = has(cell.variable, cell.state);
+    let rows: Vec<_> = (0..is_of_type.len()).filter(|&row| is_of_type[row]).collect();
+    rows.iter().filter(|&&row| has_answer[row]).count() as f64 / rows.len() as f64
 }
 
-/// Treats each rater's odd and even items as two raters.
-fn twins(path: &Path) -> Result<(usize, usize)> {
+/// Splits each rater's items between two half raters, who should be nearest to each other.
+fn check_twins(name: &str, path: &Path, figures: &mut Figures) -> Result<()> {
     let sheet = Sheet::parse(&Source::open(path)?, &Dialect::default())?;
-    let (whole, _) = read_ratings(
-        &sheet,
-        &Study::default(),
-        &RatingColumns::new("rater", Some("item".to_owned())),
-        1,
-    )?;
+    let columns = RatingColumns::new("rater", Some("item".to_owned()));
+    let (whole, _notes) = read_ratings(&sheet, &Study::default(), &columns, 1)?;
     // Olfaction lists two strengths of each odour in turn, so the halves take items in pairs.
-    let halves = regrouped(&whole, |name, item| Some(format!("{name} {}", item / 2 % 2)))?;
-    let divergences =
-        analyse(&halves, &Constraints::none(whole.table().columns().len()), Some(1), None)?
-            .divergences();
-    let nearest = |own: usize| {
-        (0..divergences.len())
-            .filter(|&other| other != own)
-            .min_by(|&a, &b| divergences[own][a].total_cmp(&divergences[own][b]))
-    };
-    Ok((
-        (0..divergences.len()).filter(|&own| nearest(own) == Some(own ^ 1)).count(),
-        divergences.len(),
-    ))
+    let halves = regrouped(&whole, |rater, item| Some(format!("{rater} {}", item / 2 % 2)))?;
+    let constraints = Constraints::none(whole.table().columns().len());
+    let divergences = analyse(&halves, &constraints, Some(1), None)?.divergences();
+
+    let count = divergences.len();
+    let mut found = 0;
+    for (half, distances) in divergences.iter().enumerate() {
+        let others = (0..count).filter(|&other| other != half);
+        let nearest = others.min_by(|&a, &b| distances[a].total_cmp(&distances[b]));
+        // The two halves of a rater are numbered 2k and 2k + 1.
+        let twin = half ^ 1;
+        found += usize::from(nearest == Some(twin));
+    }
+    let figure = format!("{name}: half raters nearest to their twin");
+    let holds = 20 * found >= 19 * count;
+    figures.require(figure, "", format!("{found} of {count}"), "at least 95%", holds);
+    Ok(())
 }

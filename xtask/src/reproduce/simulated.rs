@@ -30,50 +30,54 @@ pub(super) fn demo(figures: &mut Figures) -> Result<()> {
 
 /// How often the number of schools that is chosen is the planted one.
 pub(super) fn planted(is_full: bool, figures: &mut Figures) -> Result<()> {
-    let (runs, settings) = if is_full { (20, 5) } else { (2, 1) };
-    for (distance, whim) in
-        [(0.5, 0.0), (0.25, 0.0), (0.15, 0.0), (0.1, 0.0), (0.5, 0.15)].into_iter().take(settings)
-    {
+    // How far apart the schools are, and how far each expert strays from the school.
+    const SETTINGS: [(f64, f64); 5] =
+        [(0.5, 0.0), (0.25, 0.0), (0.15, 0.0), (0.1, 0.0), (0.5, 0.15)];
+    let runs = if is_full { 20 } else { 2 };
+    let settings = if is_full { &SETTINGS[..] } else { &SETTINGS[..1] };
+    for &(distance, whim) in settings {
         for attributes in [5, 20] {
-            let mut found = Vec::new();
+            let mut percents = Vec::new();
             for schools in [1, 2, 3, 5] {
                 let panel = Planted { schools, attributes, distance, whim, ..Planted::default() };
-                let counts = (0..runs)
-                    .into_par_iter()
-                    .map(|seed| schools_in(&panel, 100 * schools as u64 + seed))
-                    .collect::<Result<Vec<_>>>()?;
-                found.push(
-                    100 * counts.iter().filter(|&&count| count == schools).count() as u64 / runs,
-                );
+                percents.push(percent_recovered(&panel, runs)?);
             }
-            let (figure, ours) = (
-                format!("{attributes} attributes, distance {distance}, whim {whim}"),
-                found.iter().map(|share| format!("{share}%")).collect::<Vec<_>>().join(" / "),
-            );
-            if (distance, whim) == (0.5, 0.0) {
-                figures.require(
-                    figure,
-                    "",
-                    ours,
-                    "each at least 90%",
-                    found.iter().all(|&share| share >= 90),
-                )
+            let figure = format!("{attributes} attributes, distance {distance}, whim {whim}");
+            let cells: Vec<_> = percents.iter().map(|percent| format!("{percent}%")).collect();
+            let ours = cells.join(" / ");
+            if (distance, whim) == SETTINGS[0] {
+                let holds = percents.iter().all(|&percent| percent >= 90);
+                figures.require(figure, "", ours, "each at least 90%", holds);
             } else {
-                figures.report(figure, "", ours)
+                figures.report(figure, "", ours);
             }
         }
     }
-    figures.end_section(&format!("1 / 2 / 3 / 5 planted schools found, over {runs} simulated panels of 30 experts and 150 items with 10% gaps"));
+    figures.end_section(&format!(
+        "1 / 2 / 3 / 5 planted schools found, over {runs} simulated panels \
+         of 30 experts and 150 items with 10% gaps"
+    ));
     Ok(())
 }
 
+/// The percentage of `runs` simulations in which the planted number of schools is chosen.
+fn percent_recovered(panel: &Planted, runs: u64) -> Result<u64> {
+    let counts = (0..runs)
+        .into_par_iter()
+        .map(|run| schools_in(panel, 100 * panel.schools as u64 + run))
+        .collect::<Result<Vec<_>>>()?;
+    let recovered = counts.iter().filter(|&&count| count == panel.schools).count();
+    Ok(100 * recovered as u64 / runs)
+}
+
 fn schools_in(panel: &Planted, seed: u64) -> Result<usize> {
-    let (table, labels) = (panel.table(seed), panel.labels());
+    let table = panel.table(seed);
+    let labels = panel.labels();
     let [raters, items] =
         labels.each_ref().map(|labels| labels.iter().map(String::as_str).collect::<Vec<_>>());
     let ratings = Ratings::new(&table, &raters, &items, SkipLogic::none(table.variables()?))?;
+    let constraints = Constraints::none(panel.attributes);
     // Divergences play no part in the choice, so the smallest sample will do.
-    Ok(super::refined::analyse(&ratings, &Constraints::none(panel.attributes), None, Some(1000))?
-        .schools
-        .len())
+    let consensus = super::refined::analyse(&ratings, &constraints, None, Some(1000))?;
+    Ok(consensus.schools.len())
 }
