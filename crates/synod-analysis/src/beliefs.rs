@@ -66,7 +66,7 @@ impl PriorOptions {
         let constraints = background.constraints();
         let prior =
             reading.prior(FeaturePrior::for_learning, &names, constraints, seed, &mut notes)?;
-        Ok(background.with_beliefs(table, prior, notes)?)
+        Ok(background.with_beliefs(prior, notes)?)
     }
 
     /// The prior of a result's settings, for a methods paragraph.

@@ -50,6 +50,7 @@ pub use {
     entropy::entropy_of_mean,
     linear_algebra::dot,
     normality::NonNormality,
+    random::random_below,
     special::{LnRising, XLnX, ln_sum_exp},
     unbinned::{USUAL_BINS, Unbinned},
     worker_pool::WorkerPool,

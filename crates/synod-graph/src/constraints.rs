@@ -82,7 +82,7 @@ impl Constraints {
         let mut all = more.clone();
         all.require.extend(self.required.arcs());
         all.forbid
-            .extend(ordered_pairs(names.len()).filter(|&(from, to)| self.forbidden.get(from, to)));
+            .extend(all_cells(names.len()).filter(|&(from, to)| self.forbidden.get(from, to)));
         all.max_parents = Some(self.max_parents);
         Self::new(names, &all)
     }
@@ -133,7 +133,7 @@ impl Constraints {
     #[must_use]
     pub fn within(&self, skeleton: &Pdag) -> Self {
         let mut narrowed = self.clone();
-        for (from, to) in ordered_pairs(self.required.node_count()) {
+        for (from, to) in all_cells(self.required.node_count()) {
             if !skeleton.adjacent(from, to) && !self.required.has_arc(from, to) {
                 narrowed.forbidden.set(from, to);
             }
@@ -203,7 +203,7 @@ fn check_tiers(names: &[impl AsRef<str>], tiers: &[Vec<usize>]) -> Result<(), Co
 }
 
 /// Every `(from, to)`, including each node with itself.
-fn ordered_pairs(nodes: usize) -> impl Iterator<Item = (usize, usize)> {
+fn all_cells(nodes: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..nodes).flat_map(move |from| (0..nodes).map(move |to| (from, to)))
 }
 

@@ -11,6 +11,8 @@ use crate::{LearnError, Note, Prior, ReferenceName};
 /// Background knowledge about the graph of one table. A node is the [position](Table::position) of a column.
 #[derive(Clone, Debug)]
 pub struct Background {
+    /// The columns of the table that it is about.
+    names: Vec<String>,
     pub(crate) constraints: Constraints,
     /// The nodes that were declared to have no parents, ascending.
     pub(crate) roots: Vec<usize>,
@@ -24,7 +26,7 @@ pub struct Background {
 impl Background {
     /// Nothing is known.
     pub fn none(table: &Table) -> Self {
-        Self::of_checked(Constraints::none(table.columns().len()), Vec::new())
+        Self::of_checked(table, Constraints::none(table.columns().len()), Vec::new())
     }
 
     /// Required and forbidden arcs, tiers, roots and a parent limit. Fails if no graph meets them all.
@@ -38,13 +40,14 @@ impl Background {
         let mut roots = knowledge.roots.clone();
         roots.sort_unstable();
         roots.dedup();
-        Ok(Self::of_checked(Constraints::new(&table.names(), knowledge)?, roots))
+        Ok(Self::of_checked(table, Constraints::new(&table.names(), knowledge)?, roots))
     }
 
     /// From constraints that are already checked, and the roots among them in ascending order.
     #[doc(hidden)]
-    pub fn of_checked(constraints: Constraints, roots: Vec<usize>) -> Self {
+    pub fn of_checked(table: &Table, constraints: Constraints, roots: Vec<usize>) -> Self {
         Self {
+            names: table.names().into_iter().map(str::to_owned).collect(),
             constraints,
             roots,
             orientations: Vec::new(),
@@ -63,15 +66,18 @@ impl Background {
         self.beliefs.as_deref()
     }
 
-    /// Adds an expert's beliefs about the columns of `table`, in their order. They bring their own reference
+    /// Adds an expert's beliefs about the columns of the table, in their order. They bring their own reference
     /// prior, and their certain arcs become constraints. The `notes` on them are passed on in the result.
-    pub fn with_beliefs(
-        mut self,
-        table: &Table,
-        beliefs: Prior,
-        notes: Vec<String>,
-    ) -> Result<Self, LearnError> {
-        beliefs.add_certainties(&mut self.constraints, &table.names())?;
+    pub fn with_beliefs(mut self, beliefs: Prior, notes: Vec<String>) -> Result<Self, LearnError> {
+        let is_about_the_table = match &beliefs {
+            Prior::Features(prior) => prior.beliefs().variables() == self.names,
+            Prior::Arcs(prior) => prior.node_count() == self.names.len(),
+        };
+        if !is_about_the_table {
+            return Err(LearnError::KnowledgeOfAnotherTable);
+        }
+        let names: Vec<_> = self.names.iter().map(String::as_str).collect();
+        beliefs.add_certainties(&mut self.constraints, &names)?;
         self.beliefs = Some(Arc::new(beliefs));
         self.notes_on_beliefs = notes.into_iter().map(Note::OnPrior).collect();
         Ok(self)
@@ -89,7 +95,7 @@ impl Background {
         match (&self.beliefs, reference) {
             (Some(beliefs), _) => Some(Arc::clone(beliefs)),
             (None, ReferenceName::Sparse) => {
-                let sparse = ArcPrior::neutral(self.node_count(), Reference::Sparse);
+                let sparse = ArcPrior::neutral(self.names.len(), Reference::Sparse);
                 Some(Arc::new(Prior::Arcs(sparse)))
             }
             (None, ReferenceName::Uniform) => None,
@@ -97,14 +103,12 @@ impl Background {
     }
 
     pub(crate) fn check_columns(&self, table: &Table) -> Result<(), LearnError> {
-        if self.node_count() == table.columns().len() {
-            Ok(())
-        } else {
-            Err(LearnError::KnowledgeOfAnotherTable)
+        if table.row_count() == 0 {
+            return Err(LearnError::EmptyTable);
         }
-    }
-
-    fn node_count(&self) -> usize {
-        self.constraints.required().node_count()
+        if table.names() != self.names {
+            return Err(LearnError::KnowledgeOfAnotherTable);
+        }
+        Ok(())
     }
 }

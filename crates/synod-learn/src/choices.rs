@@ -21,8 +21,8 @@ choice! {
 choice! {
     /// How a structure is scored.
     ScoreName {
-        K2 = "k2": "Marginal likelihood with one imaginary row in each cell",
-        Bdeu = "bdeu": "Marginal likelihood with `ess` imaginary rows in each table",
+        K2 = "k2": "Marginal likelihood with a pseudocount of 1 in each cell",
+        Bdeu = "bdeu": "Marginal likelihood with `ess` pseudocounts spread over each table",
         #[default] Bic = "bic": "Bayesian information criterion",
         Aic = "aic": "Akaike's information criterion",
         Qnml = "qnml": "Quotient normalised maximum likelihood",

@@ -78,6 +78,9 @@ pub enum LearnError {
     )]
     KnowledgeOfAnotherTable,
 
+    #[error("the table has no rows; give it some")]
+    EmptyTable,
+
     #[error(transparent)]
     UnknownName(#[from] UnknownName),
     #[error(transparent)]

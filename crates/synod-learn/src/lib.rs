@@ -72,7 +72,7 @@ pub use {
     synod_data::{Cancelled, Column, DataError, Monitor, Progress, Table, UnknownName, Variable},
     synod_graph::{Conflict, Constraints, Dag, Knowledge, Repair},
     synod_infer::{FitError, Model, QueryError},
-    synod_prior::{ArcPrior, BeliefError, FeaturePrior},
+    synod_prior::{self as beliefs, ArcPrior, BeliefError, FeaturePrior},
     synod_score::ScoreError,
     synod_words::Setting,
 };

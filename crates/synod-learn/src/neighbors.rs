@@ -12,7 +12,9 @@ use crate::diagnose::{
     convergence_note, dependent_roots_note, diagnose, normality_note, treatment_note,
 };
 use crate::prepare::{convert_for, in_canonical_order, with_bins};
-use crate::{Background, LearnError, NamedEdge, NeighborMethod, Note, Purpose, TestingOptions};
+use crate::{
+    Background, LearnError, NamedEdge, NeighborMethod, Note, Purpose, TestName, TestingOptions,
+};
 
 /// Whose neighbours to find, and how.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,7 +79,7 @@ pub fn find_neighbors(
     }
     background.check_columns(table)?;
     let table = with_bins(table.clone(), options.bins)?;
-    let testing = options.testing.resolve(&table)?;
+    let testing = options.testing.resolve(TestName::usual_for(&table))?;
     let mut notes = Vec::new();
     let table = in_canonical_order(convert_for(Purpose::Test(testing.name), table, &mut notes)?);
     notes.extend(diagnose(&table));

@@ -117,10 +117,13 @@ impl LearnerOptions {
     #[doc(hidden)]
     pub fn check(&self, has_beliefs: bool) -> Result<(), LearnError> {
         self.check_resampling()?;
-        match self.unused_setting(has_beliefs) {
-            Some(setting) => Err(LearnError::UnusedOption { method: self.method, setting }),
-            None => Ok(()),
+        if let Some(setting) = self.unused_setting(has_beliefs) {
+            return Err(LearnError::UnusedOption { method: self.method, setting });
         }
+        // Which score and test are usual depends on the table, but no check does.
+        self.scoring.resolve(Default::default())?;
+        self.testing.resolve(Default::default())?;
+        Ok(())
     }
 
     pub(crate) fn phases(&self) -> Phases {

@@ -16,7 +16,7 @@ use crate::scoring::Scoring;
 use crate::testing::Testing;
 use crate::{
     Background, LearnError, LearnMethod, LearnerOptions, Note, Prior, Purpose, ReferenceName,
-    ScoreName, SearchName, ThresholdRule,
+    ScoreName, SearchName, TestName, ThresholdRule,
 };
 
 /// The share of graphs that must join a pair, unless a threshold is given.
@@ -75,7 +75,7 @@ impl Plan {
         }
         let mut testing = None;
         if phases.has_tests() {
-            let chosen = options.testing.resolve(&table)?;
+            let chosen = options.testing.resolve(TestName::usual_for(&table))?;
             if let Some(Scoring { name: score, .. }) = scoring
                 && !Purpose::Score(score).needs().agrees_with(Purpose::Test(chosen.name).needs())
             {

@@ -12,7 +12,7 @@ use synod_words::Setting;
 use crate::diagnose::{
     convergence_note, dependent_roots_note, diagnose, normality_note, treatment_note,
 };
-use crate::prepare::{convert_for, in_canonical_order, with_bins};
+use crate::prepare::{check_bins, convert_for, in_canonical_order, with_bins};
 use crate::prior::{name_margins, ordered_pairs, reference_of, scorer_under, structure_of};
 use crate::{
     Background, DEFAULT_SEED, LearnError, Marginals, NamedEdge, Note, Prior, Purpose,
@@ -67,9 +67,16 @@ impl GraphPosteriorOptions {
         if variables > MOST_UNIFORM { ReferenceName::Sparse } else { ReferenceName::Uniform }
     }
 
-    /// The exact method or MCMC, or why neither can be used as asked on so many variables.
+    /// Fails on options that do not fit each other, or so many variables.
     #[doc(hidden)]
-    pub fn sampler_for(&self, variables: usize) -> Result<SamplerName, LearnError> {
+    pub fn check(&self, variables: usize) -> Result<(), LearnError> {
+        check_bins(self.bins)?;
+        self.sampler_for(variables)?;
+        self.scoring.resolve(ScoreName::Bdeu).map(drop)
+    }
+
+    /// The exact method or MCMC, or why neither can be used as asked on so many variables.
+    fn sampler_for(&self, variables: usize) -> Result<SamplerName, LearnError> {
         if variables > SmallGraph::MAX_NODES {
             return Err(LearnError::TooWideForPosterior {
                 variables,

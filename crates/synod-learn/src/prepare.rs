@@ -35,14 +35,16 @@ pub(crate) fn convert_for(
 
 /// `table` with `bins` for each numeric column, if the user asked for them.
 pub(crate) fn with_bins(table: Table, bins: Option<usize>) -> Result<Table, LearnError> {
+    check_bins(bins)?;
     match bins {
+        Some(bins) => Ok(table.binned(bins)?),
         None => Ok(table),
-        Some(bins @ 2..=MAX_STATES) => Ok(table.binned(bins)?),
-        Some(bins) => {
-            let wanted = format!("a number from 2 to {MAX_STATES}");
-            Err(LearnError::out_of_range(Setting::Bins, bins, wanted))
-        }
     }
+}
+
+pub(crate) fn check_bins(bins: Option<usize>) -> Result<(), LearnError> {
+    let Some(bins) = bins.filter(|bins| !(2..=MAX_STATES).contains(bins)) else { return Ok(()) };
+    Err(LearnError::out_of_range(Setting::Bins, bins, format!("a number from 2 to {MAX_STATES}")))
 }
 
 /// The same rows, in an order that depends on their content alone wherever the order could change a result.

@@ -3,7 +3,8 @@
 use synod_data::{Column, Table, Unbinned};
 
 use crate::prepare::{has_rounded_sums, is_numeric, with_bins};
-use crate::{LearnError, LearnerOptions, ScoreName, TestName};
+use crate::purpose::Needs;
+use crate::{LearnError, LearnerOptions, Purpose};
 
 /// A table with the bins that the options ask for. A shard of a bootstrap carries one.
 #[derive(Clone, Debug)]
@@ -23,8 +24,11 @@ impl PreparedTable {
     ) -> Result<Self, LearnError> {
         let mut prepared = Self::in_given_order(table, unbinned, options)?;
         let draws_rows = options.bootstrap.is_some() || options.target.is_some();
-        let reads_states_as_numbers = options.scoring.score == Some(ScoreName::Bge)
-            || options.testing.test == Some(TestName::FisherZ);
+        let reads_states_as_numbers =
+            [options.scoring.score.map(Purpose::Score), options.testing.test.map(Purpose::Test)]
+                .into_iter()
+                .flatten()
+                .any(|purpose| purpose.needs() == Needs::Numbers);
         if draws_rows || reads_states_as_numbers || has_rounded_sums(&prepared.table) {
             prepared.sort_rows()?;
         }

@@ -92,6 +92,7 @@ impl Prior {
     }
 
     /// In `class`, the essential graph of `dag`, directs each edge that the prior prefers as it is in `dag`.
+    /// This compares whole equivalent graphs. Averaging has hundreds of graphs, and only turns the one arc.
     pub(crate) fn direct_preferred_edges(&self, dag: &Dag, class: &mut Pdag) {
         // Equivalent graphs have equally many arcs, so a reference prior prefers none of them.
         if matches!(self, Self::Arcs(prior) if prior.is_neutral()) {

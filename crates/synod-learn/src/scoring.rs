@@ -33,16 +33,18 @@ impl ScoreOptions {
     pub(crate) fn resolve(self, usual: ScoreName) -> Result<Scoring, LearnError> {
         let name = self.score.unwrap_or(if self.ess.is_some() { ScoreName::Bdeu } else { usual });
         let ess = self.ess.or((name == ScoreName::Bdeu).then_some(1.0));
-        let score = match (name, ess) {
-            (ScoreName::Bdeu, Some(ess)) => Score::Bdeu { ess },
-            (ScoreName::K2, None) => Score::K2,
-            (ScoreName::Bic, None) => Score::Bic,
-            (ScoreName::Aic, None) => Score::Aic,
-            (ScoreName::Qnml, None) => Score::Qnml,
-            (ScoreName::Bge, None) => Score::Bge,
-            (ScoreName::Adaptive, None) => Score::Adaptive,
-            (ScoreName::Additive, None) => Score::Additive,
-            _ => return Err(LearnError::NoEquivalentSampleSize(name)),
+        if ess.is_some() && name != ScoreName::Bdeu {
+            return Err(LearnError::NoEquivalentSampleSize(name));
+        }
+        let score = match name {
+            ScoreName::Bdeu => Score::Bdeu { ess: ess.unwrap_or_default() },
+            ScoreName::K2 => Score::K2,
+            ScoreName::Bic => Score::Bic,
+            ScoreName::Aic => Score::Aic,
+            ScoreName::Qnml => Score::Qnml,
+            ScoreName::Bge => Score::Bge,
+            ScoreName::Adaptive => Score::Adaptive,
+            ScoreName::Additive => Score::Additive,
         };
         Ok(Scoring { name, score, ess })
     }

@@ -37,7 +37,7 @@ pub(crate) struct Testing {
 }
 
 impl TestingOptions {
-    pub(crate) fn resolve(self, table: &Table) -> Result<Testing, LearnError> {
+    pub(crate) fn resolve(self, usual: TestName) -> Result<Testing, LearnError> {
         let mut strictness = Strictness::default();
         strictness.alpha = self.alpha.unwrap_or(strictness.alpha);
         strictness.max_conditioning = self.max_conditioning.unwrap_or(3);
@@ -50,7 +50,7 @@ impl TestingOptions {
             let wanted = "a number from 0 to 1000000";
             return Err(LearnError::out_of_range(Setting::MinRowsPerCell, rows_per_cell, wanted));
         }
-        let name = self.test.unwrap_or_else(|| TestName::usual_for(table));
+        let name = self.test.unwrap_or(usual);
         Ok(Testing { name, strictness, rows_per_cell, resampled: false })
     }
 }

@@ -46,7 +46,7 @@ fn export(
 ) -> Result<(Vec<u8>, Vec<String>), WriteError> {
     let network = model.flattened().map_err(|cause| {
         let message = format!(
-            "the multinet is too large as one network ({cause}); convert it with {}",
+            "the multinet is too large as one network ({cause}); use {}",
             Setting::PerCluster
         );
         WriteError::new(path, message)
@@ -61,8 +61,7 @@ fn export(
     }
     if let Some(selector) = model.selector() {
         notes.push(format!(
-            "the multinet became one network with the node `{}`; `convert` with {} writes one for \
-             each school",
+            "the multinet became one network with the node `{}`; {} writes one for each school",
             model.variables()[selector].name(),
             Setting::PerCluster
         ));

@@ -30,6 +30,12 @@ impl ArcPrior {
         Self::relative_to(Reference::Uniform, nodes, ln_factor)
     }
 
+    /// The number of nodes that it is about.
+    #[doc(hidden)]
+    pub fn node_count(&self) -> usize {
+        self.nodes
+    }
+
     /// The `reference` alone.
     pub fn neutral(nodes: usize, reference: Reference) -> Self {
         Self { nodes, ln_factors: Vec::new(), reference, arc_charge: reference.arc_charge(nodes) }

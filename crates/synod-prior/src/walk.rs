@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
+use synod_data::random_below;
 use synod_graph::{NodeSet, SmallGraph, members};
 
 use crate::condition::{Condition, Side};
@@ -238,10 +239,4 @@ impl<'c> Walk<'c> {
             }
         })
     }
-}
-
-/// A number below `count`. It is uniform to within one part in thirty million, which is far below the sampling error.
-#[inline]
-fn random_below(count: usize, rng: &mut ChaCha8Rng) -> usize {
-    ((u64::from(rng.random::<u32>()) * count as u64) >> 32) as usize
 }

@@ -1,6 +1,16 @@
 //! The additive score: each family is a regression of the child's terms on its parents' terms.
 //!
 //! The value is the log Bayes factor against the same child without parents, in the manner of BIC.
+//! With n effective rows, that is
+//!
+//! ```text
+//! n/2 × ln(the child's variance / what its parents leave of it) − coefficient penalty − pair penalties
+//! ```
+//!
+//! A variable's *main* terms are its normal scores, or the contrasts of its states. Its *extra* terms are a
+//! curve, or what an ordered score leaves of the contrasts. These are tried only for a pair whose correlations
+//! *hint* at them, and kept only if they raise the score.
+//!
 //! While only main terms are used, equivalent graphs score alike.
 
 use std::ops::Range;

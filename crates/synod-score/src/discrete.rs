@@ -232,7 +232,10 @@ impl Discrete {
                 self.regret.of(rows, shape.configurations * shape.states)
                     - self.regret.of(rows, shape.configurations)
             }
-            _ => {
+            Score::K2 | Score::Bdeu { .. } | Score::Adaptive | Score::Bge | Score::Additive => {
+                unreachable!("these scores are no penalised likelihood of counts")
+            }
+            Score::Bic => {
                 if self.last_rows != rows {
                     self.last_rows = rows;
                     self.ln_last_rows = libm::log(f64::from(rows.max(1)));

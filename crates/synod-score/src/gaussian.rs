@@ -30,7 +30,12 @@ pub(crate) fn family(
         let moments = counter.moments(&split_by, &numeric);
         return match score {
             Score::Bge => bge(moments, predictors),
-            _ => penalised(score, &moments, predictors, configurations(&split_by)),
+            Score::Bic | Score::Aic => {
+                penalised(score, &moments, predictors, configurations(&split_by))
+            }
+            Score::K2 | Score::Bdeu { .. } | Score::Qnml | Score::Adaptive | Score::Additive => {
+                unreachable!("these scores take no moments of numbers")
+            }
         };
     }
     // A numeric parent counts as one state here, and only drops the rows in which it is missing.

@@ -20,11 +20,11 @@ mod counted;
 mod discrete;
 mod gaussian;
 mod margins;
-mod mixture;
 mod prior;
 mod regret;
 mod score;
 mod scorer;
+mod tables_or_terms;
 
 pub use prior::{JointPrior, StructurePrior, Uniform};
 pub use score::{Score, ScoreError};

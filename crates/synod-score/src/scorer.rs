@@ -6,7 +6,7 @@ use synod_graph::Dag;
 
 use crate::additive::Additive;
 use crate::counted::Counted;
-use crate::mixture::Mixture;
+use crate::tables_or_terms::TablesOrTerms;
 use crate::{Score, ScoreError, sparse_arc_charge};
 
 /// The cache is emptied at this many families, which bounds it near 100 MB.
@@ -39,7 +39,7 @@ pub struct Scorer<'a> {
 enum Formula<'a> {
     Counted(Counted<'a>),
     Additive(AdditiveScores<'a>),
-    Mixture(Mixture<'a>),
+    TablesOrTerms(TablesOrTerms<'a>),
 }
 
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ impl<'a> Scorer<'a> {
         let variables = index.variable_count();
         let formula = match score {
             Score::Additive => Formula::Additive(AdditiveScores::new(index)),
-            Score::Adaptive => Formula::Mixture(Mixture::new(index)),
+            Score::Adaptive => Formula::TablesOrTerms(TablesOrTerms::new(index)),
             _ => Formula::Counted(Counted::new(index, score)),
         };
         let arc_penalty = if score == Score::Additive { sparse_arc_charge(variables) } else { 0.0 };
@@ -100,7 +100,7 @@ impl<'a> Scorer<'a> {
         match &mut self.formula {
             Formula::Counted(counted) => counted.set_own_rows(child, index),
             Formula::Additive(additive) => additive.set_own_rows(child, index),
-            Formula::Mixture(mixture) => mixture.set_own_rows(child, index),
+            Formula::TablesOrTerms(adaptive) => adaptive.set_own_rows(child, index),
         }
         self
     }
@@ -135,7 +135,7 @@ impl<'a> Scorer<'a> {
                 (0..self.index.variable_count()).any(|variable| !self.index.is_numeric(variable))
             }
             Formula::Additive(..) => false,
-            Formula::Mixture(mixture) => !mixture.uses_terms(),
+            Formula::TablesOrTerms(adaptive) => !adaptive.uses_terms(),
         }
     }
 
@@ -169,7 +169,7 @@ impl<'a> Scorer<'a> {
         let score = match &mut self.formula {
             Formula::Counted(counted) => counted.family(child, parents),
             Formula::Additive(additive) => additive.of(child).family(child, parents),
-            Formula::Mixture(mixture) => mixture.family(child, parents),
+            Formula::TablesOrTerms(adaptive) => adaptive.family(child, parents),
         };
         score - self.arc_penalty * parents.len() as f64
     }
@@ -181,7 +181,7 @@ impl<'a> Scorer<'a> {
         let mut scores = match &mut self.formula {
             Formula::Counted(counted) => counted.extensions(child, parents, extras),
             Formula::Additive(additive) => additive.of(child).extensions(child, parents, extras),
-            Formula::Mixture(mixture) => mixture.extensions(child, parents, extras),
+            Formula::TablesOrTerms(adaptive) => adaptive.extensions(child, parents, extras),
         };
         let penalty = self.arc_penalty * (parents.len() + 1) as f64;
         for score in &mut scores {

@@ -96,7 +96,7 @@ impl Averaging {
         let budget = sweep_budget(scorer, nodes);
 
         let mut sampler = Sampler::new(scorer, prior, constraints, CHAINS, self.seed, monitor);
-        sampler.find_peaks(!self.brief)?;
+        sampler.find_local_optima(!self.brief)?;
         sampler.run(1, BURN_IN_SWEEPS, || (), |(), _| ())?;
 
         let mut traces = Traces::default();

@@ -156,17 +156,15 @@ fn draws_follow_the_exact_posterior() {
 #[test]
 fn the_posterior_converges_on_sixty_variables() {
     let index = Index::new(&Simulation::new(&[Kind::Normal, Kind::Binary], 60, 300, 2.0).draw(1).1);
-    let mut options = SamplerOptions::new(1);
-    options.steps = Some(1 << 20);
     let mut scorer = Scorer::new(&index, Score::Additive).unwrap();
     let found = Posterior::sampled(
         &mut scorer,
         &Uniform,
         &Constraints::none(60),
-        options,
+        SamplerOptions::new(1),
         Monitor::default(),
     );
-    let (_, error) = found.unwrap().rounds[1];
+    let (_, error) = found.unwrap().rounds.pop().unwrap();
     assert!(error < 0.02, "{error}");
 }
 

@@ -11,7 +11,7 @@ pub(crate) fn constraints_of(
     table: &Table,
     max_parents: Option<usize>,
 ) -> Result<Background, Error> {
-    Ok(Background::of_checked(study.constraints(table, max_parents)?, study.roots(table)))
+    Ok(Background::of_checked(table, study.constraints(table, max_parents)?, study.roots(table)))
 }
 
 /// `background` with the study's `orient`. It comes last, as it must agree with any certain beliefs too.

@@ -27,6 +27,8 @@ const SIGNIFICANT_Z: f64 = 3.5;
 const SEPARATION_OVER_CHANCE: f64 = 1.3;
 /// The same where they are not. It is just above the 1.75 that halving a single Gaussian gives.
 const SEPARATION_OVER_STRUCTURE: f64 = 2.0;
+/// The needed separation is higher by this, divided by the degrees of freedom within the groups.
+const SMALL_PANEL_MARGIN: f64 = 4.0;
 /// Where experts differ greatly but form no distinct groups, a group is still useful if it explains
 /// this share of the scatter, and this χ² for each rating, which is about 0.03 nats.
 const USEFUL_SHARE: f64 = 0.05;
@@ -144,7 +146,7 @@ fn gather_evidence(
             SEPARATION_OVER_CHANCE
         } else {
             // With few degrees of freedom, the leading component is itself uncertain.
-            SEPARATION_OVER_STRUCTURE + 4.0 / (points.len() - groups) as f64
+            SEPARATION_OVER_STRUCTURE + SMALL_PANEL_MARGIN / (points.len() - groups) as f64
         };
         let is_distinct = !is_settled && separation >= needed_separation;
         is_settled |= is_chance;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use synod_files::{ReadError, Source};
 use synod_graph::Edge;
 
-use super::NamedGraph;
+use super::named::NamedGraph;
 
 /// An edge as a file lists it.
 #[derive(Deserialize)]

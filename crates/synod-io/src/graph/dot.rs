@@ -1,6 +1,6 @@
 //! Graphviz's DOT.
 
-use super::{Encoded, NamedGraph};
+use super::named::{Encoded, NamedGraph};
 
 pub(super) fn encode(graph: &NamedGraph) -> Encoded {
     let mut text = "digraph {\n".to_owned();

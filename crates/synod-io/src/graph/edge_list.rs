@@ -7,7 +7,7 @@ use synod_table_files::{Dialect, Sheet};
 use synod_words::all_digits;
 
 use super::builder::{GraphBuilder, ListedEdge};
-use super::{Encoded, NamedGraph};
+use super::named::{Encoded, NamedGraph};
 
 const HEADERS: [&str; 4] = ["from", "to", "directed", "confidence"];
 

@@ -2,7 +2,7 @@
 
 use synod_words::{TextUse, escape_markup};
 
-use super::{Encoded, NamedGraph};
+use super::named::{Encoded, NamedGraph};
 
 /// Tools refuse a graph with both kinds of edge, so every edge is directed, and a key says which are not.
 const OPENING: &str = r#"<?xml version="1.0" encoding="UTF-8"?>

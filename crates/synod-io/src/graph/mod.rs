@@ -5,57 +5,19 @@ mod dot;
 mod edge_list;
 mod graphml;
 mod model_string;
+mod named;
 mod result;
 
 use std::path::Path;
 
-use synod_data::Variable;
 use synod_files::{ReadError, Source, WriteError, format_of, gzip_if_named_so};
-use synod_graph::Edge;
-use synod_infer::Network;
 use synod_model_files::parse_if_model;
 use synod_words::Setting;
 
-/// The bytes of a file, and notes on what its format cannot hold.
-type Encoded = (Vec<u8>, Vec<String>);
-
-/// A graph whose nodes have names.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct NamedGraph {
-    /// The name of each node.
-    pub names: Vec<String>,
-    /// The edges, the most confident first. They may form cycles.
-    pub edges: Vec<Edge>,
-    /// The confidence of each edge, as far as the file gives them.
-    pub confidences: Vec<Option<f64>>,
-    /// False for an edge list, which cannot mention a node without edges.
-    pub lists_all_nodes: bool,
-    /// The variables with their states, if the graph came from a model; otherwise empty.
-    pub variables: Vec<Variable>,
-}
-
-impl From<&Network> for NamedGraph {
-    fn from(network: &Network) -> Self {
-        let names = network.variables().iter().map(|variable| variable.name().to_owned()).collect();
-        let edges =
-            network.dag().arcs().map(|(from, to)| Edge { from, to, directed: true }).collect();
-        Self {
-            names,
-            edges,
-            confidences: Vec::new(),
-            lists_all_nodes: true,
-            variables: network.variables().to_vec(),
-        }
-    }
-}
+use self::named::Encoded;
+pub use self::named::NamedGraph;
 
 impl NamedGraph {
-    /// Whether the edges have confidences, by which a cycle can be resolved.
-    pub fn is_ranked(&self) -> bool {
-        self.confidences.iter().any(Option::is_some)
-    }
-
     /// Reads a model, a `result.json`, a `from,to` edge list or a model string such as `[A][B|A]`.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
         if let Some(model) = parse_if_model(source).transpose()? {
@@ -63,8 +25,7 @@ impl NamedGraph {
                 [network] => Ok(network.into()),
                 networks => {
                     let message = format!(
-                        "this multinet has {} graphs, and one is needed; `convert` with {} parts \
-                         them",
+                        "this multinet has {} graphs, and one is needed; {} parts them",
                         networks.len(),
                         Setting::PerCluster
                     );
@@ -92,15 +53,6 @@ impl NamedGraph {
     /// Whether the extension of `path` names a format for graphs.
     pub fn can_be_written_to(path: &Path) -> bool {
         encoder_for(path).is_some()
-    }
-
-    fn edges_with_confidence(&self) -> impl Iterator<Item = (Edge, Option<f64>)> {
-        let confidence = |index: usize| self.confidences.get(index).copied().flatten();
-        self.edges.iter().enumerate().map(move |(index, &edge)| (edge, confidence(index)))
-    }
-
-    fn has_undirected_edge(&self) -> bool {
-        self.edges.iter().any(|edge| !edge.directed)
     }
 }
 

@@ -5,7 +5,7 @@ use synod_graph::{Constraints, resolve};
 use synod_model_files::{NameRules, plain_names};
 
 use super::builder::{GraphBuilder, ListedEdge};
-use super::{Encoded, NamedGraph};
+use super::named::{Encoded, NamedGraph};
 
 const PUNCTUATION: [char; 4] = ['[', ']', '|', ':'];
 

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use synod_files::{ReadError, Source};
 
-use super::NamedGraph;
 use super::builder::{GraphBuilder, ListedEdge};
+use super::named::NamedGraph;
 
 #[derive(Deserialize)]
 struct Learned {

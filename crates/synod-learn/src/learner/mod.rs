@@ -39,6 +39,7 @@ pub fn learn_with(
     background: &Background,
     monitor: Monitor<'_>,
 ) -> Result<Learned, LearnError> {
+    background.check_columns(table)?;
     let options = options.clone().with_usual_resamples();
     let prepared = PreparedTable::new(table.clone(), Vec::new(), &options)?;
     let learner = Learner::new(prepared, &options, background, monitor)?;

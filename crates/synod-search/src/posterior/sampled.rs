@@ -59,7 +59,7 @@ impl Posterior {
     ) -> Result<Self, Cancelled> {
         let nodes = constraints.required().node_count();
         let mut sampler = Sampler::new(scorer, prior, constraints, CHAINS, options.seed, monitor);
-        sampler.find_peaks(true)?;
+        sampler.find_local_optima(true)?;
         if prior.joint().is_some() && nodes <= MAX_TEMPERED_NODES {
             sampler.temper();
         }
@@ -95,7 +95,7 @@ impl Posterior {
     }
 
     fn add_draw(&mut self, mut draw: Draw<'_, '_>) {
-        match draw.judged() {
+        match draw.with_joint_prior() {
             Some((graph, joint)) => self.add(graph, Some(joint), 1.0),
             None => {
                 for (from, to) in draw.arcs() {

@@ -84,11 +84,9 @@ impl<'s> Chain<'s> {
         left
     }
 
-    /// A random number below `count`, or 0 if that is 0. It is uniform to within one part in a
-    /// million, which is far below the sampling error.
     #[inline]
     pub(super) fn random_below(&mut self, count: usize) -> usize {
-        ((u64::from(self.rng.random::<u32>()) * count as u64) >> 32) as usize
+        synod_data::random_below(count, &mut self.rng)
     }
 
     #[inline]

@@ -64,7 +64,7 @@ impl<'s> Draw<'_, 's> {
     }
 
     /// The graph with its joint prior, if there is one.
-    pub(crate) fn judged(&mut self) -> Option<(&SmallGraph, &mut (dyn JointPrior + 's))> {
+    pub(crate) fn with_joint_prior(&mut self) -> Option<(&SmallGraph, &mut (dyn JointPrior + 's))> {
         self.chain.graph.small.as_ref().zip(self.chain.joint.as_deref_mut())
     }
 }
@@ -105,7 +105,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
     }
 
     /// Brings each chain to a local optimum, by its optimum random path.
-    pub(crate) fn find_peaks(&mut self, with_restarts: bool) -> Result<(), Cancelled> {
+    pub(crate) fn find_local_optima(&mut self, with_restarts: bool) -> Result<(), Cancelled> {
         let nodes = self.candidates.partners.len().max(1);
         let most_restarts = if with_restarts { MOST_RESTARTS } else { 1 };
         let restarts = (RESTART_BUDGET / (nodes * nodes)).min(most_restarts);

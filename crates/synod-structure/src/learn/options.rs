@@ -108,22 +108,38 @@ impl LearnOptions {
 
     /// The options of the learner. The belief file and the parent limit go into its background.
     pub(super) fn for_learner(&self) -> LearnerOptions {
+        // Without `..`, a new option cannot be forgotten here.
+        let Self {
+            method,
+            scoring,
+            testing,
+            ref beliefs,
+            restrict,
+            maximize,
+            max_parents: _,
+            bins,
+            bootstrap,
+            subsample,
+            threshold,
+            ref target,
+            seed,
+        } = *self;
         let mut options = LearnerOptions::default();
-        options.method = self.method;
-        options.scoring = self.scoring;
-        options.testing = self.testing;
-        options.reference = self.beliefs.reference;
-        options.restrict = self.restrict;
-        options.maximize = self.maximize;
-        options.bins = self.bins;
-        options.bootstrap = self.bootstrap;
-        options.subsample = self.subsample;
-        options.threshold = self.threshold.map(|threshold| match threshold {
+        options.method = method;
+        options.scoring = scoring;
+        options.testing = testing;
+        options.reference = beliefs.reference;
+        options.restrict = restrict;
+        options.maximize = maximize;
+        options.bins = bins;
+        options.bootstrap = bootstrap;
+        options.subsample = subsample;
+        options.threshold = threshold.map(|threshold| match threshold {
             Threshold::Auto => ThresholdRule::BySimulation,
             Threshold::Share(share) => ThresholdRule::Share(share),
         });
-        options.target.clone_from(&self.target);
-        options.seed = self.seed;
+        options.target.clone_from(target);
+        options.seed = seed;
         options
     }
 

@@ -136,8 +136,8 @@ pub fn posterior(
     let table = &reading.table;
     let variables: Vec<_> = table.names().into_iter().map(str::to_owned).collect();
     let sampling = options.for_sampler();
-    // Building a prior can take a while, so a table that is too wide is refused first.
-    sampling.sampler_for(variables.len())?;
+    // Building a prior can take a while, so the options are checked first.
+    sampling.check(variables.len())?;
 
     let background = constraints_of(study, table, options.max_parents)?;
     let usual = GraphPosteriorOptions::usual_reference(variables.len());

@@ -67,6 +67,24 @@ fn a_bad_option_can_be_told_without_reading_the_message() {
 }
 
 #[test]
+fn an_empty_table_or_knowledge_of_another_is_refused() {
+    use learner::beliefs::Reference;
+    use learner::{ArcPrior, Background, Prior, learn_with};
+    let table_of = |name, rows| Table::new(vec![Column::numeric(name, rows).unwrap()]).unwrap();
+    let refusal = |table: &Table, background| {
+        learn_with(table, &LearnerOptions::default(), &background, Monitor::default()).unwrap_err()
+    };
+    for empty in [table_of("a", Vec::new()), Table::new(Vec::new()).unwrap()] {
+        assert_eq!(refusal(&empty, Background::none(&empty)), LearnError::EmptyTable);
+    }
+    let [a, b] = ["a", "b"].map(|name| table_of(name, vec![1.0, 2.0]));
+    assert_eq!(refusal(&a, Background::none(&b)), LearnError::KnowledgeOfAnotherTable);
+    let larger = Prior::Arcs(ArcPrior::neutral(2, Reference::Sparse));
+    let refused = Background::none(&a).with_beliefs(larger, Vec::new());
+    assert_eq!(refused.unwrap_err(), LearnError::KnowledgeOfAnotherTable);
+}
+
+#[test]
 fn no_library_names_a_flag() {
     fn check(folder: &Path) -> usize {
         let mut files = 0;

@@ -6,6 +6,8 @@ use synod::{Hint, Setting};
 pub(crate) fn as_flag(hint: &Hint) -> String {
     let flag = match hint.setting {
         Setting::Out => "-o".to_owned(),
+        // Any command that reads or writes a multinet may advise it.
+        Setting::PerCluster => "`synod convert --per-cluster`".to_owned(),
         other => format!("--{}", other.key().replace('_', "-")),
     };
     match &hint.value {

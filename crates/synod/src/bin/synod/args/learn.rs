@@ -6,7 +6,8 @@ use synod::{
     SearchName, TestName, TestOptions, TestingOptions, Threshold,
 };
 
-use super::{PriorArgs, TableArgs, choice};
+use super::choice::choice;
+use super::inputs::{PriorArgs, TableArgs};
 
 #[derive(Args)]
 pub(crate) struct ScoreArgs {

@@ -1,5 +1,6 @@
 //! The flags, and the library options that they stand for.
 
+mod choice;
 mod inputs;
 mod learn;
 mod panel;
@@ -8,16 +9,15 @@ mod query;
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use synod::{Choice, DEFAULT_SEED, Threshold};
+use synod::{DEFAULT_SEED, Threshold};
 
-pub(crate) use self::inputs::{GraphAndTable, ReadingArgs, TableArgs};
+pub(crate) use self::inputs::{GraphAndTable, PriorArgs, ReadingArgs, TableArgs};
 pub(crate) use self::learn::LearnArgs;
 use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
 pub(crate) use self::panel::PanelArgs;
 use self::prior::PosteriorArgs;
-pub(crate) use self::prior::{PriorArgs, PriorCommand, ScopeArgs};
+pub(crate) use self::prior::{PriorCommand, ScopeArgs};
 use self::query::QueryArgs;
 
 /// Bayesian networks from experts who disagree, and from little data.
@@ -154,7 +154,7 @@ pub(crate) enum Command {
     Fit {
         #[command(flatten)]
         inputs: GraphAndTable,
-        /// Imaginary rows spread over each table; 0 gives maximum likelihood [default: 1, with more help for sparse tables]
+        /// Pseudocounts spread over each table; 0 gives maximum likelihood [default: 1, with more help for sparse tables]
         #[arg(long, value_name = "N")]
         ess: Option<f64>,
         /// The bins of each numeric column [default: 3]
@@ -200,11 +200,4 @@ pub(crate) enum Command {
         #[arg(long)]
         tables: bool,
     },
-}
-
-fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(
-        T::ALL.iter().map(|&(_, name, help)| PossibleValue::new(name).help(help)),
-    )
-    .try_map(|name| T::from_name(&name))
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use synod::{Choice, PanelMethod, PanelOptions, PoolName, RepresentativeName};
 
-use super::{ReadingArgs, choice};
+use super::choice::choice;
+use super::inputs::ReadingArgs;
 
 #[derive(Args)]
 pub(crate) struct PanelArgs {

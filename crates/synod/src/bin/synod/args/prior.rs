@@ -5,20 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use synod::{Choice, PoolName, PosteriorOptions, ReferenceName, ReviewOptions, SamplerName};
 
-use super::{ReadingArgs, ScoreArgs, TableArgs, choice};
-
-#[derive(Args)]
-pub(crate) struct PriorArgs {
-    /// A belief file, or the result.json of a panel or a bootstrap
-    #[arg(long, value_name = "BELIEFS")]
-    pub(crate) prior: Option<PathBuf>,
-    /// Raise the prior's odds to this power; below 1 softens them
-    #[arg(long, value_name = "POWER")]
-    pub(crate) temper: Option<f64>,
-    /// The prior wherever beliefs are silent [default: the belief file's; else sparse for learn --method auto and a posterior past 50 variables, and uniform elsewhere]
-    #[arg(long, value_parser = choice::<ReferenceName>())]
-    pub(crate) reference: Option<ReferenceName>,
-}
+use super::choice::choice;
+use super::inputs::{PriorArgs, ReadingArgs, TableArgs};
+use super::learn::ScoreArgs;
 
 #[derive(Args)]
 pub(crate) struct ScopeArgs {

@@ -42,7 +42,7 @@ const MIN_MEAN_VOTE: f64 = 1.5;
 const MAX_OVERSTATEMENT: f64 = 1.25;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Mixture<'a> {
+pub(crate) struct TablesOrTerms<'a> {
     index: &'a Index,
     tables: Counted<'a>,
     additive: Additive<'a>,
@@ -53,12 +53,12 @@ pub(crate) struct Mixture<'a> {
     is_constant: Vec<bool>,
 }
 
-impl<'a> Mixture<'a> {
+impl<'a> TablesOrTerms<'a> {
     pub(crate) fn new(index: &'a Index) -> Self {
         let variables = index.variable_count();
         let mut tables = Counted::new(index, Score::Adaptive);
         let parentless = (0..variables).map(|child| tables.family(child, &[])).collect();
-        let mut mixture = Self {
+        let mut adaptive = Self {
             index,
             tables,
             additive: Additive::new(index),
@@ -68,10 +68,10 @@ impl<'a> Mixture<'a> {
                 .map(|variable| index.terms().main(variable).is_empty())
                 .collect(),
         };
-        let votes: Vec<f64> = (0..variables).filter_map(|child| mixture.vote(child)).collect();
+        let votes: Vec<f64> = (0..variables).filter_map(|child| adaptive.vote(child)).collect();
         let uses_terms = votes.iter().sum::<f64>() > MIN_MEAN_VOTE * votes.len() as f64;
-        mixture.has_terms = vec![uses_terms; variables];
-        mixture
+        adaptive.has_terms = vec![uses_terms; variables];
+        adaptive
     }
 
     /// The single parent that gains most under the additive score, if its gain is clear.

@@ -1,0 +1,55 @@
+//! A graph with names, as every format gives and takes it.
+
+use synod_data::Variable;
+use synod_graph::Edge;
+use synod_infer::Network;
+
+/// The bytes of a file, and notes on what its format cannot hold.
+pub(super) type Encoded = (Vec<u8>, Vec<String>);
+
+/// A graph whose nodes have names.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NamedGraph {
+    /// The name of each node.
+    pub names: Vec<String>,
+    /// The edges, the most confident first. They may form cycles.
+    pub edges: Vec<Edge>,
+    /// The confidence of each edge, as far as the file gives them.
+    pub confidences: Vec<Option<f64>>,
+    /// False for an edge list, which cannot mention a node without edges.
+    pub lists_all_nodes: bool,
+    /// The variables with their states, if the graph came from a model; otherwise empty.
+    pub variables: Vec<Variable>,
+}
+
+impl From<&Network> for NamedGraph {
+    fn from(network: &Network) -> Self {
+        let names = network.variables().iter().map(|variable| variable.name().to_owned()).collect();
+        let edges =
+            network.dag().arcs().map(|(from, to)| Edge { from, to, directed: true }).collect();
+        Self {
+            names,
+            edges,
+            confidences: Vec::new(),
+            lists_all_nodes: true,
+            variables: network.variables().to_vec(),
+        }
+    }
+}
+
+impl NamedGraph {
+    /// Whether the edges have confidences, by which a cycle can be resolved.
+    pub fn is_ranked(&self) -> bool {
+        self.confidences.iter().any(Option::is_some)
+    }
+
+    pub(super) fn edges_with_confidence(&self) -> impl Iterator<Item = (Edge, Option<f64>)> {
+        let confidence = |index: usize| self.confidences.get(index).copied().flatten();
+        self.edges.iter().enumerate().map(move |(index, &edge)| (edge, confidence(index)))
+    }
+
+    pub(super) fn has_undirected_edge(&self) -> bool {
+        self.edges.iter().any(|edge| !edge.directed)
+    }
+}
