@@ -19,6 +19,8 @@ const BURN_IN_SWEEPS: usize = 16;
 const SWEEP_BUDGET: usize = 300_000;
 /// Up to this many variables, more graphs are drawn, as a user will read every edge.
 const FEW_VARIABLES: usize = 32;
+/// From this many variables on, a score that counts tables draws fewer, as one round already overruns its budget.
+const MANY_VARIABLES: usize = 64;
 /// Up to this many variables, chains that disagree switch to parallel tempering.
 const MOST_TEMPERED_VARIABLES: usize = 16;
 
@@ -92,7 +94,7 @@ impl Averaging {
         monitor: Monitor<'_>,
     ) -> Result<Averaged, Cancelled> {
         let nodes = constraints.required().node_count();
-        let draws = self.draws_per_chain(nodes);
+        let draws = self.draws_per_chain(scorer, nodes);
         let budget = sweep_budget(scorer, nodes);
 
         let mut sampler = Sampler::new(scorer, prior, constraints, CHAINS, self.seed, monitor);
@@ -134,10 +136,11 @@ impl Averaging {
         }
     }
 
-    fn draws_per_chain(self, nodes: usize) -> usize {
+    fn draws_per_chain(self, scorer: &Scorer<'_>, nodes: usize) -> usize {
         match self.brief {
             true => 25,
             false if nodes <= FEW_VARIABLES => 200,
+            false if nodes >= MANY_VARIABLES && scorer.uses_tables() => 75,
             false => 100,
         }
     }
