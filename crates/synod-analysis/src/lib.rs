@@ -17,6 +17,7 @@
 //! }
 //! ```
 
+mod background;
 mod beliefs;
 mod choice;
 mod drawing;
@@ -51,6 +52,7 @@ pub use {
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
+    background::background_of,
     beliefs::{BeliefReading, reference_in_words, shown_levels},
     drawing::graph_of,
     folders::files_in,

@@ -46,7 +46,7 @@ pub use variable::Variable;
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
-    additive::{Cholesky, Evidence, Hints, Terms},
+    additive::{Cholesky, Evidence, Hints, Terms, is_nearly_normal, normal_quantile},
     entropy::entropy_of_mean,
     linear_algebra::dot,
     normality::NonNormality,

@@ -93,7 +93,7 @@ impl Variable {
     }
 
     /// The code of the bin that holds `value`.
-    pub(crate) fn bin(&self, value: f64) -> u8 {
+    pub fn bin(&self, value: f64) -> u8 {
         self.cuts.partition_point(|&cut| cut <= value) as u8
     }
 }

@@ -7,19 +7,28 @@ use std::io::{self, Write};
 #[derive(Debug)]
 pub struct CsvWriter<W: Write> {
     writer: csv::Writer<W>,
+    /// Whether `NA` is a missing value, and so stays as it is.
+    keeps_gaps: bool,
 }
 
 impl<W: Write> CsvWriter<W> {
     /// A writer into `sink`, with its own buffer.
     pub fn new(sink: W) -> Self {
-        Self { writer: csv::Writer::from_writer(sink) }
+        Self { writer: csv::Writer::from_writer(sink), keeps_gaps: false }
+    }
+
+    /// The same writer for the user's own cells, among which `NA` is a missing value and not a state.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn keeping_gaps(self) -> Self {
+        Self { keeps_gaps: true, ..self }
     }
 
     /// Writes one row. Every row must have as many cells as the first.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         for cell in cells {
             let cell = cell.as_ref();
-            let written = if needs_escape(cell) {
+            let written = if needs_escape(cell) && !(self.keeps_gaps && cell == "NA") {
                 self.writer.write_field(format!("'{cell}"))
             } else {
                 self.writer.write_field(cell)

@@ -13,6 +13,11 @@ pub enum Unconverged {
     ExpectationMaximisation(Vec<String>),
     /// The regressions that smooth the sparse tables of these variables.
     Regression(Vec<String>),
+    /// Newton's method, for the regressions of these variables in a mixed network.
+    Newton(Vec<String>),
+    /// The regressions of these variables, whose states their parents separate perfectly. Without shrinkage
+    /// their slopes would grow without end.
+    Separation(Vec<String>),
 }
 
 impl fmt::Display for Unconverged {
@@ -30,6 +35,19 @@ impl fmt::Display for Unconverged {
                 "the regression (L-BFGS) that smooths a sparse table did not converge for {}, so \
                  the model's probabilities for rare combinations may be off; consider fewer \
                  parents or states",
+                list_names(variables)
+            ),
+            Self::Newton(variables) => write!(
+                f,
+                "the regression (Newton's method) did not converge for {}, so the model's \
+                 probabilities for it may be off; consider fewer parents or states",
+                list_names(variables)
+            ),
+            Self::Separation(variables) => write!(
+                f,
+                "warning: other columns separate the states of {} perfectly, so the data do not say how \
+                 sharp the boundary is, and the model softens it; check that neither was derived from \
+                 the other",
                 list_names(variables)
             ),
         }

@@ -32,6 +32,12 @@ pub enum ModelError {
         "the networks of a multinet must have the same variables and states, in the same order"
     )]
     UnequalVariables,
+    #[error("the regression of `{0}` does not suit that variable and its parents")]
+    BadRegression(String),
+    #[error(
+        "the regressions, or the record of the graph, are about other variables than the tables"
+    )]
+    UnequalViews,
     #[error(transparent)]
     Data(#[from] DataError),
 }
@@ -54,6 +60,15 @@ pub enum QueryError {
     JointTooLarge { cells: f64 },
     #[error("`{0}` is asked for twice; name it once")]
     RepeatedVariable(String),
+    #[error(
+        "none of {draws} draws agreed with the evidence {evidence}, so it is impossible or very rare; \
+         drop part of it, or take more draws"
+    )]
+    EvidenceNeverDrawn { evidence: String, draws: usize },
+    #[error(
+        "so many draws of so many variables do not fit in memory; take at most {limit}, or name fewer"
+    )]
+    TooManyDraws { limit: usize },
 }
 
 /// Why tables could not be fitted.
@@ -64,6 +79,8 @@ pub enum FitError {
     Smoothing(f64),
     #[error(transparent)]
     Model(#[from] ModelError),
+    #[error("`{0}` has no values, so nothing can be learned of it; leave it out")]
+    NothingObserved(String),
     #[error("filling in the gaps failed: {0}")]
     Gaps(QueryError),
     #[error(transparent)]

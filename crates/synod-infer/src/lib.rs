@@ -16,30 +16,39 @@
 //! ```
 
 mod align;
+mod ask;
 mod convergence;
 mod em;
 mod error;
 mod estimate;
 mod fit;
 mod flatten;
+mod graph_record;
 mod junction;
 mod limits;
 mod minimise;
+mod mixed;
 mod model;
 mod network;
 mod pseudocounts;
 mod query;
 mod regressor;
-mod row_posteriors;
 mod rows;
 mod sample;
 mod simulate;
+mod soft_evidence;
 
+pub use ask::{Belief, Findings, Inference, Mode};
 pub use convergence::Unconverged;
 pub use error::{FitError, ModelError, QueryError};
 pub use estimate::Smoothing;
 pub use fit::fit;
+pub use graph_record::GraphRecord;
 pub use limits::MAX_JUNCTION_TREE_CELLS;
+pub use mixed::{
+    Effort, Finding, Link, MixedNetwork, Node, NormalScale, NumberSummary, ParentEffect, Posterior,
+    RegressionNode, Sampling,
+};
 pub use model::Model;
 pub use network::{Cpt, Network};
 pub use query::Answer;
@@ -49,7 +58,7 @@ pub use simulate::simulate_like;
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
-    row_posteriors::posteriors_by_row,
+    mixed::{CURVE_TERMS, RowChain, curve_terms, logistic, softmax},
     rows::{evidence_in, most_probable_state},
     simulate::simulate_like_checked,
 };

@@ -3,15 +3,20 @@
 use synod_data::{DataError, UnknownName, Variable, position_of};
 
 use crate::network::rescale_if_distribution;
-use crate::{ModelError, Network};
+use crate::{GraphRecord, MixedNetwork, ModelError, Network};
 
 /// One network, or a multinet: networks over the same variables, of which a further variable, the
 /// selector, picks one. The selector is the last variable, and is queried and given like any other.
+///
+/// A model that was fitted to numbers also has a [`MixedNetwork`], which keeps them. Its network is then the
+/// discrete view, with each number in bins, and the methods here answer from that view.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     variables: Vec<Variable>,
     weights: Vec<f64>,
     networks: Vec<Network>,
+    mixed: Option<MixedNetwork>,
+    graph_record: Option<GraphRecord>,
 }
 
 impl From<Network> for Model {
@@ -20,6 +25,8 @@ impl From<Network> for Model {
             variables: network.variables().to_vec(),
             weights: vec![1.0],
             networks: vec![network],
+            mixed: None,
+            graph_record: None,
         }
     }
 }
@@ -46,7 +53,33 @@ impl Model {
             });
         }
         variables.push(selector);
-        Ok(Self { variables, weights, networks })
+        Ok(Self { variables, weights, networks, mixed: None, graph_record: None })
+    }
+
+    /// This model as the discrete view of `mixed`, which must have the same variables and bins.
+    pub fn with_mixed(self, mixed: MixedNetwork) -> Result<Self, ModelError> {
+        if mixed.variables() != self.variables || self.selector().is_some() {
+            return Err(ModelError::UnequalViews);
+        }
+        Ok(Self { mixed: Some(mixed), ..self })
+    }
+
+    /// This model with a record of the graph that it was made from.
+    pub fn with_graph_record(self, record: GraphRecord) -> Result<Self, ModelError> {
+        if !record.fits(self.networks[0].variables().len()) {
+            return Err(ModelError::UnequalViews);
+        }
+        Ok(Self { graph_record: Some(record), ..self })
+    }
+
+    /// The network that keeps the numbers, if the model has any that are not in bins.
+    pub fn mixed(&self) -> Option<&MixedNetwork> {
+        self.mixed.as_ref()
+    }
+
+    /// The graph that the model was made from, if that is known.
+    pub fn graph_record(&self) -> Option<&GraphRecord> {
+        self.graph_record.as_ref()
     }
 
     /// The variables, ending with the selector in a multinet.

@@ -106,6 +106,14 @@ impl Network {
         &self.unconverged
     }
 
+    /// This network with further iterations to report.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_unconverged(mut self, more: impl IntoIterator<Item = Unconverged>) -> Self {
+        self.unconverged.extend(more);
+        self
+    }
+
     /// The number of free parameters.
     pub fn parameter_count(&self) -> usize {
         let free = |(variable, table): (&Variable, &Cpt)| {
@@ -151,7 +159,11 @@ impl Network {
     }
 }
 
-fn check_table(variables: &[Variable], node: usize, table: &mut Cpt) -> Result<(), ModelError> {
+pub(crate) fn check_table(
+    variables: &[Variable],
+    node: usize,
+    table: &mut Cpt,
+) -> Result<(), ModelError> {
     let variable = || variables[node].name().to_owned();
     let mut seen = BTreeSet::new();
     if table.parents.iter().any(|&parent| parent >= variables.len() || !seen.insert(parent)) {

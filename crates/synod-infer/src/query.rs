@@ -87,12 +87,7 @@ impl Model {
         variables: &[usize],
         evidence: &[(usize, u8)],
     ) -> Result<Answer<Vec<f64>>, QueryError> {
-        self.check_distinct(variables)?;
-        let state_counts =
-            variables.iter().map(|&variable| self.variables()[variable].state_count());
-        if let Err(DataError::TableTooLarge { cells }) = table_cells(state_counts) {
-            return Err(QueryError::JointTooLarge { cells });
-        }
+        self.check_joint(variables)?;
         let Answer { mut value, ln_evidence } = self.posteriors(&[variables.to_vec()], evidence)?;
         Ok(Answer { value: value.remove(0), ln_evidence })
     }
@@ -150,7 +145,7 @@ impl Model {
     }
 
     /// The joint posterior over each of `scopes`.
-    fn posteriors(
+    pub(crate) fn posteriors(
         &self,
         scopes: &[Vec<usize>],
         evidence: &[(usize, u8)],
@@ -234,6 +229,17 @@ impl Model {
 
     fn state_counts(&self) -> Vec<usize> {
         self.variables().iter().map(Variable::state_count).collect()
+    }
+
+    /// Fails if `variables` repeat one, or have too many combinations for a table.
+    pub(crate) fn check_joint(&self, variables: &[usize]) -> Result<(), QueryError> {
+        self.check_distinct(variables)?;
+        let state_counts =
+            variables.iter().map(|&variable| self.variables()[variable].state_count());
+        match table_cells(state_counts) {
+            Err(DataError::TableTooLarge { cells }) => Err(QueryError::JointTooLarge { cells }),
+            _ => Ok(()),
+        }
     }
 
     fn check_distinct(&self, variables: &[usize]) -> Result<(), QueryError> {

@@ -3,6 +3,7 @@
 use synod_data::{Column, Values};
 
 use crate::minimise::{add_scaled, minimise};
+use crate::softmax;
 
 /// The precision of a normal prior on each coefficient. It keeps separable and wide tables
 /// solvable.
@@ -188,18 +189,6 @@ impl Regressor {
             }
         }
         (loss, gradient)
-    }
-}
-
-#[inline]
-fn softmax(values: &mut [f64]) {
-    let largest = values.iter().copied().fold(f64::MIN, f64::max);
-    for value in values.iter_mut() {
-        *value = libm::exp(*value - largest);
-    }
-    let total: f64 = values.iter().sum();
-    for value in values {
-        *value /= total;
     }
 }
 

@@ -31,4 +31,7 @@ pub use synod_table_files::{
 
 // For Synod's other crates only.
 #[doc(hidden)]
-pub use shard::Shard;
+pub use {
+    shard::Shard,
+    synod_table_files::{Gaps, NumberStyle, Observations},
+};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use synod_data::Table;
-use synod_graph::{Constraints, Knowledge};
+use synod_graph::{Constraints, Edge, Knowledge};
+use synod_infer::GraphRecord;
 use synod_prior::{ArcPrior, Reference};
 
 use crate::{LearnError, Note, Prior, ReferenceName};
@@ -18,6 +19,9 @@ pub struct Background {
     pub(crate) roots: Vec<usize>,
     /// The `(from, to)` directions to give to edges that the data leave undirected.
     pub(crate) orientations: Vec<(usize, usize)>,
+    /// The statements behind the constraints, and the latent variables, for a model to remember.
+    knowledge: Knowledge,
+    latent: Vec<(String, Vec<usize>)>,
     pub(crate) beliefs: Option<Arc<Prior>>,
     /// What was said when the beliefs were read. A result lists it among its own notes.
     pub(crate) notes_on_beliefs: Vec<Note>,
@@ -26,7 +30,7 @@ pub struct Background {
 impl Background {
     /// Nothing is known.
     pub fn none(table: &Table) -> Self {
-        Self::of_checked(table, Constraints::none(table.columns().len()), Vec::new())
+        Self::of_checked(table, Constraints::none(table.columns().len()), Knowledge::default())
     }
 
     /// Required and forbidden arcs, tiers, roots and a parent limit. Fails if no graph meets them all.
@@ -37,20 +41,22 @@ impl Background {
         if nodes.any(|&node| node >= table.columns().len()) {
             return Err(LearnError::KnowledgeOfAnotherTable);
         }
+        Ok(Self::of_checked(table, Constraints::new(&table.names(), knowledge)?, knowledge.clone()))
+    }
+
+    /// From constraints that are already checked, and the `knowledge` behind them.
+    #[doc(hidden)]
+    pub fn of_checked(table: &Table, constraints: Constraints, knowledge: Knowledge) -> Self {
         let mut roots = knowledge.roots.clone();
         roots.sort_unstable();
         roots.dedup();
-        Ok(Self::of_checked(table, Constraints::new(&table.names(), knowledge)?, roots))
-    }
-
-    /// From constraints that are already checked, and the roots among them in ascending order.
-    #[doc(hidden)]
-    pub fn of_checked(table: &Table, constraints: Constraints, roots: Vec<usize>) -> Self {
         Self {
             names: table.names().into_iter().map(str::to_owned).collect(),
             constraints,
             roots,
             orientations: Vec::new(),
+            knowledge,
+            latent: Vec::new(),
             beliefs: None,
             notes_on_beliefs: Vec::new(),
         }
@@ -88,6 +94,23 @@ impl Background {
     #[must_use]
     pub fn with_orientations(self, orientations: Vec<(usize, usize)>) -> Self {
         Self { orientations, ..self }
+    }
+
+    /// Adds unmeasured variables, each with its children. Learners ignore them, and a model remembers them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_latent(self, latent: Vec<(String, Vec<usize>)>) -> Self {
+        Self { latent, ..self }
+    }
+
+    /// A record of these `edges`, each with its confidence, and of all that was known beforehand.
+    pub(crate) fn record(&self, edges: Vec<(Edge, Option<f64>)>) -> GraphRecord {
+        let mut record = GraphRecord::default();
+        record.edges = edges;
+        record.knowledge.clone_from(&self.knowledge);
+        record.orientations.clone_from(&self.orientations);
+        record.latent.clone_from(&self.latent);
+        record
     }
 
     /// The beliefs, or else the `reference` alone. `None` is the uniform prior.

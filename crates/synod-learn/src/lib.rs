@@ -26,6 +26,7 @@ mod choices;
 mod diagnose;
 mod edge;
 mod error;
+mod imputation;
 mod independence;
 mod learner;
 mod neighbors;
@@ -49,6 +50,7 @@ pub use choices::{
 };
 pub use edge::{JoinedPair, LearnedEdge, NamedEdge};
 pub use error::LearnError;
+pub use imputation::{Imputed, impute_table};
 pub use independence::{TestOptions, Tested, test_independence};
 pub use learner::{Learned, learn, learn_with};
 pub use neighbors::{Neighborhood, NeighborsOptions, find_neighbors};
@@ -71,7 +73,7 @@ pub use {
     synod_constraint::TestError,
     synod_data::{Cancelled, Column, DataError, Monitor, Progress, Table, UnknownName, Variable},
     synod_graph::{Conflict, Constraints, Dag, Knowledge, Repair},
-    synod_infer::{FitError, Model, QueryError},
+    synod_infer::{FitError, Model, QueryError, Unconverged},
     synod_prior::{self as beliefs, ArcPrior, BeliefError, FeaturePrior},
     synod_score::ScoreError,
     synod_words::Setting,

@@ -1,13 +1,14 @@
-//! From a graph to a discrete network.
+//! From a graph to a model.
 
 use serde::{Deserialize, Serialize};
 use synod_data::{Monitor, Table, USUAL_BINS};
 use synod_graph::{Constraints, Dag, Edge, resolve};
-use synod_infer::{Model, Smoothing};
+use synod_infer::{FitError, GraphRecord, Model, Smoothing};
+use synod_mixed::{Design, fit_model};
 
 use crate::diagnose::gap_note;
-use crate::prepare::{convert_for, with_bins};
-use crate::{GapTreatment, LearnError, NamedEdge, Note, Purpose};
+use crate::prepare::with_bins;
+use crate::{Background, GapTreatment, LearnError, NamedEdge, Note};
 
 /// A numeric variable can have more parents than a table of their bins can hold.
 const MOST_CELLS: f64 = (1 << 20) as f64;
@@ -20,12 +21,12 @@ pub struct FitOptions {
     /// By default it is 1, and a sparse table is also drawn towards a regression on its parents.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ess: Option<f64>,
-    /// The bins of equal size for each numeric column; three if not given.
+    /// Cuts each numeric column into this many bins of equal size. By default the model keeps the numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bins: Option<usize>,
 }
 
-/// Fits a network with the graph `dag`, whose nodes are the columns of `table`. Numbers are cut into bins.
+/// Fits a network with the graph `dag`, whose nodes are the columns of `table`.
 pub fn fit_network(
     table: &Table,
     dag: &Dag,
@@ -35,21 +36,10 @@ pub fn fit_network(
     if dag.node_count() != table.columns().len() {
         return Err(LearnError::KnowledgeOfAnotherTable);
     }
-    let mut notes = Vec::new();
-    let table = convert_for(Purpose::Model, with_bins(table.clone(), options.bins)?, &mut notes)?;
-    notes.extend(gap_note(&table, GapTreatment::ExpectedCounts));
+    let table = with_bins(table.clone(), options.bins)?;
+    let notes = Vec::from_iter(gap_note(&table, GapTreatment::ExpectedCounts));
     let smoothing = options.ess.map_or(Smoothing::Guided, Smoothing::PerTable);
-    Ok((fit_categories(&table, dag, smoothing, monitor)?, notes))
-}
-
-pub(crate) fn fit_categories(
-    table: &Table,
-    dag: &Dag,
-    smoothing: Smoothing,
-    monitor: Monitor<'_>,
-) -> Result<Model, LearnError> {
-    monitor.report("fitting", 0, None)?;
-    Ok(synod_infer::fit(table, dag, smoothing, monitor)?.into())
+    Ok((fit_model(&table, Design::new(dag), smoothing, monitor)?, notes))
 }
 
 /// One DAG for a learned graph, and the table to fit it to. Fitting can take long, so it waits until it is
@@ -57,17 +47,31 @@ pub(crate) fn fit_categories(
 #[derive(Clone, Debug)]
 pub struct UnfittedNetwork {
     dag: Dag,
-    /// With its numbers in bins.
     table: Table,
+    constraints: Constraints,
+    record: GraphRecord,
+    seed: u64,
     changes: Vec<Note>,
 }
 
 impl UnfittedNetwork {
-    /// `edges` has the most trusted first.
-    pub(crate) fn new(edges: &[Edge], constraints: &Constraints, table: &Table) -> Self {
-        let table = table.binned(USUAL_BINS).expect("quantiles are valid cuts");
-        let (dag, changes) = fittable_dag(edges, constraints, &table);
-        Self { dag, table, changes }
+    /// `edges` has the most trusted first, and `confidence` gives the confidence of each that has one.
+    pub(crate) fn new(
+        edges: &[Edge],
+        confidence: impl Fn(&Edge) -> Option<f64>,
+        background: &Background,
+        table: &Table,
+        seed: u64,
+    ) -> Self {
+        let constraints = background.constraints.clone();
+        let (dag, changes) = fittable_dag(edges, &constraints, table);
+        let record =
+            background.record(edges.iter().map(|edge| (*edge, confidence(edge))).collect());
+        Self { dag, table: table.clone(), constraints, record, seed, changes }
+    }
+
+    pub(crate) fn design(&self) -> Design<'_> {
+        learned_design(&self.dag, &self.constraints, self.seed)
     }
 
     /// The DAG, whose nodes are the columns of the table.
@@ -80,10 +84,23 @@ impl UnfittedNetwork {
         &self.changes
     }
 
-    /// Estimates the probabilities.
+    /// Fits a regression or a table for each variable, and the discrete view.
     pub fn fit(&self, monitor: Monitor<'_>) -> Result<Model, LearnError> {
-        fit_categories(&self.table, &self.dag, Smoothing::Guided, monitor)
+        let model = fit_model(&self.table, self.design(), Smoothing::Guided, monitor)?;
+        Ok(model.with_graph_record(self.record.clone()).map_err(FitError::from)?)
     }
+}
+
+/// A learned graph lacks the edges that were too weak to report, so its model may add weak arcs.
+pub(crate) fn learned_design<'a>(
+    dag: &'a Dag,
+    constraints: &'a Constraints,
+    seed: u64,
+) -> Design<'a> {
+    let mut design = Design::new(dag);
+    design.weak_arcs_within = Some(constraints);
+    design.seed = seed;
+    design
 }
 
 /// One DAG for `edges`, which has the most trusted first, and a note for every change.
@@ -103,7 +120,7 @@ pub(crate) fn fittable_dag(
     let (mut dag, mut changes) = choose_dag(edges, constraints, &names);
     let state_count = |&node: &usize| match table.columns()[node].categories() {
         Ok((variable, _)) => variable.state_count() as f64,
-        Err(_) => 1.0,
+        Err(_) => USUAL_BINS as f64,
     };
     for &edge in edges.iter().rev() {
         let is_as_listed = dag.has_arc(edge.from, edge.to);

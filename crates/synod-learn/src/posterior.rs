@@ -236,7 +236,13 @@ pub fn graph_posterior(
         rounds,
         error,
         converged: error <= CONVERGED_ERROR,
-        network: UnfittedNetwork::new(&edges, constraints, &table),
+        network: UnfittedNetwork::new(
+            &edges,
+            |edge| Some(adjacency(&after, edge)),
+            background,
+            &table,
+            options.seed,
+        ),
         notes,
     })
 }

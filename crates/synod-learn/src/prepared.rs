@@ -67,7 +67,7 @@ impl PreparedTable {
 }
 
 /// The numeric columns of `table`, each to be cut into so many `bins`.
-pub(crate) fn numeric_columns(table: &Table, bins: usize) -> Vec<Unbinned> {
+fn numeric_columns(table: &Table, bins: usize) -> Vec<Unbinned> {
     let numeric = table.columns().iter().filter(|column| is_numeric(column));
     numeric.map(|column| Unbinned { numbers: column.clone(), bins }).collect()
 }

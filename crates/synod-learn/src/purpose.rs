@@ -12,8 +12,6 @@ pub enum Purpose {
     Score(ScoreName),
     /// A test of independence.
     Test(TestName),
-    /// The tables of probabilities of a model.
-    Model,
 }
 
 /// The columns that a method can work on.
@@ -33,8 +31,9 @@ impl Purpose {
             Self::Score(
                 ScoreName::K2 | ScoreName::Bdeu | ScoreName::Qnml | ScoreName::Adaptive,
             )
-            | Self::Test(TestName::G2 | TestName::G2Adf | TestName::X2 | TestName::X2Adf)
-            | Self::Model => Needs::Categories,
+            | Self::Test(TestName::G2 | TestName::G2Adf | TestName::X2 | TestName::X2Adf) => {
+                Needs::Categories
+            }
         }
     }
 }
@@ -51,7 +50,6 @@ impl fmt::Display for Purpose {
         match self {
             Self::Score(name) => write!(f, "the {name} score"),
             Self::Test(name) => write!(f, "the {name} test"),
-            Self::Model => f.write_str("the model"),
         }
     }
 }

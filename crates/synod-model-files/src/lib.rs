@@ -29,6 +29,7 @@
 mod draft;
 mod draft_table;
 mod export;
+mod extension;
 mod formats;
 mod identifiers;
 mod noisy_max;

@@ -53,6 +53,11 @@ fn export(
     })?;
 
     let (variables, mut notes) = format.renamed(network.variables());
+    if model.mixed().is_some() {
+        notes.push(
+            "this format holds only the discrete view, and not the model's regressions".to_owned(),
+        );
+    }
     for binned in network.variables().iter().filter(|variable| !variable.cuts().is_empty()) {
         notes.push(format!(
             "this format cannot hold the bins of `{}`, so it will take states and not numbers",

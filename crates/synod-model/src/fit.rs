@@ -1,11 +1,12 @@
-//! `synod fit`: tables of probabilities for a given graph.
+//! `synod fit`: a model with a given graph.
 
 use std::fmt;
 
 use serde::Serialize;
 use synod_analysis::{CommandResult, Error, Matched, convergence_notes, match_graph, sentences};
-use synod_data::Monitor;
-use synod_infer::Model;
+use synod_data::{Monitor, Table};
+use synod_graph::Edge;
+use synod_infer::{GraphRecord, Model};
 use synod_io::{NamedGraph, Sheet, Study};
 use synod_learn::{FitOptions, fit_network};
 
@@ -39,6 +40,7 @@ pub fn fit(
 ) -> Result<FitResult, Error> {
     let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
     let (model, notes_on_table) = fit_network(&table, &dag, options, monitor)?;
+    let model = model.with_graph_record(record_of(graph, &table, study)?)?;
     notes.extend(sentences(&notes_on_table));
     notes.extend(convergence_notes(&model));
     Ok(FitResult {
@@ -48,6 +50,22 @@ pub fn fit(
         settings: *options,
         notes,
     })
+}
+
+/// The edges of `graph` on the columns of `table`, and what `study` says of those columns.
+fn record_of(graph: &NamedGraph, table: &Table, study: &Study) -> Result<GraphRecord, Error> {
+    let mut record = GraphRecord::default();
+    for (index, edge) in graph.edges.iter().enumerate() {
+        let from = table.position(&graph.names[edge.from])?;
+        let to = table.position(&graph.names[edge.to])?;
+        let confidence =
+            graph.confidences.get(index).copied().flatten().filter(|share| share.is_finite());
+        record.edges.push((Edge { from, to, ..*edge }, confidence));
+    }
+    // The study may also be about columns that the graph leaves out.
+    record.knowledge = study.knowledge(table, None).unwrap_or_default();
+    record.latent = study.latents(table).unwrap_or_default();
+    Ok(record)
 }
 
 impl fmt::Display for FitResult {

@@ -25,7 +25,9 @@
 //! ```
 
 mod convert;
+mod evidence;
 mod fit;
+mod impute;
 mod predict;
 mod query;
 mod sample;
@@ -33,10 +35,14 @@ mod show;
 
 pub use convert::{ConvertOptions, ConvertResult, convert};
 pub use fit::{FitResult, fit};
+pub use impute::{ImputeOptions, ImputeResult, impute};
 pub use predict::{PredictOptions, PredictResult, predict};
-pub use query::{JointRow, QueryKind, QueryOptions, QueryResult, query};
-pub use sample::sample;
-pub use show::{ModelDescription, NetworkDescription, show};
+pub use query::{JointRow, Likelihood, NumericAnswer, QueryKind, QueryOptions, QueryResult, query};
+pub use sample::{NumberSampler, sample};
+pub use show::{
+    GraphDescription, ModelDescription, NetworkDescription, NodeDescription, NodeKind,
+    RecordedEdge, show,
+};
 
 // The types of other crates that the signatures here use, and what reads and draws a model.
 pub use {

@@ -5,14 +5,17 @@ use std::io::{self, Write};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use synod_analysis::{CommandResult, Error, positions_in};
-use synod_data::{Monitor, Table, Variable};
-use synod_infer::{Model, most_probable_state, posteriors_by_row};
+use synod_analysis::{CommandResult, Error};
+use synod_data::Monitor;
+use synod_infer::{Belief, Inference, Model, most_probable_state};
 use synod_io::{CsvWriter, Sheet, Study};
-use synod_words::listed;
+use synod_learn::DEFAULT_SEED;
+use synod_words::counted;
+
+use crate::evidence::{Evidence, read_evidence};
 
 /// What to predict.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PredictOptions {
     /// The variable. If the table has it, its values are not used.
@@ -20,12 +23,22 @@ pub struct PredictOptions {
     /// Columns of the table to copy into the result, such as an identifier.
     #[serde(default)]
     pub keep: Vec<String>,
+    /// Predicts from the discrete view, with each number in its bin.
+    #[serde(default)]
+    pub binned: bool,
+    /// The seed of the draws for rows with missing values.
+    #[serde(default = "usual_seed")]
+    pub seed: u64,
+}
+
+fn usual_seed() -> u64 {
+    DEFAULT_SEED
 }
 
 impl PredictOptions {
     /// Predicts `target`.
     pub fn new(target: impl Into<String>) -> Self {
-        Self { target: target.into(), keep: Vec::new() }
+        Self { target: target.into(), keep: Vec::new(), binned: false, seed: DEFAULT_SEED }
     }
 }
 
@@ -35,12 +48,24 @@ impl PredictOptions {
 pub struct PredictResult {
     /// The variable predicted.
     pub target: String,
-    /// Its states.
+    /// Its states; for a number, its bins.
     pub states: Vec<String>,
     /// The most probable state in each row.
     pub predictions: Vec<String>,
     /// The probability of each state in each row.
     pub probabilities: Vec<Vec<f64>>,
+    /// For a number, its expected value in each row.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mean: Vec<f64>,
+    /// The lower end of its 95% prediction interval in each row.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub low: Vec<f64>,
+    /// The upper end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub high: Vec<f64>,
+    /// If rows with missing values were sampled, the largest standard error of any probability.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standard_error: Option<f64>,
     /// The columns that were asked to be kept.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub kept: IndexMap<String, Vec<String>>,
@@ -48,7 +73,8 @@ pub struct PredictResult {
     pub notes: Vec<String>,
 }
 
-/// Predicts a variable from whatever each row of `sheet` holds. A binned variable takes raw numbers.
+/// Predicts a variable from whatever each row of `sheet` holds. A state that the model has not seen counts as
+/// missing.
 pub fn predict(
     model: &Model,
     sheet: &Sheet,
@@ -61,56 +87,47 @@ pub fn predict(
     for name in &options.keep {
         kept.insert(name.clone(), sheet.cells(name)?.into_iter().map(str::to_owned).collect());
     }
-    let evidence = read_evidence(model, target, sheet, study)?;
-    let nodes = positions_in(model, evidence.names())?;
-    let posteriors = posteriors_by_row(model, target, &evidence, &nodes, monitor)?;
+    let Evidence { rows, mut notes, .. } =
+        read_evidence(model, Some(target), !options.binned, sheet, study)?;
+    let mut how = Inference::new(options.seed);
+    how.binned = options.binned;
+    let mut beliefs = Vec::new();
+    for (row, belief) in model.beliefs_by_row(target, &rows, how, monitor)?.into_iter().enumerate()
+    {
+        let in_row =
+            |cause| Error::request(format!("in the row on line {}, {cause}", sheet.line(row)));
+        beliefs.push(belief.map_err(in_row)?);
+    }
+    notes.extend(rarity_note(&beliefs));
 
     let states = model.variables()[target].states().to_vec();
-    let mut predictions = Vec::new();
-    let mut probabilities = Vec::new();
-    for (row, posterior) in posteriors.into_iter().enumerate() {
-        let posterior = posterior.map_err(|cause| {
-            Error::request(format!("in the row on line {}, {cause}", sheet.line(row)))
-        })?;
-        predictions.push(states[most_probable_state(&posterior)].clone());
-        probabilities.push(posterior);
-    }
+    let likeliest = |belief: &Belief| states[most_probable_state(&belief.probabilities)].clone();
+    let numbers = || beliefs.iter().filter_map(|belief| belief.number);
+    let errors = beliefs.iter().filter_map(|belief| belief.sampled).map(|(error, _)| error);
     Ok(PredictResult {
         target: options.target.clone(),
+        predictions: beliefs.iter().map(likeliest).collect(),
+        mean: numbers().map(|number| number.mean).collect(),
+        low: numbers().map(|number| number.low).collect(),
+        high: numbers().map(|number| number.high).collect(),
+        standard_error: errors.reduce(f64::max),
+        probabilities: beliefs.into_iter().map(|belief| belief.probabilities).collect(),
         states,
-        predictions,
-        probabilities,
         kept,
-        notes: Vec::from_iter(absence_note(model, &options.target, &evidence)),
+        notes,
     })
 }
 
-/// The columns of `sheet` that are variables of `model`, except `target`, in the model's states.
-fn read_evidence(
-    model: &Model,
-    target: usize,
-    sheet: &Sheet,
-    study: &Study,
-) -> Result<Table, Error> {
-    let mut predictors = model.variables().to_vec();
-    predictors.remove(target);
-    sheet.evidence(study, &predictors)?.ok_or_else(|| {
-        Error::request(format!(
-            "the table has none of the model's other variables, {}; make the names agree",
-            listed(predictors.iter().map(Variable::name))
-        ))
+fn rarity_note(beliefs: &[Belief]) -> Option<String> {
+    let sampled = beliefs.iter().filter_map(|belief| belief.sampled);
+    let rare = sampled.filter(|(_, sampling)| sampling.is_rare).count();
+    (rare > 0).then(|| {
+        format!(
+            "in {} with gaps, the other values are so rare in this model that the sampled prediction \
+             may be off",
+            counted(rare, "row")
+        )
     })
-}
-
-/// Names the predictors that `evidence` has no column for. A multinet's selector is not expected there.
-fn absence_note(model: &Model, target: &str, evidence: &Table) -> Option<String> {
-    let expected = model.networks()[0].variables().iter().map(Variable::name);
-    let absent: Vec<_> =
-        expected.filter(|&name| name != target && evidence.position(name).is_err()).collect();
-    if absent.is_empty() {
-        return None;
-    }
-    Some(format!("the table lacks {}, which was taken as unknown", listed(absent)))
 }
 
 impl PredictResult {
@@ -124,10 +141,14 @@ impl PredictResult {
             header.push(target.clone());
         }
         header.extend(self.states.iter().map(|state| format!("P({target}={state})")));
+        if !self.mean.is_empty() {
+            header.extend(["mean", "low", "high"].map(|part| format!("{part}({target})")));
+        }
         header
     }
 
-    /// Writes the kept columns, the most probable state, and the probability of each state.
+    /// Writes the kept columns, the most probable state, the probability of each state and, for a number, its
+    /// mean and interval.
     pub fn write_csv(&self, sink: impl Write) -> io::Result<()> {
         let mut writer = CsvWriter::new(sink);
         writer.row(self.header())?;
@@ -136,6 +157,8 @@ impl PredictResult {
             let mut cells: Vec<_> = self.kept.values().map(|column| column[row].clone()).collect();
             cells.push(prediction.clone());
             cells.extend(probabilities.iter().map(f64::to_string));
+            let numbers = [&self.mean, &self.low, &self.high];
+            cells.extend(numbers.iter().filter_map(|column| column.get(row)).map(f64::to_string));
             writer.row(cells)?;
         }
         writer.finish()?.flush()

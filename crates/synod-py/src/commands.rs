@@ -1,16 +1,15 @@
-//! One function for each command. `keywords` is a JSON object of options.
+//! One function for each command that analyses a table. `keywords` is a JSON object of options.
 
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    Choice, Dialect, Error, LearnOptions, NeighborsOptions, PanelOptions, PosteriorOptions,
-    PredictOptions, QueryKind, QueryOptions, ReviewOptions, Scope, Source,
+    Dialect, Error, LearnOptions, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions,
+    Scope, Source,
 };
 
 use crate::inputs::{Content, Opened, Reading, Table, TableInput};
 use crate::keywords::with_keywords;
-use crate::messages::raised;
 use crate::model::Model;
 use crate::outcome::Outcome;
 use crate::run::Runner;
@@ -161,39 +160,5 @@ pub(crate) fn review_prior(
         let sheet = table.map(|table| table.sheet(&reading.dialect(), &mut notes)).transpose()?;
         let scope = Scope::new(sheet.as_ref(), &study);
         Ok(Outcome::new(synod::review_prior(&prior.source()?, scope, &options, monitor)?, &notes))
-    })
-}
-
-#[pyfunction]
-pub(crate) fn query(
-    runner: Runner<'_>,
-    model: Model,
-    variables: Vec<String>,
-    given: Vec<(String, String)>,
-    kind: &str,
-) -> PyResult<Outcome> {
-    let mut options = QueryOptions::default();
-    options.variables = variables;
-    options.given = given;
-    options.kind = QueryKind::from_name(kind).map_err(raised)?;
-    runner.run(move |_| Ok(Outcome::new(synod::query(model.inner(), &options)?, &[])))
-}
-
-/// The prediction, and the header of its CSV.
-#[pyfunction]
-pub(crate) fn predict(
-    runner: Runner<'_>,
-    model: Model,
-    given: TableInput,
-    target: String,
-    keep: Vec<String>,
-) -> PyResult<(Outcome, Vec<String>)> {
-    let mut options = PredictOptions::new(target);
-    options.keep = keep;
-    runner.run(move |monitor| {
-        let Opened { sheet, study, notes, .. } = given.open()?;
-        let result = synod::predict(model.inner(), &sheet, &study, &options, monitor)?;
-        let header = result.header();
-        Ok((Outcome::new(result, &notes), header))
     })
 }

@@ -6,14 +6,14 @@ mod keywords;
 mod messages;
 mod model;
 mod outcome;
+mod questions;
 mod run;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
     use crate::commands::{
-        demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior, predict, query,
-        review_prior,
+        demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior, review_prior,
     };
     #[pymodule_export]
     use crate::inputs::read;
@@ -21,6 +21,8 @@ mod _native {
     use crate::model::Model;
     #[pymodule_export]
     use crate::outcome::Outcome;
+    #[pymodule_export]
+    use crate::questions::{impute, predict, query};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

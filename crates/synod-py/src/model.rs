@@ -10,6 +10,8 @@ use crate::inputs::Content;
 use crate::messages::{for_python, raised};
 use crate::run::Runner;
 
+const ROWS_BETWEEN_REPORTS: usize = 4096;
+
 #[pyclass(frozen, eq, from_py_object, module = "synod._native")]
 #[derive(Clone, PartialEq)]
 pub(crate) struct Model(Arc<synod::Model>);
@@ -79,6 +81,24 @@ impl Model {
                 monitor.report("sampling", columns[0].len(), Some(rows))?;
                 for (column, codes) in columns.iter_mut().zip(batch) {
                     column.extend(codes);
+                }
+            }
+            Ok(columns)
+        })
+    }
+
+    /// For each variable, each row's number or the code of its state, as the bytes of an `f64`.
+    fn sample_numbers(&self, runner: Runner<'_>, rows: usize, seed: u64) -> PyResult<Vec<Vec<u8>>> {
+        let model = self.clone();
+        runner.run(move |monitor| {
+            let mut columns = vec![Vec::new(); model.inner().variables().len()];
+            let sampler = synod::NumberSampler::new(model.inner())?;
+            for (done, values) in sampler.rows(rows, seed).enumerate() {
+                if done % ROWS_BETWEEN_REPORTS == 0 {
+                    monitor.report("sampling", done, Some(rows))?;
+                }
+                for (column, value) in columns.iter_mut().zip(values) {
+                    column.extend(value.to_ne_bytes());
                 }
             }
             Ok(columns)

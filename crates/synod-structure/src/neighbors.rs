@@ -4,14 +4,14 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use synod_analysis::{CommandResult, Error, Grid, VERSION, row, sentences};
+use synod_analysis::{CommandResult, Error, Grid, VERSION, background_of, row, sentences};
 use synod_data::Monitor;
 use synod_io::{Sheet, Study};
 use synod_learn::{NamedEdge, Neighborhood, NeighborsOptions, Note, find_neighbors};
 use synod_report::{Graph, Link, Node, Role};
 use synod_words::counted;
 
-use crate::background::{constraints_of, with_orientations};
+use crate::background::with_orientations;
 
 /// A local graph.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,7 +46,7 @@ pub fn neighbors(
 ) -> Result<NeighborsResult, Error> {
     let reading = sheet.table_with(study, &[&options.variable], &[])?;
     let table = &reading.table;
-    let background = with_orientations(constraints_of(study, table, None)?, study, table)?;
+    let background = with_orientations(background_of(study, table, None)?, study, table)?;
     let Neighborhood { settings, distance, edges, notes, .. } =
         find_neighbors(table, options, &background, monitor)?;
 

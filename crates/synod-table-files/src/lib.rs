@@ -22,6 +22,7 @@
 
 mod labels;
 mod numbers;
+mod observations;
 mod ratings;
 mod reading;
 mod sheet;
@@ -37,4 +38,8 @@ pub use synod_files::{ReadError, Source};
 
 // For Synod's other crates only.
 #[doc(hidden)]
-pub use toml_file::{EdgeText, TomlFile, one_or_many};
+pub use {
+    observations::{Gaps, Observations},
+    toml_file::{EdgeText, TomlFile, one_or_many},
+    typing::NumberStyle,
+};

@@ -26,6 +26,7 @@ pub use {
     lists::{counted, joined, listed},
     markup::{TextUse, escape_markup},
     numbers::{
-        all_digits, percent, percent_to_a_tenth, probability, thousandths, three_places, two_places,
+        all_digits, percent, percent_to_a_tenth, probability, thousandths, three_places,
+        to_digits_of, two_places, with_decimals,
     },
 };

@@ -34,3 +34,18 @@ pub fn thousandths(share: f64) -> u32 {
 pub fn three_places(value: Option<f64>) -> String {
     value.map(|value| format!("{value:.3}").replace("-0.000", "0.000")).unwrap_or_default()
 }
+
+/// `value` with `digits` significant digits of its `unit`, such as a standard deviation, and no trailing zeros.
+pub fn to_digits_of(value: f64, unit: f64, digits: usize) -> String {
+    let unit = if unit > 0.0 { unit } else { value.abs() };
+    let exponent =
+        format!("{unit:e}").split_once('e').and_then(|(_, power)| power.parse::<i64>().ok());
+    with_decimals(value, (digits as i64 - 1 - exponent.unwrap_or(0)).max(0) as usize)
+}
+
+/// `value` with at most so many `decimals`, and never a negative zero.
+pub fn with_decimals(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let text = if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
+}

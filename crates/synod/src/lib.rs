@@ -57,9 +57,10 @@ pub use synod_elicit::{
 
 // Models.
 pub use synod_model::{
-    ConvertOptions, ConvertResult, FitOptions, FitResult, JointRow, ModelDescription,
-    NetworkDescription, PredictOptions, PredictResult, QueryKind, QueryOptions, QueryResult,
-    convert, fit, predict, query, sample, show,
+    ConvertOptions, ConvertResult, FitOptions, FitResult, GraphDescription, ImputeOptions,
+    ImputeResult, JointRow, Likelihood, ModelDescription, NetworkDescription, NodeDescription,
+    NodeKind, NumberSampler, NumericAnswer, PredictOptions, PredictResult, QueryKind, QueryOptions,
+    QueryResult, RecordedEdge, convert, fit, impute, predict, query, sample, show,
 };
 
 // What all commands share.

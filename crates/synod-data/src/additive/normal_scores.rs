@@ -7,7 +7,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 const MAX_DEPARTURE: f64 = 4.0;
 
 /// The value below which a standard normal variable falls with probability `share`.
-pub(super) fn normal_quantile(share: f64) -> f64 {
+pub fn normal_quantile(share: f64) -> f64 {
     let tail = share.min(1.0 - share);
     // Hastings's approximation, then one step of Halley's method.
     let t = (-2.0 * libm::log(tail)).sqrt();
@@ -29,6 +29,15 @@ pub(crate) fn scores_by_rank(count: usize) -> Vec<f64> {
 /// normal already. Ties share their mean score, and NaN stays. `complete` has the scores of a
 /// complete column.
 pub(super) fn normal_scores(values: &[f64], complete: &[f64]) -> Vec<f64> {
+    scores_unless_normal(values, complete).unwrap_or_else(|| values.to_vec())
+}
+
+/// Whether standardised `values` could well be a sample of a normal variable.
+pub fn is_nearly_normal(values: &[f64]) -> bool {
+    scores_unless_normal(values, &[]).is_none()
+}
+
+fn scores_unless_normal(values: &[f64], complete: &[f64]) -> Option<Vec<f64>> {
     // Each value that is present, with its row.
     let mut ranked: Vec<(f64, u32)> =
         values.iter().copied().zip(0..).filter(|(value, _)| !value.is_nan()).collect();
@@ -55,7 +64,7 @@ pub(super) fn normal_scores(values: &[f64], complete: &[f64]) -> Vec<f64> {
     }
     let count = ranked.len() as f64;
     let shapiro_francia = products * products / (count * crate::dot(by_rank, by_rank));
-    if count * (1.0 - shapiro_francia) < MAX_DEPARTURE { values.to_vec() } else { scores }
+    if count * (1.0 - shapiro_francia) < MAX_DEPARTURE { None } else { Some(scores) }
 }
 
 /// An integer that sorts as `value` does.

@@ -54,7 +54,7 @@ pub struct Learner {
     prepared: PreparedTable,
     /// The prepared rows, with the column types that the score and the test need.
     converted: Table,
-    orientations: Vec<(usize, usize)>,
+    background: Background,
     notes: Vec<Note>,
 }
 
@@ -83,7 +83,7 @@ impl Learner {
         notes.extend(diagnose(&converted));
         notes.extend(normality_note(&converted, settings.scoring.score, settings.testing.test));
         notes.extend(dependent_roots_note(&prepared.table, &background.roots)?);
-        Ok(Self { plan, prepared, converted, orientations: background.orientations.clone(), notes })
+        Ok(Self { plan, prepared, converted, background: background.clone(), notes })
     }
 
     /// The options, with their defaults filled in.
@@ -140,9 +140,21 @@ impl Learner {
         notes.extend(convergence_note(&index, settings.scoring.score, settings.testing.test));
         notes.extend(votes.and_then(|votes| doubts::split_votes_note(votes, &edges, &names)));
         let max_parents = plan.constraints.max_parents();
-        let by_user =
-            orient::orient(&mut edges, &self.orientations, max_parents, &names, &mut notes);
-        let network = UnfittedNetwork::new(&edges, &plan.constraints, &prepared.table);
+        let by_user = orient::orient(
+            &mut edges,
+            &self.background.orientations,
+            max_parents,
+            &names,
+            &mut notes,
+        );
+        let confidence = |edge: &Edge| votes.map(|votes| votes.adjacency(edge.from, edge.to));
+        let network = UnfittedNetwork::new(
+            &edges,
+            confidence,
+            &self.background,
+            &prepared.table,
+            settings.seed,
+        );
         list_as_in(network.dag(), &mut edges);
         let score = match plan.scoring {
             Some(scoring) if settings.bootstrap.is_none() => {

@@ -256,7 +256,7 @@ impl fmt::Display for FoldIteration {
                 "a regression (L-BFGS) that simulates tables for {}",
                 Setting::Threshold.to("auto")
             ),
-            Self::Network => f.write_str("the fit of the network (EM or L-BFGS)"),
+            Self::Network => f.write_str("the fit of the network"),
             Self::AllColumns => f.write_str("the regression (L-BFGS) on all columns"),
             Self::Blanket => f.write_str("the regression (L-BFGS) on the blanket"),
             Self::Baseline => f.write_str("the regression (L-BFGS) without predictors"),

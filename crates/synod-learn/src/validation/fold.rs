@@ -1,14 +1,15 @@
 //! One fold of a cross-validation. Its bins, threshold, graph and fits come from its training rows alone.
 
-use synod_data::{Index, Monitor, Table, USUAL_BINS};
+use synod_data::{Index, Monitor, Table, Values};
 use synod_graph::{Edge, Pdag};
-use synod_infer::{Regressor, Smoothing, evidence_in};
+use synod_infer::{Finding, Findings, Inference, Regressor, Smoothing};
+use synod_mixed::{fit_mixed, fit_model};
 
 use super::quality::Guess;
-use crate::network::{fit_categories, fittable_dag};
+use crate::network::{fittable_dag, learned_design};
 use crate::plan::Plan;
-use crate::prepare::{convert_for, is_numeric};
-use crate::prepared::{numeric_columns, rebinned};
+use crate::prepare::convert_for;
+use crate::prepared::rebinned;
 use crate::{FoldIteration, LearnError, PreparedTable, Purpose, ThresholdRule, threshold};
 
 /// Each fold repeats the bootstrap with at most this many replicates.
@@ -31,8 +32,8 @@ pub(super) struct Fold {
     pub(super) blanket: Vec<Guess>,
     pub(super) regression: Vec<Guess>,
     pub(super) baseline: Vec<Guess>,
-    /// `None` for a numeric target. It fails where the network is past the limits of exact inference.
-    pub(super) network: Option<Result<Vec<Guess>, LearnError>>,
+    /// It fails where the network is too large to be fitted around missing values.
+    pub(super) network: Result<Vec<Guess>, LearnError>,
     /// The iterations that stopped at their limit.
     pub(super) unconverged: Vec<FoldIteration>,
 }
@@ -60,8 +61,7 @@ impl Validation<'_> {
         let blanket = regress_on(&members, FoldIteration::Blanket);
         let regression = regress_on(&all_others, FoldIteration::AllColumns);
         let baseline = regress_on(&[], FoldIteration::Baseline);
-        let network = (!is_numeric(target))
-            .then(|| self.by_network(&table, &edges, &training, held_out, &mut unconverged));
+        let network = self.by_network(&table, &edges, &training, held_out, &mut unconverged);
         let blanket_size = members.len();
         Ok(Fold { blanket_size, blanket, regression, baseline, network, unconverged })
     }
@@ -103,7 +103,7 @@ impl Validation<'_> {
         Ok(plan.consensus(&votes, threshold))
     }
 
-    /// Predicts the `held_out` rows by exact inference in a discrete network with these `edges`.
+    /// Predicts the `held_out` rows from a model with these `edges`, as the saved one would be.
     fn by_network(
         &self,
         table: &Table,
@@ -112,21 +112,54 @@ impl Validation<'_> {
         held_out: &[usize],
         unconverged: &mut Vec<FoldIteration>,
     ) -> Result<Vec<Guess>, LearnError> {
-        let table = rebinned(table, &numeric_columns(table, USUAL_BINS), training)?;
-        let (dag, _) = fittable_dag(edges, &self.plan.constraints, &table);
-        let model =
-            fit_categories(&table.select(training), &dag, Smoothing::Guided, Monitor::default())?;
-        if model.networks().iter().any(|network| !network.unconverged().is_empty()) {
+        let constraints = &self.plan.constraints;
+        let (dag, _) = fittable_dag(edges, constraints, table);
+        let design = learned_design(&dag, constraints, self.plan.settings.seed);
+        let how = Inference::new(self.plan.settings.seed);
+        let rows: Vec<_> = held_out.iter().map(|&row| self.findings_in(table, row)).collect();
+        let training = table.select(training);
+        let silent = Monitor::default();
+        // Beside a mixed network, the discrete view would go unused.
+        let (beliefs, has_converged) = if table.has_numbers() {
+            let fitted = fit_mixed(&training, design, silent)?;
+            (
+                fitted.network.beliefs_by_row(self.target, &rows, how, silent)?,
+                fitted.unconverged.is_empty(),
+            )
+        } else {
+            let model = fit_model(&training, design, Smoothing::Guided, silent)?;
+            let has_converged = model.networks()[0].unconverged().is_empty();
+            (model.beliefs_by_row(self.target, &rows, how, silent)?, has_converged)
+        };
+        if !has_converged {
             unconverged.push(FoldIteration::Network);
         }
-        let nodes: Vec<_> = (0..dag.node_count()).collect();
         let mut guesses = Vec::new();
-        for &row in held_out {
-            let mut evidence = evidence_in(&table, &nodes, row);
-            evidence.retain(|&(node, _)| node != self.target);
-            guesses.push(self.guess(&table, row, model.joint(&[self.target], &evidence)?.value));
+        for (&row, belief) in held_out.iter().zip(beliefs) {
+            let belief = belief?;
+            let predicted = belief.number.map_or(belief.probabilities, |number| vec![number.mean]);
+            guesses.push(self.guess(table, row, predicted));
         }
         Ok(guesses)
+    }
+
+    /// All that one `row` holds, but for the target.
+    fn findings_in(&self, table: &Table, row: usize) -> Findings {
+        let mut findings = Findings::new();
+        for (node, column) in
+            table.columns().iter().enumerate().filter(|&(node, _)| node != self.target)
+        {
+            match (column.get(row), column.values()) {
+                (Some(number), Values::Numeric(_)) => {
+                    findings.push((node, Finding::Number(number)))
+                }
+                (Some(code), Values::Categorical(..)) => {
+                    findings.push((node, Finding::State(code as u8)))
+                }
+                (None, _) => {}
+            }
+        }
+        findings
     }
 }
 
@@ -204,8 +237,7 @@ mod tests {
         let target = plan.target.unwrap();
         let validation = Validation { plan, prepared, target, threshold: Some(threshold) };
         let fold = validation.fold(&Vec::from_iter(0..HELD_OUT)).unwrap();
-        let ways =
-            [fold.blanket, fold.regression].into_iter().chain(fold.network.map(Result::unwrap));
+        let ways = [fold.blanket, fold.regression].into_iter().chain([fold.network.unwrap()]);
         ways.map(|guesses| guesses[0].clone()).collect()
     }
 
@@ -226,7 +258,7 @@ mod tests {
             (Age::AsItIs, LearnerOptions { bins: Some(3), ..options("age") }),
             (Age::InFourBins, options("pressure")),
             (Age::AsItIs, by_score),
-            // Only the network has bins here.
+            // Only the network's scales depend on age here.
             (Age::CausesRelapse, options("relapse")),
         ] {
             let expected = first_guesses(clinic(None), age, &options, 0.25);

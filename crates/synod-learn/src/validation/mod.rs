@@ -36,7 +36,7 @@ pub struct Prediction {
     pub blanket: Quality,
     /// Regression on all other columns.
     pub regression: Quality,
-    /// The discrete network, for a categorical target.
+    /// The model, fitted as the saved one is; absent if that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network: Option<Quality>,
     /// The mean, or the frequencies of the states.
@@ -77,7 +77,7 @@ pub(crate) fn cross_validate(
         quality(target, &folds.iter().map(guesses).collect::<Vec<_>>())
     };
     let by_network: Option<Vec<_>> =
-        folds.iter().map(|fold| fold.network.as_ref()?.as_deref().ok()).collect();
+        folds.iter().map(|fold| fold.network.as_deref().ok()).collect();
     let blanket_members: usize = folds.iter().map(|fold| fold.blanket_size).sum();
     Ok(Some(Prediction {
         folds: FOLDS,
@@ -105,8 +105,7 @@ fn quality(target: &Column, guesses_by_fold: &[&[Guess]]) -> Quality {
 /// The fits that failed or did not converge.
 fn notes_on_fits(folds: &[Fold]) -> Vec<Note> {
     let mut notes = Vec::new();
-    let failures: Vec<_> =
-        folds.iter().filter_map(|fold| fold.network.as_ref()?.as_ref().err()).collect();
+    let failures: Vec<_> = folds.iter().filter_map(|fold| fold.network.as_ref().err()).collect();
     if let Some(cause) = failures.first() {
         let cause = cause.to_string();
         notes.push(Note::NetworkFailedInFolds { failed: failures.len(), folds: FOLDS, cause });

@@ -1,6 +1,6 @@
 //! Synod's JSON format, which holds all that `model.synod` does.
 //!
-//! The `Stored` types define version 1, so a new layout needs new types and a new version.
+//! The `Stored` types define version 1, to which version 2 adds the keys of an [`Extension`]. A new layout needs new types and a new version.
 
 use std::error::Error;
 
@@ -11,10 +11,11 @@ use synod_files::{Header, check_version};
 use synod_infer::{Cpt, Model, Network};
 
 use crate::export::Family;
+use crate::extension::Extension;
 use crate::stored::{selector_name, stored_model, stored_variable};
 
 const FORMAT: &str = "synod-model";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct StoredModel {
@@ -23,6 +24,8 @@ struct StoredModel {
     selector: Option<String>,
     variables: Vec<StoredVariable>,
     networks: Vec<StoredNetwork>,
+    #[serde(flatten)]
+    extension: Option<Extension>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,8 +60,11 @@ pub(crate) fn encode(model: &Model) -> String {
         cuts: variable.cuts().to_vec(),
     });
     let networks = model.networks().iter().zip(model.weights());
+    let extension = Extension::of(model);
+    let format_version = if extension.is_some() { 2 } else { 1 };
     let stored = StoredModel {
-        header: Header { format: FORMAT.to_owned(), format_version: VERSION },
+        header: Header { format: FORMAT.to_owned(), format_version },
+        extension,
         selector: selector_name(model).map(str::to_owned),
         variables: variables.collect(),
         networks: networks.map(|(network, &weight)| store_network(network, weight)).collect(),
@@ -92,7 +98,10 @@ pub(crate) fn decode(text: &str) -> Result<Model, Box<dyn Error>> {
     for network in stored.networks {
         networks.push((network.weight, restore_network(&network, &variables)?));
     }
-    Ok(stored_model(stored.selector.as_deref(), networks)?)
+    // Read on its own, as a flattened option would hide its faults.
+    let extension =
+        if header.format_version >= 2 { serde_json::from_str(text)? } else { Extension::default() };
+    Ok(extension.add_to(stored_model(stored.selector.as_deref(), networks)?)?)
 }
 
 fn restore_network(

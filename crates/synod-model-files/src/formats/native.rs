@@ -1,17 +1,19 @@
 //! `model.synod`, the only place that uses bincode.
 //!
 //! A file is the magic number, the format version (u32), the payload's length (u64) and CRC-32
-//! (u32), all little-endian, then the payload. The `Stored` types define version 1. A new layout
-//! needs new types and a new version, and these must stay to read old files.
+//! (u32), all little-endian, then the payload. The `Stored` types define version 1, and in version 2
+//! an [`Extension`] follows them. A new layout needs new types and a new version, and these must stay to read
+//! old files.
 
 use serde::{Deserialize, Serialize};
 use synod_files::check_version;
 use synod_infer::{Cpt, Model, ModelError, Network};
 
+use crate::extension::Extension;
 use crate::stored::{selector_name, stored_model, stored_variable};
 
 const MAGIC: &[u8; 8] = b"SYNOD\0\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_PAYLOAD_BYTES: usize = 1 << 31;
 
 const CUT_OFF: &str = "the model file is cut off; copy it again, or repeat the run that wrote it";
@@ -63,11 +65,20 @@ pub(crate) fn encode(model: &Model) -> Vec<u8> {
         variables: variables.collect(),
         networks: networks.map(|(network, &weight)| store_network(network, weight)).collect(),
     };
-    let payload = bincode::serde::encode_to_vec(&stored, bincode::config::standard())
-        .expect("plain data always encodes");
+    let mut payload = encoded(&stored);
+    let mut version: u32 = 1;
+    if let Some(extension) = Extension::of(model) {
+        payload.extend(encoded(&extension));
+        version = 2;
+    }
     let length = (payload.len() as u64).to_le_bytes();
     let checksum = crc32fast::hash(&payload).to_le_bytes();
-    [MAGIC, &VERSION.to_le_bytes()[..], &length, &checksum, &payload].concat()
+    [MAGIC, &version.to_le_bytes()[..], &length, &checksum, &payload].concat()
+}
+
+fn encoded(stored: &impl Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(stored, bincode::config::standard())
+        .expect("plain data always encodes")
 }
 
 fn store_network(network: &Network, weight: f64) -> StoredNetwork {
@@ -79,18 +90,24 @@ fn store_network(network: &Network, weight: f64) -> StoredNetwork {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Model, String> {
-    let payload = checked_payload(bytes)?;
+    let (version, payload) = checked_payload(bytes)?;
     let config = bincode::config::standard().with_limit::<MAX_PAYLOAD_BYTES>();
-    let (stored, _): (StoredModel<'_>, _) =
+    let (stored, length): (StoredModel<'_>, _) =
         bincode::serde::borrow_decode_from_slice(payload, config).map_err(|_| DAMAGED)?;
     if stored.variables.is_empty() {
         return Err(DAMAGED.to_owned());
     }
-    restore(stored).map_err(|cause| format!("the model file is damaged: {cause}"))
+    let mut extension = Extension::default();
+    if version >= 2 {
+        (extension, _) = bincode::serde::borrow_decode_from_slice(&payload[length..], config)
+            .map_err(|_| DAMAGED)?;
+    }
+    let model = restore(stored).and_then(|model| extension.add_to(model));
+    model.map_err(|cause| format!("the model file is damaged: {cause}"))
 }
 
-/// What follows the header, if it has the length and the checksum that the header states.
-fn checked_payload(mut rest: &[u8]) -> Result<&[u8], String> {
+/// The version, and what follows the header if it has the length and the checksum that the header states.
+fn checked_payload(mut rest: &[u8]) -> Result<(u32, &[u8]), String> {
     take::<{ MAGIC.len() }>(&mut rest)?;
     let version = u32::from_le_bytes(take(&mut rest)?);
     check_version("the model", version, VERSION)?;
@@ -102,7 +119,7 @@ fn checked_payload(mut rest: &[u8]) -> Result<&[u8], String> {
     if version == 0 || rest.len() as u64 > length || crc32fast::hash(rest) != checksum {
         return Err(DAMAGED.to_owned());
     }
-    Ok(rest)
+    Ok((version, rest))
 }
 
 /// Takes the first `N` bytes off the front.

@@ -8,6 +8,7 @@ Each function is a command of the `synod` program, and its keywords are that com
 """
 
 from ._commands import demo, learn, neighbors, panel, posterior, review_prior
+from ._impute import impute
 from ._model import Model, load
 from ._native import VERSION
 from ._result import Result
@@ -30,6 +31,7 @@ __all__ = [
     "SynodError",
     "WriteError",
     "demo",
+    "impute",
     "learn",
     "load",
     "neighbors",

@@ -153,6 +153,12 @@ def table(given: Table) -> Content | list[Column]:
     return [_encoded(name, values) for name, values in columns]
 
 
+def values_by_text(series: Any) -> dict[str, object]:  # noqa: ANN401
+    """The distinct values of a pandas column, by the text that stands for each in a result."""
+    distinct = series.dropna().unique()
+    return {value if isinstance(value, str) else str(value).removesuffix(".0"): value for value in distinct}
+
+
 def _columns_of_arrow(arrow: Any) -> list[tuple[str, Any]]:  # noqa: ANN401
     # The row labels of a pandas frame that went through Arrow are no variable.
     columns = zip(arrow.column_names, arrow.columns, strict=True)

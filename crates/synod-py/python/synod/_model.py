@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._inputs import Names, Path, SavedAs, Settings, Table, names, table_input, whole_number
+from ._inputs import Names, Path, SavedAs, Settings, Table, keywords, names, table_input, values_by_text, whole_number
 from ._progress import Runner
+from ._question import Likelihoods, Question, evidence, soft_evidence
 from ._result import Result
 from .errors import InputError
 
@@ -35,24 +36,39 @@ class Model:
         return content
 
     def query(
-        self, *variables: Names, given: Mapping[str, object] | None = None, joint: bool = False, map: bool = False
+        self,
+        *variables: Names,
+        given: Mapping[str, object] | None = None,
+        likelihood: Likelihoods | None = None,
+        joint: bool = False,
+        map: bool = False,
+        binned: bool = False,
+        draws: int | None = None,
+        seed: int = 1,
+        quiet: bool = False,
     ) -> Result:
-        """Exact probabilities of the variables, or of all that are not given.
+        """The distribution of the variables, or of all that are not given.
 
-        They are in `result["posterior"]`. With `joint`, every combination is in `result["joint"]`; with
-        `map`, the most probable one is in `result["map"]`. A binned variable can be given a number.
+        Probabilities are in `result["posterior"]`, and a number's mean and interval in `result["numeric"]`. With
+        `joint`, every combination is in `result["joint"]`; with `map`, the most probable one is in `result["map"]`.
+        `likelihood` is soft evidence, as in `{"smoker": {"yes": 9, "no": 1}}`. An answer that cannot be exact is
+        sampled, and has a `standard_error`; `draws` always samples. `binned` puts each number in its bin.
         """
         if joint and map:
             raise InputError("give `joint` or `map`, not both")
         if any(hasattr(some, "items") for some in variables) or not (given is None or hasattr(given, "items")):
             raise TypeError('evidence goes in a dict after `given`, as in query("relapse", given={"smoker": "yes"})')
-        asked = [name for some in variables for name in names(some)]
-        evidence = [
-            (str(name), str(state)) for name, state in ({} if given is None else given).items() if not _is_gap(state)
-        ]
-        kind = "joint" if joint else "map" if map else "marginals"
-        with Runner() as runner:
-            outcome = _native.query(runner, self._native, asked, evidence, kind)
+        question = Question(
+            variables=[name for some in variables for name in names(some)],
+            given=evidence(given),
+            likelihoods=soft_evidence(likelihood),
+            kind="joint" if joint else "map" if map else "marginals",
+            binned=bool(binned),
+            draws=None if draws is None else whole_number("draws", draws, 0),
+            seed=whole_number("seed", seed, 0),
+        )
+        with Runner(quiet=quiet) as runner:
+            outcome = _native.query(runner, self._native, question)
         return Result(outcome, runner)
 
     def predict(
@@ -61,6 +77,8 @@ class Model:
         target: str,
         *,
         keep: Names = (),
+        binned: bool = False,
+        seed: int | None = None,
         study: Settings | None = None,
         ignore: Names = (),
         threads: int | None = None,
@@ -69,42 +87,45 @@ class Model:
     ) -> pandas.DataFrame:
         """For each row, the columns in `keep`, the most probable state of `target`, and each state's probability.
 
+        A number also gets its mean and a 95% interval; `binned` predicts from the bins alone.
         States are text, unless the table is a pandas frame whose `target` column has them in another type.
         """
         import pandas
 
+        options = keywords(target=target, keep=names(keep), binned=binned, seed=seed)
         with Runner(threads, quiet) as runner:
             given = table_input(table, study, ignore, saved_as)
-            outcome, header = _native.predict(runner, self._native, given, str(target), names(keep))
+            outcome, header = _native.predict(runner, self._native, given, options)
         result = json.loads(outcome.json())
         runner.notes(outcome.reading_notes + result["notes"])
         columns = [*result.get("kept", {}).values(), result["predictions"], *zip(*result["probabilities"], strict=True)]
+        columns += [result[part] for part in ("mean", "low", "high") if part in result]
         if not isinstance(table, pandas.DataFrame):
             return pandas.DataFrame(dict(zip(header, columns, strict=True)))
         # The frame's own values stand for their texts, so that the result can be compared and joined with it.
         frame = table.rename(columns=str)
         kept = result.get("kept", {})
         columns[: len(kept)] = [frame[name].array if name in frame else texts for name, texts in kept.items()]
-        known = frame[str(target)].dropna().unique() if str(target) in frame else []
-        values = {_spelt(value): value for value in known}
+        values = values_by_text(frame[str(target)]) if str(target) in frame else {}
         if set(result["predictions"]) <= set(values):
             columns[len(kept)] = [values[text] for text in result["predictions"]]
         return pandas.DataFrame(dict(zip(header, columns, strict=True)), index=table.index)
 
-    def sample(self, rows: int, *, seed: int = 1, quiet: bool = False) -> pandas.DataFrame:
-        """Simulated rows, the same that `synod sample` draws."""
+    def sample(self, rows: int, *, numbers: bool = False, seed: int = 1, quiet: bool = False) -> pandas.DataFrame:
+        """Simulated rows, the same that `synod sample` draws. With `numbers`, those stand in place of bins."""
         import numpy
         import pandas
 
+        draw = self._native.sample_numbers if numbers else self._native.sample
         with Runner(quiet=quiet) as runner:
-            drawn = self._native.sample(runner, whole_number("rows", rows, 0, 2**32), whole_number("seed", seed, 0))
-        columns = zip(self.states.items(), drawn, strict=True)
-        return pandas.DataFrame(
-            {
-                name: pandas.Categorical.from_codes(numpy.frombuffer(codes, numpy.uint8).astype(numpy.int16), states)
-                for (name, states), codes in columns
-            }
-        )
+            drawn = draw(runner, whole_number("rows", rows, 0, 2**32), whole_number("seed", seed, 0))
+        content = self.to_dict()
+        columns: dict[str, Any] = {}
+        for (name, states), packed in zip(content["states"].items(), drawn, strict=True):
+            values = numpy.frombuffer(packed, numpy.float64 if numbers else numpy.uint8)
+            is_number = numbers and "range" in content.get("nodes", {}).get(name, {})
+            columns[name] = values if is_number else pandas.Categorical.from_codes(values.astype(numpy.int16), states)
+        return pandas.DataFrame(columns)
 
     def save(self, path: Path, *, quiet: bool = False) -> None:
         """Writes the format that the extension names: .synod, .json, .bif, .xdsl, .net, .xmlbif or .dsc."""
@@ -139,14 +160,6 @@ class Model:
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
-
-
-def _is_gap(value: object) -> bool:
-    return value is None or str(value) in ("nan", "<NA>") and not isinstance(value, str)
-
-
-def _spelt(value: object) -> str:
-    return str(value) if isinstance(value, str) else str(value).removesuffix(".0")
 
 
 def load(path: Path) -> Model:

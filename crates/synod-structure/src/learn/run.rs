@@ -1,13 +1,13 @@
 //! From a sheet, a study and a belief file to a learner, and from its graph to a result.
 
-use synod_analysis::{Error, VERSION, sentences};
+use synod_analysis::{Error, VERSION, background_of, sentences};
 use synod_constraint::Votes;
 use synod_data::{Monitor, Table};
 use synod_io::{Sheet, Study};
 use synod_learn::{Learner, PreparedTable};
 
 use super::{LatentVariable, LearnOptions, LearnResult, TargetReport};
-use crate::background::{constraints_of, with_orientations};
+use crate::background::with_orientations;
 
 /// Learns which columns of `sheet` depend directly on which.
 pub fn learn(
@@ -67,7 +67,7 @@ impl Job {
         learner_options.check(options.beliefs.prior.is_some())?;
 
         let table = &prepared.table;
-        let background = constraints_of(study, table, options.max_parents)?;
+        let background = background_of(study, table, options.max_parents)?;
         let usual = learner_options.usual_reference();
         let background = options.beliefs.add_to(background, table, usual, options.seed, monitor)?;
         let background = with_orientations(background, study, table)?;

@@ -1,7 +1,7 @@
 //! The options of `posterior`, its run and its result.
 
 use serde::{Deserialize, Serialize};
-use synod_analysis::{Error, FeatureGraph, PriorOptions, VERSION, sentences};
+use synod_analysis::{Error, FeatureGraph, PriorOptions, VERSION, background_of, sentences};
 use synod_data::Monitor;
 use synod_infer::Model;
 use synod_io::{Sheet, Study};
@@ -9,8 +9,6 @@ use synod_learn::{
     ArcProbability, DEFAULT_SEED, GraphPosteriorOptions, Marginals, Note, Prior, ProbableEdge,
     SamplerName, SamplingRound, ScoreOptions, UnfittedNetwork, graph_posterior,
 };
-
-use crate::background::constraints_of;
 
 /// What to average over, and how.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -139,7 +137,7 @@ pub fn posterior(
     // Building a prior can take a while, so the options are checked first.
     sampling.check(variables.len())?;
 
-    let background = constraints_of(study, table, options.max_parents)?;
+    let background = background_of(study, table, options.max_parents)?;
     let usual = GraphPosteriorOptions::usual_reference(variables.len());
     let background = options.beliefs.add_to(background, table, usual, options.seed, monitor)?;
     let found = graph_posterior(table, &sampling, &background, monitor)?;

@@ -111,6 +111,23 @@ impl Study {
         self.keeping_columns(|name| sheet.has_column(name) || !other.has_column(name))
     }
 
+    /// This study with the numbers that it cuts into bins left as numbers, unless skip logic needs the bins.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_bins(&self) -> Self {
+        let gates = || self.variables.values().flat_map(VariableEntry::gate_columns);
+        let mut study = self.clone();
+        for (name, entry) in &mut study.variables {
+            let is_binned =
+                matches!(entry.declared_type, DeclaredType::Cuts(_) | DeclaredType::Bins(_));
+            if is_binned && !entry.has_skip_logic() && gates().all(|gate| gate.name != *name) {
+                entry.declared_type = DeclaredType::Continuous;
+                entry.is_ordinal = false;
+            }
+        }
+        study
+    }
+
     /// What this study says about reading the columns that `sheet` has, and nothing on structure.
     pub(crate) fn for_columns_of(&self, sheet: &Sheet) -> Self {
         let mut study = self.keeping_columns(|name| sheet.has_column(name));

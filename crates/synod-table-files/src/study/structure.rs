@@ -51,6 +51,17 @@ impl Study {
         table: &Table,
         max_parents: Option<usize>,
     ) -> Result<Constraints, ReadError> {
+        let knowledge = self.knowledge(table, max_parents)?;
+        Constraints::new(&table.names(), &knowledge).map_err(|conflict| self.error(None, conflict))
+    }
+
+    /// The statements behind those constraints, not yet checked against each other.
+    #[doc(hidden)]
+    pub fn knowledge(
+        &self,
+        table: &Table,
+        max_parents: Option<usize>,
+    ) -> Result<Knowledge, ReadError> {
         let node = |mention: &Mention| table.position(&mention.name).ok();
         let structure = &self.structure;
         let mut knowledge = Knowledge::default();
@@ -63,7 +74,7 @@ impl Study {
         for arc in &structure.require {
             knowledge.require.push(self.required_ends(table, arc)?);
         }
-        Constraints::new(&table.names(), &knowledge).map_err(|conflict| self.error(None, conflict))
+        Ok(knowledge)
     }
 
     /// The columns of `table` that are listed under `roots`, ascending.

@@ -103,7 +103,7 @@ impl<'a> ColumnTyper<'a> {
 }
 
 /// The state that is the same number as `label`, or else the only one that is [`folded`] alike.
-fn code_of_similar_state(variable: &Variable, label: &Label<'_>) -> Option<u8> {
+pub(super) fn code_of_similar_state(variable: &Variable, label: &Label<'_>) -> Option<u8> {
     if let Ok(code) = variable.code(&label.spelling()) {
         return Some(code);
     }

@@ -2,6 +2,7 @@
 
 mod categories;
 mod guess;
+mod leniency;
 
 use std::fmt::Display;
 
@@ -9,6 +10,7 @@ use synod_data::{Column, Unbinned, Variable, quantile_cuts};
 use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
+pub use self::leniency::NumberStyle;
 use crate::labels::{Label, group_labels, merge_notes};
 use crate::numbers::Ambiguous;
 use crate::sheet::{Sheet, TextColumn};

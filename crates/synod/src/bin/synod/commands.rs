@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::CommandFactory;
-use synod::{ConvertOptions, Dialect, FitOptions, Monitor, PredictOptions};
+use synod::{
+    ConvertOptions, Dialect, FitOptions, ImputeOptions, Monitor, NumberSampler, PredictOptions,
+};
 
 use crate::args::{Cli, Command, GraphAndTable, LearnArgs, PanelArgs};
 use crate::console::Console;
@@ -55,17 +57,30 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
         Command::Compare { graph, reference } => {
             console.deliver(synod::compare(&console.graph(&graph)?, &console.graph(&reference)?)?)
         }
-        Command::Predict { model, table, target, keep } => {
+        Command::Predict { model, table, target, keep, binned } => {
             let model = console.model(&model)?;
             let (sheet, study) = console.table(&table)?;
             let mut options = PredictOptions::new(target);
             options.keep = keep;
+            options.binned = binned;
+            options.seed = seed;
             console.deliver_as("csv", synod::predict(&model, &sheet, &study, &options, monitor)?)
+        }
+        Command::Impute { table, model, copies } => {
+            let model = model.map(|path| console.model(&path)).transpose()?;
+            let (sheet, study) = console.table(&table)?;
+            let mut options = ImputeOptions::default();
+            options.copies = copies;
+            options.seed = seed;
+            console.deliver_as(
+                "csv",
+                synod::impute(&sheet, &study, model.as_ref(), &options, monitor)?,
+            )
         }
         Command::Query(args) => {
             let model = console.model(&args.model)?;
             monitor.report("inferring", 0, None)?;
-            console.deliver(synod::query(&model, &args.options(&model))?)
+            console.deliver(synod::query(&model, &args.options(&model, seed)?)?)
         }
         Command::Score { inputs, scoring } => {
             let graph = console.graph(&inputs.graph)?;
@@ -78,9 +93,13 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             options.bins = bins;
             fit(&inputs, &options, console, monitor)
         }
-        Command::Sample { model, rows } => {
+        Command::Sample { model, rows, numbers } => {
             let model = console.model(&model)?;
             monitor.report("sampling", 0, None)?;
+            if numbers {
+                let sampler = NumberSampler::new(&model)?;
+                return console.stream(&["csv"], |sink| sampler.write(rows, seed, sink));
+            }
             console.stream(&["csv"], |sink| synod::sample(&model, rows, seed, sink))
         }
         Command::Convert { input, output, per_cluster } => {

@@ -135,8 +135,23 @@ pub(crate) enum Command {
         /// Copy this column into the result; may be repeated
         #[arg(long, value_name = "COL")]
         keep: Vec<String>,
+        /// Predict from the discrete view, with each number in its bin
+        #[arg(long)]
+        binned: bool,
     },
-    /// Ask a model for exact probabilities
+    /// Fill the gaps of a table, as CSV
+    #[command(after_help = "Example: synod impute patients.csv --copies 20 -o imputed.csv")]
+    Impute {
+        #[command(flatten)]
+        table: TableArgs,
+        /// Fill them from this model [default: one learned from the table]
+        #[arg(long, value_name = "MODEL")]
+        model: Option<PathBuf>,
+        /// Draw this many copies, for multiple imputation [default: one, with best guesses]
+        #[arg(long, value_name = "N")]
+        copies: Option<usize>,
+    },
+    /// Ask a model for probabilities, means and intervals
     #[command(
         after_help = "Example: synod query synod-demo/model.synod ware --given rim=flared --given cluster=2"
     )]
@@ -149,7 +164,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         scoring: ScoreArgs,
     },
-    /// Estimate the probabilities of a graph from a table
+    /// Fit a model with a given graph to a table
     #[command(after_help = "Example: synod fit edges.csv patients.csv -o model.synod")]
     Fit {
         #[command(flatten)]
@@ -157,7 +172,7 @@ pub(crate) enum Command {
         /// Pseudocounts spread over each table; 0 gives maximum likelihood [default: 1, with more help for sparse tables]
         #[arg(long, value_name = "N")]
         ess: Option<f64>,
-        /// The bins of each numeric column [default: 3]
+        /// Cut each numeric column into this many bins [default: keep the numbers]
         #[arg(long, value_name = "N")]
         bins: Option<usize>,
     },
@@ -169,6 +184,9 @@ pub(crate) enum Command {
         /// How many rows
         #[arg(long, value_name = "N", conflicts_with = "json")]
         rows: usize,
+        /// Draw numbers in place of their bins
+        #[arg(long)]
+        numbers: bool,
     },
     /// Write a model or a graph in another format
     #[command(after_help = "Example: synod convert learned/model.synod network.xdsl")]
@@ -196,7 +214,7 @@ pub(crate) enum Command {
     Show {
         /// A model file
         model: PathBuf,
-        /// Also list the probabilities
+        /// Also list the probabilities and the coefficients
         #[arg(long)]
         tables: bool,
     },

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Context, Result};
 use clap::Args;
-use synod::{QueryKind, QueryOptions};
+use synod::{Likelihood, QueryKind, QueryOptions};
 
 #[derive(Args)]
 pub(crate) struct QueryArgs {
@@ -12,9 +13,18 @@ pub(crate) struct QueryArgs {
     /// The variables to ask about [default: all that are not given]
     #[arg(value_name = "VAR")]
     variables: Vec<String>,
-    /// Evidence; may be repeated
+    /// Evidence, as a state or a number; may be repeated
     #[arg(long, value_name = "VAR=STATE", value_parser = assignment)]
     given: Vec<String>,
+    /// Soft evidence: how likely what was seen is under each state; may be repeated
+    #[arg(long, value_name = "VAR=STATE:W,STATE:W", value_parser = assignment)]
+    likelihood: Vec<String>,
+    /// Answer from the discrete view, with each number in its bin
+    #[arg(long)]
+    binned: bool,
+    /// Sample with this many draws [default: exact where possible, or else up to 100000]
+    #[arg(long, value_name = "N")]
+    draws: Option<usize>,
     /// List every combination of states
     #[arg(long, conflicts_with = "map")]
     joint: bool,
@@ -28,7 +38,7 @@ fn assignment(text: &str) -> Result<String, &'static str> {
 }
 
 impl QueryArgs {
-    pub(crate) fn options(&self, model: &synod::Model) -> QueryOptions {
+    pub(crate) fn options(&self, model: &synod::Model, seed: u64) -> Result<QueryOptions> {
         let mut options = QueryOptions::default();
         options.variables.clone_from(&self.variables);
         options.given = self.given.iter().filter_map(|text| split_evidence(text, model)).collect();
@@ -37,7 +47,18 @@ impl QueryArgs {
             (_, true) => QueryKind::Map,
             _ => QueryKind::Marginals,
         };
-        options
+        for (variable, weights) in
+            self.likelihood.iter().filter_map(|text| split_evidence(text, model))
+        {
+            let weights = split_weights(&weights).with_context(|| {
+                format!("`{weights}` is no likelihood of `{variable}`; write it as STATE:W,STATE:W with numbers W")
+            })?;
+            options.likelihoods.push(Likelihood::new(variable, weights));
+        }
+        options.binned = self.binned;
+        options.draws = self.draws;
+        options.seed = seed;
+        Ok(options)
     }
 }
 
@@ -48,4 +69,22 @@ fn split_evidence(text: &str, model: &synod::Model) -> Option<(String, String)> 
     let splits: Vec<_> = text.match_indices('=').map(|(at, _)| split_at(at)).collect();
     let known = splits.iter().find(|(name, _)| model.position(name).is_ok());
     known.or(splits.first()).cloned()
+}
+
+/// The pairs in `STATE:W,STATE:W`. A state may hold both marks, so a pair ends only where a weight does.
+fn split_weights(text: &str) -> Option<Vec<(String, f64)>> {
+    let mut pairs = Vec::new();
+    let mut pending = String::new();
+    for piece in text.split(',') {
+        pending += piece;
+        match pending.rsplit_once(':').map(|(state, weight)| (state.trim(), weight.trim().parse()))
+        {
+            Some((state, Ok(weight))) => {
+                pairs.push((state.to_owned(), weight));
+                pending.clear();
+            }
+            _ => pending.push(','),
+        }
+    }
+    pending.is_empty().then_some(pairs)
 }

@@ -1,5 +1,8 @@
 //! `synod show`: what a model holds.
 
+mod graph;
+mod nodes;
+
 use std::fmt;
 
 use indexmap::IndexMap;
@@ -7,6 +10,9 @@ use serde::Serialize;
 use synod_analysis::{CommandResult, Grid, row};
 use synod_infer::{Model, Network};
 use synod_words::{counted, probability};
+
+pub use self::graph::{GraphDescription, RecordedEdge};
+pub use self::nodes::{NodeDescription, NodeKind};
 
 /// The variables, arcs and, if asked for, tables of a model.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,8 +28,14 @@ pub struct ModelDescription {
     /// In a multinet, the variable that says which network applies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<String>,
-    /// The one network, or each of a multinet.
+    /// The one network, or each of a multinet. If the model keeps its numbers, this is its discrete view.
     pub networks: Vec<NetworkDescription>,
+    /// If the model keeps its numbers, each variable's regression or table.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub nodes: IndexMap<String, NodeDescription>,
+    /// The graph that the model was made from, if it has a record of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graph: Option<GraphDescription>,
 }
 
 /// One network of a model.
@@ -60,7 +72,9 @@ pub fn show(model: &Model, with_tables: bool) -> ModelDescription {
     for (network, &weight) in model.networks().iter().zip(model.weights()) {
         networks.push(describe_network(network, weight, with_tables));
     }
-    ModelDescription { variables, states, cuts, selector, networks }
+    let nodes = nodes::describe_nodes(model, with_tables);
+    let graph = model.graph_record().map(|record| GraphDescription::new(record, &variables));
+    ModelDescription { variables, states, cuts, selector, networks, nodes, graph }
 }
 
 fn describe_network(network: &Network, weight: f64, with_tables: bool) -> NetworkDescription {
@@ -142,7 +156,8 @@ impl fmt::Display for ModelDescription {
             }
             self.write_network(f, network)?;
         }
-        Ok(())
+        nodes::write_nodes(f, &self.nodes)?;
+        self.graph.as_ref().map_or(Ok(()), |graph| graph.fmt(f))
     }
 }
 
