@@ -57,7 +57,7 @@ pub use {
     drawing::graph_of,
     folders::files_in,
     grid::Grid,
-    matching::{Matched, match_graph},
+    matching::{Matched, match_graph, match_graph_with},
     naming::{name_marginals, name_states, positions_in, sentences},
     report::{MOST_EDGES, citations, finish_report, quote_inputs},
     saving::{analysis_files, convergence_notes, report_files},

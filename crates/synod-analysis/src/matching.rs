@@ -21,16 +21,34 @@ pub struct Matched {
 /// Reads the columns of `sheet` that `graph` is about. A model's variables keep their states, in the
 /// study's order if it calls them ordinal.
 pub fn match_graph(graph: &NamedGraph, sheet: &Sheet, study: &Study) -> Result<Matched, Error> {
+    match_graph_with(graph, sheet, study, &[])
+}
+
+/// As [`match_graph`], but the variables named in `as_numbers` are read as numbers, and not in the
+/// model's bins. One keeps its bins if the study makes categories of it, or its cells name bins.
+pub fn match_graph_with(
+    graph: &NamedGraph,
+    sheet: &Sheet,
+    study: &Study,
+    as_numbers: &[&str],
+) -> Result<Matched, Error> {
     let names: Vec<_> = graph.names.iter().map(String::as_str).collect();
     // Learned edges may contradict each other, but a cycle that someone typed is a slip.
     if !graph.is_ranked() {
         check_acyclic(&graph.edges, &names)?;
     }
     let others = sheet.headers().filter(|header| graph.lists_all_nodes && !names.contains(header));
-    let in_order =
-        |variable: &Variable| study.ordered(variable).unwrap_or_else(|| variable.clone());
-    let variables: Vec<_> = graph.variables.iter().map(in_order).collect();
-    let reading = sheet.table_with(&study.clone().ignoring(others), &names, &variables)?;
+    let mut numbers = Vec::new();
+    let mut with_states = Vec::new();
+    for variable in &graph.variables {
+        if as_numbers.contains(&variable.name()) && holds_numbers(variable, sheet, study)? {
+            numbers.push(variable.name());
+        } else {
+            with_states.push(study.ordered(variable).unwrap_or_else(|| variable.clone()));
+        }
+    }
+    let for_graph = study.clone().ignoring(others).with_numbers(&numbers);
+    let reading = sheet.table_with(&for_graph, &names, &with_states)?;
     let table = reading.table;
     let mut notes = reading.notes;
 
@@ -44,6 +62,16 @@ pub fn match_graph(graph: &NamedGraph, sheet: &Sheet, study: &Study) -> Result<M
         notes.push("the graph breaks the study's `[structure]`, and was used as it is".to_owned());
     }
     Ok(Matched { table, dag, notes })
+}
+
+/// Whether the column of `variable` can be read as numbers.
+fn holds_numbers(variable: &Variable, sheet: &Sheet, study: &Study) -> Result<bool, Error> {
+    // A bin that starts with a minus sign is saved behind an apostrophe, to be safe in spreadsheets.
+    let is_bin = |cell: &&str| {
+        let label = cell.trim_start_matches('\'');
+        !variable.cuts().is_empty() && variable.states().iter().any(|bin| bin == label)
+    };
+    Ok(study.allows_numbers(variable.name()) && !sheet.cells(variable.name())?.iter().any(is_bin))
 }
 
 fn check_acyclic(edges: &[Edge], names: &[&str]) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! The study file: what the user knows about the data.
 
+mod numbers;
 mod order;
 mod skip_logic;
 mod structure;
