@@ -17,6 +17,7 @@ mod lists;
 mod markup;
 mod numbers;
 mod setting;
+mod states;
 
 pub use setting::{Hint, Setting, hints_in, reword};
 
@@ -29,4 +30,5 @@ pub use {
         all_digits, percent, percent_to_a_tenth, probability, thousandths, three_places,
         to_digits_of, two_places, with_decimals,
     },
+    states::name_with_state,
 };
