@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use synod_graph::Edge;
 
+use crate::Sign;
+
 /// An edge between two variables.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -60,6 +62,10 @@ pub struct LearnedEdge {
     /// Whether the direction is from the study's `orient`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub oriented_by_user: bool,
+    /// From 0 to 1, on the scale of a partial correlation given the other parents of the head in the model.
+    pub strength: f64,
+    /// Which way the relation goes.
+    pub sign: Sign,
 }
 
 /// Two variables that at least one of the resamples, or of the averaged graphs, joins.

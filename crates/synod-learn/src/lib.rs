@@ -39,6 +39,7 @@ mod prepare;
 mod prepared;
 mod prior;
 mod purpose;
+mod relations;
 mod scoring;
 mod testing;
 mod threshold;
@@ -63,6 +64,7 @@ pub use posterior::{
 };
 pub use prior::{Marginals, Prior};
 pub use purpose::Purpose;
+pub use relations::{Relation, RelationMeasure, Sign};
 pub use scoring::{GraphScore, ScoreOptions, score_graph};
 pub use testing::TestingOptions;
 pub use validation::{BlanketMember, Prediction, Quality};

@@ -14,9 +14,10 @@ use crate::diagnose::{
 };
 use crate::prepare::{check_bins, convert_for, in_canonical_order, with_bins};
 use crate::prior::{name_margins, ordered_pairs, reference_of, scorer_under, structure_of};
+use crate::relations::EdgeStrengths;
 use crate::{
     Background, DEFAULT_SEED, LearnError, Marginals, NamedEdge, Note, Prior, Purpose,
-    ReferenceName, SamplerName, ScoreName, ScoreOptions, UnfittedNetwork,
+    ReferenceName, SamplerName, ScoreName, ScoreOptions, Sign, UnfittedNetwork,
 };
 
 /// Chains that leave a larger standard error have not converged.
@@ -150,6 +151,10 @@ pub struct ProbableEdge {
     pub edge: NamedEdge,
     /// The probability that the two are joined.
     pub confidence: f64,
+    /// From 0 to 1, as for a [`LearnedEdge`](crate::LearnedEdge).
+    pub strength: f64,
+    /// Which way the relation goes.
+    pub sign: Sign,
 }
 
 /// The state of the Markov chains when they were checked for convergence.
@@ -217,9 +222,15 @@ pub fn graph_posterior(
         prior: before.arcs[from][to],
     };
     let edges = probable_edges(&after);
-    let with_confidence = |edge: &Edge| ProbableEdge {
+    let confidence = |edge: &Edge| Some(adjacency(&after, edge));
+    let network = UnfittedNetwork::new(&edges, confidence, background, &table, options.seed);
+    let sorted = in_canonical_order(table.clone());
+    let strengths = EdgeStrengths::measure(&sorted, &index, network.dag(), &edges);
+    let describe = |edge: &Edge| ProbableEdge {
         edge: NamedEdge::new(*edge, &names),
         confidence: adjacency(&after, edge),
+        strength: strengths.of(edge).size,
+        sign: strengths.of(edge).sign,
     };
     let features = prior.map_or(&[][..], Prior::features);
     Ok(GraphPosterior {
@@ -230,19 +241,13 @@ pub fn graph_posterior(
             ..*options
         },
         arcs: ordered_pairs(names.len()).map(arc).collect(),
-        graph: edges.iter().map(with_confidence).collect(),
+        graph: edges.iter().map(describe).collect(),
         features: name_margins(features, &after.features),
         prior_features: name_margins(features, &before.features),
         rounds,
         error,
         converged: error <= CONVERGED_ERROR,
-        network: UnfittedNetwork::new(
-            &edges,
-            |edge| Some(adjacency(&after, edge)),
-            background,
-            &table,
-            options.seed,
-        ),
+        network,
         notes,
     })
 }

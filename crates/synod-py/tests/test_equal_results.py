@@ -149,6 +149,8 @@ def test_a_result_becomes_a_graph_and_draws_itself(clinic):
     graph = result.to_networkx()
     assert list(graph) == result["variables"]
     assert graph.number_of_edges() == sum(2 - result.edges["directed"])
+    for key in ["strength", "sign"]:
+        assert list(result.edges[key]) == [edge[key] for edge in result["edges"]]
     assert "<svg" in result._repr_html_() and "<i>" not in result._repr_html_()
     assert "&lt;i&gt;age" in result.model._repr_svg_()
 

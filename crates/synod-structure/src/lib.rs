@@ -44,8 +44,8 @@ pub use {
     synod_learn::{
         ArcProbability, BlanketMember, JoinedPair, LearnMethod, LearnedEdge, Marginals, NamedEdge,
         NeighborMethod, NeighborsOptions, Note, Prediction, ProbableEdge, Quality, ReferenceName,
-        SamplerName, SamplingRound, ScoreName, ScoreOptions, SearchName, TestName, TestOptions,
-        TestingOptions,
+        Relation, RelationMeasure, SamplerName, SamplingRound, ScoreName, ScoreOptions, SearchName,
+        Sign, TestName, TestOptions, TestingOptions,
     },
     synod_report::Page,
 };

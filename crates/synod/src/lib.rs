@@ -34,8 +34,8 @@ pub use synod_structure::{
 pub use synod_learn::{
     ArcProbability, BlanketMember, DEFAULT_SEED, IndexMap, JoinedPair, LearnMethod, LearnedEdge,
     Marginals, NamedEdge, NeighborMethod, NeighborsOptions, Note, Prediction, ProbableEdge,
-    Quality, ReferenceName, SamplerName, SamplingRound, ScoreName, ScoreOptions, SearchName,
-    TestName, TestOptions, TestingOptions,
+    Quality, ReferenceName, Relation, RelationMeasure, SamplerName, SamplingRound, ScoreName,
+    ScoreOptions, SearchName, Sign, TestName, TestOptions, TestingOptions,
 };
 
 // Panels of experts.

@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 
 use crate::{
-    BlanketMember, JoinedPair, LearnedEdge, LearnerOptions, Note, Prediction, UnfittedNetwork,
+    BlanketMember, JoinedPair, LearnedEdge, LearnerOptions, Note, Prediction, Relation,
+    UnfittedNetwork,
 };
 
 /// A learned graph.
@@ -14,6 +15,8 @@ pub struct Learned {
     pub settings: LearnerOptions,
     /// The edges; where they have a confidence, the most confident first.
     pub edges: Vec<LearnedEdge>,
+    /// The state that signs take as the higher, for each variable with two where that is not obvious.
+    pub higher_states: IndexMap<String, String>,
     /// Every pair that some resample or averaged graph joins. `None` if only one graph was learned.
     pub pairs: Option<Vec<JoinedPair>>,
     /// The share of graphs that a pair had to pass; for `rhpc` and `pc`, that a direction had to.
@@ -26,6 +29,8 @@ pub struct Learned {
     pub features: IndexMap<String, String>,
     /// The Markov blanket of the target, the most confident first. Empty without a target.
     pub blanket: Vec<BlanketMember>,
+    /// How the target relates to each of its neighbours. Empty without a target.
+    pub relations: Vec<Relation>,
     /// How well the target is predicted, if one was named and enough rows have it.
     pub prediction: Option<Prediction>,
     /// What the user should know.

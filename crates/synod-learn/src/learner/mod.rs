@@ -12,6 +12,7 @@ use synod_score::Scorer;
 pub use self::learned::Learned;
 use crate::diagnose::{convergence_note, dependent_roots_note, diagnose, normality_note};
 use crate::plan::Plan;
+use crate::relations::{EdgeStrengths, higher_states, relations_of};
 use crate::validation::{Validation, blanket, cross_validate};
 use crate::{
     Background, JoinedPair, LearnError, LearnedEdge, LearnerOptions, Note, PreparedTable,
@@ -164,14 +165,24 @@ impl Learner {
         };
 
         let mut members = Vec::new();
+        let mut relations = Vec::new();
         let mut prediction = None;
         if let Some(target) = plan.target {
-            members = blanket(&Pdag::from_edges(names.len(), &edges), target, votes, &names);
+            let graph = Pdag::from_edges(names.len(), &edges);
+            members = blanket(&graph, target, votes, &names);
+            relations = relations_of(&prepared.table, &graph, target);
             let validation = Validation { plan, prepared, target, threshold: bootstrap_threshold };
             prediction = cross_validate(&validation, &mut notes, monitor)?;
         }
 
-        let describe = |&Edge { from, to, directed }: &Edge| LearnedEdge {
+        let weaker = votes.map_or_else(Vec::new, |votes| plan.consensus(votes, WEAKEST_THRESHOLD));
+        let strengths = EdgeStrengths::measure(
+            &prepared.table,
+            &index,
+            network.dag(),
+            edges.iter().chain(&weaker),
+        );
+        let describe = |edge @ &Edge { from, to, directed }: &Edge| LearnedEdge {
             from: names[from].to_owned(),
             to: names[to].to_owned(),
             directed,
@@ -180,24 +191,29 @@ impl Learner {
             backward: votes.map(|votes| votes.direction(to, from)),
             required: plan.constraints.required().has_arc(from, to),
             oriented_by_user: by_user.contains(&(from, to)),
+            strength: strengths.of(edge).size,
+            sign: strengths.of(edge).sign,
         };
+        let edges: Vec<_> = edges.iter().map(describe).collect();
+        let weaker_edges: Vec<_> = weaker.iter().map(describe).collect();
         let pairs = |votes: &Votes| {
             votes.pairs.keys().map(|&(a, b)| JoinedPair::new(votes, a, b, &names)).collect()
         };
-        let weaker = votes.map(|votes| plan.consensus(votes, WEAKEST_THRESHOLD));
         let features = plan.prior.as_ref().map(|prior| prior.levels_in(network.dag()));
         Ok(Learned {
             settings: settings.clone(),
-            edges: edges.iter().map(describe).collect(),
+            higher_states: higher_states(&prepared.table, edges.iter().chain(&weaker_edges)),
+            edges,
             pairs: votes.map(pairs),
             threshold,
             network,
             score,
             features: features.unwrap_or_default(),
             blanket: members,
+            relations,
             prediction,
             notes,
-            weaker_edges: weaker.iter().flatten().map(describe).collect(),
+            weaker_edges,
             votes_by_direction: plan.votes_by_direction,
         })
     }

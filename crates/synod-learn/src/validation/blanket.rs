@@ -17,6 +17,13 @@ pub struct BlanketMember {
     pub confidence: Option<f64>,
 }
 
+impl BlanketMember {
+    /// Whether an edge joins it to the target.
+    pub fn is_neighbor(&self) -> bool {
+        self.role != "spouse"
+    }
+}
+
 /// The blanket of `target` in `graph`, the most confident member first.
 pub(crate) fn blanket(
     graph: &Pdag,

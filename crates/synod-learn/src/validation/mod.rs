@@ -1,6 +1,7 @@
 //! What bears on a target, and how well it can be predicted on rows that were held out.
 
 mod blanket;
+mod calibration;
 mod fold;
 mod quality;
 
@@ -17,9 +18,14 @@ use self::fold::Fold;
 pub(crate) use self::fold::Validation;
 use self::quality::Guess;
 pub use self::quality::Quality;
+use crate::prepare::is_numeric;
 use crate::{LearnError, Note};
 
 const FOLDS: usize = 10;
+/// Lowering the loss by less than this share is hardly any use: an AUC near 0.6, or an R² of 0.06.
+const USEFUL_IMPROVEMENT: f64 = 0.03;
+/// On few rows, luck lowers the loss by a larger share: up to about this, divided by the rows.
+const LUCKY_ROWS: f64 = 4.0;
 
 /// Cross-validated prediction. Each fold learns its own bins, threshold and graph without the rows
 /// that it is judged on.
@@ -41,6 +47,21 @@ pub struct Prediction {
     pub network: Option<Quality>,
     /// The mean, or the frequencies of the states.
     pub baseline: Quality,
+}
+
+impl Prediction {
+    /// The share by which the best way to predict lowers the log loss, or the RMSE, of no predictors. It is
+    /// negative if all are worse.
+    pub fn improvement(&self) -> f64 {
+        let ways = [&self.blanket, &self.regression].into_iter().chain(&self.network);
+        let least_loss = ways.filter_map(Quality::loss).fold(f64::INFINITY, f64::min);
+        self.baseline.loss().map_or(0.0, |of_none| 1.0 - least_loss / of_none)
+    }
+
+    /// Whether even the best way to predict is hardly better than no predictors.
+    pub fn is_hardly_better_than_none(&self) -> bool {
+        self.improvement() < USEFUL_IMPROVEMENT.max(LUCKY_ROWS / self.rows as f64)
+    }
 }
 
 /// `None`, with a note, if the target has too few rows or only one value.
@@ -91,15 +112,11 @@ pub(crate) fn cross_validate(
 }
 
 fn quality(target: &Column, guesses_by_fold: &[&[Guess]]) -> Quality {
-    let Ok((variable, _)) = target.categories() else {
-        return Quality::of_numbers(guesses_by_fold);
-    };
-    let mut quality = Quality::of_categories(guesses_by_fold);
-    // Ties can leave a single fold with two bins, whose AUC is not the target's.
-    if variable.state_count() != 2 {
-        quality.auc = None;
+    if is_numeric(target) {
+        Quality::of_numbers(guesses_by_fold)
+    } else {
+        Quality::of_categories(guesses_by_fold)
     }
-    quality
 }
 
 /// The fits that failed or did not converge.

@@ -25,6 +25,7 @@ _LABELS = {
     "item",
     "label",
     "level",
+    "sign",
     "state",
     "tail",
     "target",
@@ -82,7 +83,7 @@ class Learned(Analysis):
 
     @property
     def edges(self) -> pandas.DataFrame:
-        """The edges, with their confidence where it was measured."""
+        """The edges, with their `strength` and `sign`, and their `confidence` where it was measured."""
         return self.tables["edges"]
 
     def to_networkx(self) -> networkx.DiGraph:

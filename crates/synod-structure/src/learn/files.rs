@@ -23,10 +23,22 @@ impl LearnResult {
         let rows = self.edges.iter().map(|edge| {
             let [confidence, forward, backward] =
                 [edge.confidence, edge.forward, edge.backward].map(all_digits);
-            row![edge.from, edge.to, edge.directed, confidence, forward, backward]
+            row![
+                edge.from,
+                edge.to,
+                edge.directed,
+                confidence,
+                forward,
+                backward,
+                edge.strength,
+                edge.sign
+            ]
         });
-        Grid::new(["from", "to", "directed", "confidence", "forward", "backward"], rows)
-            .without_empty_columns()
+        Grid::new(
+            ["from", "to", "directed", "confidence", "forward", "backward", "strength", "sign"],
+            rows,
+        )
+        .without_empty_columns()
     }
 
     fn pair_csv(&self) -> Option<Grid> {

@@ -62,6 +62,8 @@ impl LearnResult {
                 confidence,
                 forward,
                 backward,
+                two_places(edge.strength),
+                edge.sign,
                 from_user(edge)
             ]);
         }
@@ -77,7 +79,17 @@ impl LearnResult {
             nodes.push(node);
         }
 
-        let header = ["from", "", "to", "confidence", "this way", "other way", "from you"];
+        let header = [
+            "from",
+            "",
+            "to",
+            "confidence",
+            "this way",
+            "other way",
+            "strength",
+            "sign",
+            "from you",
+        ];
         report.adjustable_graph(
             [&self.figure_caption(&candidates), &self.table_caption()],
             &nodes,
@@ -87,15 +99,15 @@ impl LearnResult {
         );
     }
 
-    /// The result's edges and some weaker ones, the strongest first, and the lowest threshold that they serve.
+    /// The result's edges and some weaker ones, the most confident first, and the lowest threshold that they serve.
     fn edges_to_draw(&self, threshold: f64, notes: &mut Vec<String>) -> (Vec<&LearnedEdge>, f64) {
-        let strength = |edge: &LearnedEdge| self.thresholds_of(edge).present_below;
-        let weaker = self.weaker_edges.iter().filter(|edge| strength(edge) <= threshold);
+        let support = |edge: &LearnedEdge| self.thresholds_of(edge).present_below;
+        let weaker = self.weaker_edges.iter().filter(|edge| support(edge) <= threshold);
         let mut edges: Vec<_> = self.edges.iter().chain(weaker).collect();
-        edges.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+        edges.sort_by(|a, b| support(b).total_cmp(&support(a)));
 
         let most = MOST_EDGES.min(self.edges.len() + 2 * self.variables.len());
-        let lowest = edges.get(most).map_or(WEAKEST_THRESHOLD, |left_out| strength(left_out));
+        let lowest = edges.get(most).map_or(WEAKEST_THRESHOLD, |left_out| support(left_out));
         edges.truncate(most);
         if self.edges.len() > most {
             notes.push(format!(
@@ -151,13 +163,15 @@ impl LearnResult {
     }
 
     fn table_caption(&self) -> String {
-        if self.pairs.is_none() {
-            return "The edges.".to_owned();
+        let mut sentences = vec!["The edges.".to_owned()];
+        if self.pairs.is_some() {
+            sentences.push(format!(
+                "An undirected edge counts for both ways, and the threshold applies to {}.",
+                if self.votes_by_direction { "each way" } else { "the confidence" }
+            ));
         }
-        format!(
-            "The edges. An undirected edge counts for both ways, and the threshold applies to {}.",
-            if self.votes_by_direction { "each way" } else { "the confidence" }
-        )
+        sentences.extend(self.explain_strength(self.edges.iter().chain(&self.weaker_edges)));
+        sentences.join(" ")
     }
 }
 

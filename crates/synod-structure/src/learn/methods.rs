@@ -1,7 +1,7 @@
 //! The methods paragraph of a learned graph.
 
 use synod_analysis::citations::{ANDREWS, AUSSEM, COLOMBO, HECKERMAN, STEFANINI, TSAMARDINOS};
-use synod_learn::LearnMethod;
+use synod_learn::{LearnMethod, RelationMeasure};
 use synod_words::{counted, joined, percent};
 
 use super::LearnResult;
@@ -32,6 +32,7 @@ impl LearnResult {
         };
         self.describe_prior(&mut methods);
         self.describe_confidence(&mut methods);
+        self.describe_relations(&mut methods);
         if let Some(prediction) = self.target.as_ref().and_then(|target| target.prediction.as_ref())
         {
             methods.sentences.push(format!(
@@ -56,6 +57,30 @@ impl LearnResult {
         if has_features {
             methods.references.push(STEFANINI);
         }
+    }
+
+    fn describe_relations(&self, methods: &mut Methods) {
+        if !self.edges.is_empty() {
+            methods.sentences.push(
+                "An edge's strength is the partial correlation of normal scores given the other parents \
+                 of its head, on complete rows, or its equivalent in explained variance or mutual \
+                 information for curves and categories."
+                    .to_owned(),
+            );
+        }
+        let Some(relation) = self.target.as_ref().and_then(|target| target.relations.first())
+        else {
+            return;
+        };
+        let regression = match relation.measure {
+            RelationMeasure::MeanChange => "linear",
+            RelationMeasure::CumulativeOddsRatio => "proportional-odds",
+            _ => "logistic",
+        };
+        methods.sentences.push(format!(
+            "The target's relations to its neighbours were estimated by {regression} regression on complete \
+             rows, with a slight ridge and Wald intervals."
+        ));
     }
 
     fn describe_confidence(&self, methods: &mut Methods) {

@@ -9,6 +9,7 @@ mod shards;
 mod files;
 mod graph_figure;
 mod methods;
+mod relation_views;
 mod report;
 mod summary;
 mod target_views;

@@ -7,6 +7,7 @@ use synod_words::counted;
 
 use super::LearnResult;
 use super::summary::from_user;
+use super::target_views::CALIBRATION;
 
 /// The findings count the edges with at least this confidence.
 const FIRM: f64 = 0.8;
@@ -27,8 +28,17 @@ impl LearnResult {
             let caption = "The Markov blanket: if the graph is right, no other variable tells more \
                            once these are known.";
             report.table(caption, target.blanket_table().rows());
-            let caption = "Cross-validated prediction. Each fold learns its own graph.";
-            report.table(caption, target.prediction_table().rows());
+            if let Some(caption) = target.relation_caption() {
+                report.table(&caption, target.relation_table().rows());
+            }
+            let cautions = target.relation_cautions();
+            if !cautions.is_empty() {
+                report.list(cautions);
+            }
+            let caption = format!(
+                "Cross-validated prediction. Each fold learns its own graph. {CALIBRATION}"
+            );
+            report.table(&caption, target.prediction_table().rows());
             chart = target.prediction_chart().and_then(|chart| chart.draw());
         }
         // Even without a chart this is called, so that one from an earlier run is removed.

@@ -5,7 +5,9 @@ use serde::Serialize;
 use synod_analysis::Error;
 use synod_data::Monitor;
 use synod_infer::Model;
-use synod_learn::{BlanketMember, JoinedPair, LearnedEdge, Note, Prediction, UnfittedNetwork};
+use synod_learn::{
+    BlanketMember, JoinedPair, LearnedEdge, Note, Prediction, Relation, UnfittedNetwork,
+};
 
 use super::LearnOptions;
 
@@ -23,6 +25,9 @@ pub struct LearnResult {
     pub variables: Vec<String>,
     /// The edges.
     pub edges: Vec<LearnedEdge>,
+    /// The state that signs take as the higher, for each variable with two where that is not obvious.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub higher_states: IndexMap<String, String>,
     /// Variables that the user added to the graph. They are no part of the model.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub latent: Vec<LatentVariable>,
@@ -86,6 +91,8 @@ pub struct TargetReport {
     pub variable: String,
     /// Its Markov blanket in the graph, the most confident first.
     pub blanket: Vec<BlanketMember>,
+    /// How it relates to each neighbour, in the units of the table.
+    pub relations: Vec<Relation>,
     /// How well it is predicted, unless too few rows have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prediction: Option<Prediction>,

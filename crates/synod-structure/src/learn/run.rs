@@ -97,6 +97,7 @@ impl Job {
         let target = learned.settings.target.map(|variable| TargetReport {
             variable,
             blanket: learned.blanket,
+            relations: learned.relations,
             prediction: learned.prediction,
         });
         Ok(LearnResult {
@@ -105,6 +106,7 @@ impl Job {
             rows: self.rows,
             variables: self.variables,
             edges: learned.edges,
+            higher_states: learned.higher_states,
             latent: self.latent,
             score: learned.score,
             features: learned.features,

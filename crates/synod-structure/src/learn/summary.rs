@@ -1,12 +1,16 @@
 //! A learned graph as the terminal shows it.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use synod_analysis::{Grid, row};
-use synod_learn::{LearnedEdge, arrow};
-use synod_words::{counted, two_places};
+use synod_learn::{LearnedEdge, Sign, arrow};
+use synod_words::{counted, joined, two_places};
 
 use super::LearnResult;
+
+/// The higher states of at most so many variables are named.
+const MOST_HIGHER_STATES: usize = 12;
 
 impl fmt::Display for LearnResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -28,6 +32,9 @@ impl fmt::Display for LearnResult {
             )?;
         }
         self.edge_table().write_after_a_line(f)?;
+        if !self.edges.is_empty() {
+            writeln!(f, "\n{}", self.explain_strength(&self.edges).join("\n"))?;
+        }
         self.feature_table().write_after_a_line(f)?;
         if let Some(target) = &self.target {
             write!(f, "\n{target}")?;
@@ -66,18 +73,51 @@ impl LearnResult {
         }
     }
 
+    /// How to read the strengths and the signs of `edges`.
+    pub(super) fn explain_strength<'e>(
+        &self,
+        edges: impl IntoIterator<Item = &'e LearnedEdge>,
+    ) -> Vec<String> {
+        let mut sentences = vec![
+            "Strength is like a partial correlation, from 0 to 1. The sign is none for unordered states, \
+             and for a relation that turns or is too weak."
+                .to_owned(),
+        ];
+        let signed = edges.into_iter().filter(|edge| edge.sign != Sign::None);
+        let ends: HashSet<_> = signed.flat_map(|edge| [&edge.from, &edge.to]).collect();
+        let needed = self.higher_states.iter().filter(|(name, _)| ends.contains(name));
+        let mut higher: Vec<_> = needed.map(|(name, state)| format!("{name} = {state}")).collect();
+        if higher.len() > MOST_HIGHER_STATES {
+            let more = higher.split_off(MOST_HIGHER_STATES - 1).len();
+            higher.push(format!("{more} more under `higher_states` in the JSON"));
+        }
+        if !higher.is_empty() {
+            sentences.push(format!("Signs count these states as the higher: {}.", joined(higher)));
+        }
+        sentences
+    }
+
     fn edge_table(&self) -> Grid {
         let mut rows = Vec::new();
         for edge in &self.edges {
             let confidence = two_places(edge.confidence);
-            rows.push(row![edge.from, arrow(edge.directed), edge.to, confidence, from_user(edge)]);
+            rows.push(row![
+                edge.from,
+                arrow(edge.directed),
+                edge.to,
+                confidence,
+                two_places(edge.strength),
+                edge.sign,
+                from_user(edge)
+            ]);
         }
         for latent in &self.latent {
             for child in &latent.children {
-                rows.push(row![latent.name, arrow(true), child, "", "latent"]);
+                rows.push(row![latent.name, arrow(true), child, "", "", "", "latent"]);
             }
         }
-        Grid::new(["from", "", "to", "confidence", "from you"], rows).without_empty_columns()
+        Grid::new(["from", "", "to", "confidence", "strength", "sign", "from you"], rows)
+            .without_empty_columns()
     }
 
     pub(super) fn feature_table(&self) -> Grid {

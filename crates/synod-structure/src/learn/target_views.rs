@@ -5,12 +5,17 @@ use std::fmt;
 use synod_analysis::{Grid, row};
 use synod_learn::{Prediction, Quality};
 use synod_report::{Mark, RowChart};
-use synod_words::{counted, joined, three_places, two_places};
+use synod_words::{counted, joined, percent_to_a_tenth, three_places, two_places};
 
 use super::TargetReport;
 
 /// A finding names the members of a blanket with no more than so many.
 const MOST_NAMED: usize = 10;
+/// A smaller improvement would print as 0.0%.
+const LEAST_SHOWN: f64 = 0.0005;
+/// How to read the columns on calibration.
+pub(super) const CALIBRATION: &str =
+    "A calibration slope is ideally 1; below that, the predictions are too extreme.";
 
 impl fmt::Display for TargetReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -18,12 +23,21 @@ impl fmt::Display for TargetReport {
         let members = counted(self.blanket.len(), "variable");
         writeln!(f, "The Markov blanket of {target} has {members}.")?;
         self.blanket_table().write_after_a_line(f)?;
+        if let Some(caption) = self.relation_caption() {
+            writeln!(f, "\n{caption}")?;
+            self.relation_table().write_after_a_line(f)?;
+        }
+        let cautions = self.relation_cautions();
+        if !cautions.is_empty() {
+            writeln!(f, "\n{}", cautions.join("\n"))?;
+        }
         let Some(Prediction { folds, .. }) = &self.prediction else { return Ok(()) };
         writeln!(
             f,
             "\nPrediction of {target} in {folds}-fold cross-validation, each fold learning its own graph:"
         )?;
-        self.prediction_table().write_after_a_line(f)
+        self.prediction_table().write_after_a_line(f)?;
+        writeln!(f, "\n{}", self.useless_prediction().as_deref().unwrap_or(CALIBRATION))
     }
 }
 
@@ -41,10 +55,24 @@ impl TargetReport {
             let &Quality { accuracy, auc, log_loss, rmse, r2, .. } = quality;
             let mut row = vec![predictor];
             row.extend([accuracy, auc, log_loss, rmse, r2].map(three_places));
+            row.push(two_places(quality.calibration_slope));
+            row.push(three_places(quality.calibration_error));
             rows.push(row);
         }
-        Grid::new(["from", "accuracy", "AUC", "log loss", "RMSE", "R²"], rows)
-            .without_empty_columns()
+        Grid::new(
+            [
+                "from",
+                "accuracy",
+                "AUC",
+                "log loss",
+                "RMSE",
+                "R²",
+                "calibration slope",
+                "calibration error",
+            ],
+            rows,
+        )
+        .without_empty_columns()
     }
 
     pub(super) fn prediction_chart(&self) -> Option<RowChart> {
@@ -71,7 +99,23 @@ impl TargetReport {
             many => format!("The Markov blanket of {target} has {many} variables."),
         }];
         sentences.extend(self.prediction.as_ref().and_then(prediction_finding));
+        sentences.extend(self.useless_prediction());
         sentences
+    }
+
+    /// Says so if no way to predict is of much use.
+    fn useless_prediction(&self) -> Option<String> {
+        let prediction = self.prediction.as_ref().filter(|it| it.is_hardly_better_than_none())?;
+        let target = &self.variable;
+        let loss = if prediction.baseline.rmse.is_some() { "RMSE" } else { "log loss" };
+        Some(match prediction.improvement() {
+            improvement @ LEAST_SHOWN.. => format!(
+                "The other columns predict {target} hardly better than no predictors do: the best \
+                 held-out {loss} is only {} lower.",
+                percent_to_a_tenth(improvement)
+            ),
+            _ => format!("The other columns predict {target} no better than no predictors do."),
+        })
     }
 }
 
@@ -84,7 +128,10 @@ fn prediction_finding(prediction: &Prediction) -> Option<String> {
         "On held-out rows, the {measure} is {from_blanket:.2} from the blanket, {from_all:.2} from all \
          columns and {from_none:.2} from none."
     );
-    if from_blanket <= from_none && prediction.blanket.log_loss >= prediction.baseline.log_loss {
+    let is_blanket_useless =
+        from_blanket <= from_none && prediction.blanket.log_loss >= prediction.baseline.log_loss;
+    // Where nothing predicts, a sentence of its own says so.
+    if is_blanket_useless && !prediction.is_hardly_better_than_none() {
         sentence += " So the blanket is of no use for prediction.";
     }
     Some(sentence)

@@ -27,8 +27,8 @@ pub(crate) fn collider() -> Desk {
 fn a_collider_is_found_and_a_lone_node_survives() {
     let desk = collider();
     let result = desk.json("learn rows.csv --method tabu -o out");
-    let arc = |from, to| json!({"from": from, "to": to, "directed": true});
-    assert_eq!(result["edges"], json!([arc("a", "c"), arc("b", "c"), arc("c", "d")]));
+    assert_eq!(edges(&result), ["a>c", "b>c", "c>d"]);
+    assert!(list(&result["edges"]).iter().all(|edge| edge["sign"] == "+"));
     assert_eq!(desk.json("show out/model.synod")["variables"], json!(["a", "b", "c", "d", "e"]));
     assert_eq!(
         desk.json("score out/result.json rows.csv")["score"],

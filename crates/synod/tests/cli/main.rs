@@ -11,6 +11,7 @@ mod ordinal;
 mod panel;
 mod prior;
 mod reference;
+mod relations;
 mod report;
 mod warnings;
 

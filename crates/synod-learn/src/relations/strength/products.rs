@@ -1,0 +1,78 @@
+//! Least squares on a matrix of sums of products, by sweeping.
+
+use synod_data::dot;
+
+/// A term with less than this share of its sum of squares left is determined by those before it.
+const REDUNDANT: f64 = 1e-9;
+
+/// The sums of products of some centred terms, less what the swept terms explain.
+#[derive(Clone)]
+pub(super) struct Products {
+    entries: Vec<Vec<f64>>,
+    /// For each term, the sum of squares that is only rounding.
+    negligible: Vec<f64>,
+}
+
+impl Products {
+    /// `columns` has each term's value in each case.
+    pub(super) fn new(mut columns: Vec<Vec<f64>>, weights: &[f64]) -> Self {
+        let rows = weights.iter().sum::<f64>().max(1.0);
+        let roots: Vec<_> = weights.iter().map(|weight| weight.sqrt()).collect();
+        let mut negligible = Vec::new();
+        for column in &mut columns {
+            let mean = dot(column, weights) / rows;
+            for (value, root) in column.iter_mut().zip(&roots) {
+                *value = (*value - mean) * root;
+            }
+            negligible.push(REDUNDANT * (dot(column, column) + rows * mean * mean));
+        }
+        let mut entries = vec![vec![0.0; columns.len()]; columns.len()];
+        for (a, first) in columns.iter().enumerate() {
+            for (b, second) in columns[..=a].iter().enumerate() {
+                let sum = dot(first, second);
+                entries[a][b] = sum;
+                entries[b][a] = sum;
+            }
+        }
+        Self { entries, negligible }
+    }
+
+    /// The sum of products of two terms that are not swept. If only `a` is, its slope in the regression of `b`.
+    pub(super) fn get(&self, a: usize, b: usize) -> f64 {
+        self.entries[a][b]
+    }
+
+    /// The sum of squares that is left of `term`. It is never quite 0, so that ratios stay finite.
+    pub(super) fn left_of(&self, term: usize) -> f64 {
+        self.entries[term][term].max(self.negligible[term])
+    }
+
+    /// Whether anything is left of `term`.
+    pub(super) fn varies(&self, term: usize) -> bool {
+        self.entries[term][term] > self.negligible[term]
+    }
+
+    /// Regresses all other terms on `terms`. Returns those of them that were not redundant.
+    pub(super) fn sweep(&mut self, terms: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut swept = Vec::new();
+        for term in terms {
+            if self.varies(term) {
+                self.eliminate(term);
+                swept.push(term);
+            }
+        }
+        swept
+    }
+
+    fn eliminate(&mut self, term: usize) {
+        let pivot = self.entries[term][term];
+        let slopes: Vec<_> = self.entries[term].iter().map(|entry| entry / pivot).collect();
+        for row in &mut self.entries {
+            let shared = row[term];
+            for (entry, slope) in row.iter_mut().zip(&slopes) {
+                *entry -= shared * slope;
+            }
+        }
+        self.entries[term] = slopes;
+    }
+}
