@@ -1,7 +1,8 @@
-//! Discrete Bayesian networks: fitting, sampling and exact inference.
+//! Bayesian networks: fitting tables, sampling and inference.
 //!
 //! A [`Network`] is variables with one [`Cpt`] each, built by hand or by [`fit`]. A [`Model`] is
-//! one network or a weighted mixture of several (a multinet), and answers the queries.
+//! one network or a weighted mixture of several (a multinet), and answers the queries. Beside them it
+//! may keep a [`MixedNetwork`] of regressions, which [`Model::beliefs`] answers from.
 //!
 //! ```
 //! use synod_data::Variable;

@@ -62,7 +62,7 @@ fn soft_evidence_equals_enumeration_in_networks_and_multinets() {
                 let answer = model.beliefs(&[vec![node]], &evidence, Inference::new(1)).unwrap();
                 let (expected, of_evidence) = enumerated(&model, node, &evidence);
                 assert_all_close(&answer.value[0].probabilities, &expected, 1e-12);
-                assert_close(answer.ln_evidence, of_evidence.ln(), 1e-10);
+                assert_close(answer.ln_evidence, libm::log(of_evidence), 1e-10);
                 assert_eq!(answer.value[0].sampled, None);
             }
         }
@@ -125,7 +125,11 @@ fn gaussian_chain(correlation: f64) -> Model {
         let effect = |parent| ParentEffect { parent, slopes: vec![correlation] };
         let effects = Vec::from_iter(node.checked_sub(1).map(effect));
         let noise = if node == 0 { 1.0 } else { (1.0 - correlation * correlation).sqrt() };
-        Node::Regression(RegressionNode { link: Link::Normal(noise), intercepts: vec![0.0], effects })
+        Node::Regression(RegressionNode {
+            link: Link::Normal(noise),
+            intercepts: vec![0.0],
+            effects,
+        })
     };
     let scales = vec![NormalScale::new(&knots, 10.0, 2.0); 4];
     let mixed = MixedNetwork::new(variables.clone(), scales, (0..4).map(regression).collect());

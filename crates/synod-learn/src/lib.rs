@@ -88,7 +88,7 @@ pub use {
     diagnose::{diagnose, gap_note},
     edge::arrow,
     learner::{Learner, WEAKEST_THRESHOLD},
-    network::choose_dag,
+    network::{choose_dag, fit_network_to},
     posterior::CONVERGED_ERROR,
     prepare::in_canonical_order,
     prepared::PreparedTable,

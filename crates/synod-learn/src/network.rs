@@ -36,10 +36,22 @@ pub fn fit_network(
     if dag.node_count() != table.columns().len() {
         return Err(LearnError::KnowledgeOfAnotherTable);
     }
-    let table = with_bins(table.clone(), options.bins)?;
-    let notes = Vec::from_iter(gap_note(&table, GapTreatment::ExpectedCounts));
+    fit_network_to(&with_bins(table.clone(), options.bins)?, None, dag, options, monitor)
+}
+
+/// As [`fit_network`], with the numbers as they are. The discrete view gets the bins of `binned`, if given.
+pub fn fit_network_to(
+    table: &Table,
+    binned: Option<&Table>,
+    dag: &Dag,
+    options: &FitOptions,
+    monitor: Monitor<'_>,
+) -> Result<(Model, Vec<Note>), LearnError> {
+    let notes = Vec::from_iter(gap_note(table, GapTreatment::ExpectedCounts));
     let smoothing = options.ess.map_or(Smoothing::Guided, Smoothing::PerTable);
-    Ok((fit_model(&table, Design::new(dag), smoothing, monitor)?, notes))
+    let mut design = Design::new(dag);
+    design.binned = binned;
+    Ok((fit_model(table, design, smoothing, monitor)?, notes))
 }
 
 /// One DAG for a learned graph, and the table to fit it to. Fitting can take long, so it waits until it is

@@ -1,6 +1,10 @@
 //! Which parents each variable has, and which more it may have.
 
+use std::borrow::Cow;
+
+use synod_data::{Table, USUAL_BINS};
 use synod_graph::{Constraints, Dag};
+use synod_infer::ModelError;
 
 /// What to fit.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +15,8 @@ pub struct Design<'a> {
     /// If given, a regression may also lean on any earlier variable that these constraints allow as a parent.
     /// An edge that is too weak to report can still help to predict. Such slopes are shrunk hard.
     pub weak_arcs_within: Option<&'a Constraints>,
+    /// The same table with its numbers in the bins of the discrete view. By default each gets three of equal size.
+    pub binned: Option<&'a Table>,
     /// The seed of the draws that stand in for missing values.
     pub seed: u64,
 }
@@ -18,7 +24,14 @@ pub struct Design<'a> {
 impl<'a> Design<'a> {
     /// Exactly this graph.
     pub fn new(dag: &'a Dag) -> Self {
-        Self { dag, weak_arcs_within: None, seed: 1 }
+        Self { dag, weak_arcs_within: None, binned: None, seed: 1 }
+    }
+
+    pub(crate) fn in_bins(&self, table: &Table) -> Result<Cow<'a, Table>, ModelError> {
+        Ok(match self.binned {
+            Some(binned) => Cow::Borrowed(binned),
+            None => Cow::Owned(table.binned(USUAL_BINS)?),
+        })
     }
 
     /// For each node, the further parents that it may have.

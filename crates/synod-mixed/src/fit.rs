@@ -1,7 +1,7 @@
 //! Fitting a mixed network to a table, by stochastic EM where values are missing.
 
 use rayon::prelude::*;
-use synod_data::{Column, Monitor, Table, USUAL_BINS};
+use synod_data::{Column, Monitor, Table};
 use synod_infer::{FitError, Link, MixedNetwork, ModelError, Node, Unconverged};
 
 use crate::Design;
@@ -79,8 +79,7 @@ impl<'a> Fitter<'a> {
         {
             return Err(FitError::NothingObserved(empty.name().to_owned()));
         }
-        let variables = table.binned(USUAL_BINS).and_then(|binned| binned.variables());
-        let variables = variables.map_err(ModelError::from)?;
+        let variables = design.in_bins(table)?.variables().map_err(ModelError::from)?;
         let sorted = table.select(&table.sorted_rows());
         let code = |(node, variable)| {
             Coding::new(&columns[node], variable, choose_scale(&sorted, design.dag, node))
@@ -172,14 +171,16 @@ impl<'a> Fitter<'a> {
         let too_incomplete =
             nodes().filter(|&node| rounds_needed(&self.codings[node]) > *ROUNDS.end());
         let separated = nodes().filter(|&node| self.is_separated(node, network, observed));
-        let kinds: [(fn(Vec<String>) -> Unconverged, Vec<usize>); 3] = [
-            (Unconverged::ExpectationMaximisation, too_incomplete.collect()),
-            (Unconverged::Newton, self.unsettled.clone()),
-            (Unconverged::Separation, separated.collect()),
+        let names = |nodes: Vec<usize>| {
+            let name = |node: usize| self.codings[node].variable.name().to_owned();
+            (!nodes.is_empty()).then(|| nodes.into_iter().map(name).collect::<Vec<_>>())
+        };
+        let kinds = [
+            names(too_incomplete.collect()).map(Unconverged::ExpectationMaximisation),
+            names(self.unsettled.clone()).map(Unconverged::Newton),
+            names(separated.collect()).map(Unconverged::Separation),
         ];
-        let name = |node: usize| self.codings[node].variable.name().to_owned();
-        let found = kinds.into_iter().filter(|(_, nodes)| !nodes.is_empty());
-        found.map(|(kind, nodes)| kind(nodes.into_iter().map(name).collect())).collect()
+        kinds.into_iter().flatten().collect()
     }
 
     /// Whether a regression on numbers puts the rows of each state of the category `node` above all others.

@@ -1,7 +1,7 @@
 //! A whole model: the mixed network, and its discrete view.
 
-use synod_data::{Monitor, Table, USUAL_BINS};
-use synod_infer::{Cpt, FitError, MixedNetwork, Model, ModelError, Network, Node, Smoothing};
+use synod_data::{Monitor, Table};
+use synod_infer::{Cpt, FitError, MixedNetwork, Model, Network, Node, Smoothing};
 
 use crate::{Design, MixedFit, fit_mixed};
 
@@ -17,7 +17,8 @@ pub fn fit_model(
     monitor: Monitor<'_>,
 ) -> Result<Model, FitError> {
     monitor.report("fitting", 0, None)?;
-    let binned = table.binned(USUAL_BINS).map_err(ModelError::from)?;
+    let binned = design.in_bins(table)?;
+    let design = Design { binned: Some(&binned), ..design };
     let view = synod_infer::fit(&binned, design.dag, smoothing, monitor)?;
     if table.has_numbers() {
         let MixedFit { network, unconverged } = fit_mixed(table, design, monitor)?;

@@ -59,7 +59,8 @@ fn answer(
 fn without_shrinkage_each_regression_equals_statsmodels() {
     for (response, family) in KINDS {
         let weights = vec![1000.0; values("dose").len()];
-        let glm = Glm::new(family, vec![values("dose"), values("exposed")], values(response), weights);
+        let glm =
+            Glm::new(family, vec![values("dose"), values("exposed")], values(response), weights);
         let fit = glm.fit(&[1e6; 2], None);
         assert!(fit.converged);
         assert_all_close(&fit.parameters, &by_statsmodels(response)[..fit.parameters.len()], 1e-4);
@@ -110,7 +111,7 @@ fn a_curve_is_fitted_where_it_pays_and_a_skewed_number_keeps_its_skew() {
     let (dose, noise) = (values("dose"), values("normal"));
     // Reversed, the other column is independent of the dose.
     let pairs = dose.iter().zip(noise.iter().rev());
-    let response = pairs.map(|(dose, noise)| (0.5 * dose * dose + 0.3 * noise).exp()).collect();
+    let response = pairs.map(|(dose, noise)| libm::exp(0.5 * dose * dose + 0.3 * noise)).collect();
     let columns =
         vec![column("dose", Family::Normal, dose), column("response", Family::Normal, response)];
     let network = fit_last(columns).unwrap().network;

@@ -3,12 +3,14 @@
 use std::fmt;
 
 use serde::Serialize;
-use synod_analysis::{CommandResult, Error, Matched, convergence_notes, match_graph, sentences};
+use synod_analysis::{
+    CommandResult, Error, Matched, convergence_notes, match_graph, match_graph_with, sentences,
+};
 use synod_data::{Monitor, Table};
 use synod_graph::Edge;
 use synod_infer::{GraphRecord, Model};
 use synod_io::{NamedGraph, Sheet, Study};
-use synod_learn::{FitOptions, fit_network};
+use synod_learn::{FitOptions, fit_network, fit_network_to};
 
 use crate::show::{ModelDescription, show};
 
@@ -39,7 +41,14 @@ pub fn fit(
     monitor: Monitor<'_>,
 ) -> Result<FitResult, Error> {
     let Matched { table, dag, mut notes } = match_graph(graph, sheet, study)?;
-    let (model, notes_on_table) = fit_network(&table, &dag, options, monitor)?;
+    let (model, notes_on_table) = if graph.numbers.is_empty() || options.bins.is_some() {
+        fit_network(&table, &dag, options, monitor)?
+    } else {
+        // A model that is fitted anew keeps both its numbers and its bins.
+        let numbers: Vec<_> = graph.numbers.iter().map(String::as_str).collect();
+        let unbinned = match_graph_with(graph, sheet, study, &numbers)?.table;
+        fit_network_to(&unbinned, Some(&table), &dag, options, monitor)?
+    };
     let model = model.with_graph_record(record_of(graph, &table, study)?)?;
     notes.extend(sentences(&notes_on_table));
     notes.extend(convergence_notes(&model));

@@ -72,6 +72,7 @@ impl<'a> GraphBuilder<'a> {
             confidences: edges.iter().map(|ranked| ranked.confidence).collect(),
             lists_all_nodes,
             variables: Vec::new(),
+            numbers: Vec::new(),
         }
     }
 }

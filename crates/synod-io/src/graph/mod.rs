@@ -22,7 +22,7 @@ impl NamedGraph {
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
         if let Some(model) = parse_if_model(source).transpose()? {
             return match model.networks() {
-                [network] => Ok(network.into()),
+                [network] => Ok(Self { numbers: numeric_variables(&model), ..network.into() }),
                 networks => {
                     let message = format!(
                         "this multinet has {} graphs, and one is needed; {} parts them",
@@ -64,4 +64,10 @@ fn encoder_for(path: &Path) -> Option<fn(&NamedGraph) -> Encoded> {
         "txt" => Some(model_string::encode),
         _ => None,
     }
+}
+
+fn numeric_variables(model: &synod_infer::Model) -> Vec<String> {
+    let Some(network) = model.mixed() else { return Vec::new() };
+    let nodes = (0..network.variables().len()).filter(|&node| network.scale(node).is_some());
+    nodes.map(|node| network.variables()[node].name().to_owned()).collect()
 }

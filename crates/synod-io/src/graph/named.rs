@@ -21,6 +21,8 @@ pub struct NamedGraph {
     pub lists_all_nodes: bool,
     /// The variables with their states, if the graph came from a model; otherwise empty.
     pub variables: Vec<Variable>,
+    /// The names of those variables whose numbers that model keeps beside their bins.
+    pub numbers: Vec<String>,
 }
 
 impl From<&Network> for NamedGraph {
@@ -34,6 +36,7 @@ impl From<&Network> for NamedGraph {
             confidences: Vec::new(),
             lists_all_nodes: true,
             variables: network.variables().to_vec(),
+            numbers: Vec::new(),
         }
     }
 }

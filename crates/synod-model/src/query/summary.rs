@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use synod_analysis::{Grid, row};
 use synod_learn::Marginals;
-use synod_words::{probability, to_digits_of};
+use synod_words::{name_with_state, probability, to_digits_of};
 
 use super::result::{JointRow, NumericAnswer, QueryResult};
 
@@ -46,7 +46,7 @@ impl QueryResult {
         for (name, state) in &self.given {
             parts.push(match self.given_numbers.get(name) {
                 Some(number) => format!("{name}={number}"),
-                None => format!("{name}={state}"),
+                None => name_with_state(name, "=", state),
             });
         }
         parts.extend(self.likelihoods.keys().map(|name| format!("a likelihood of {name}")));

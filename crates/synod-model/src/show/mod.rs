@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use synod_analysis::{CommandResult, Grid, row};
 use synod_infer::{Model, Network};
-use synod_words::{counted, probability};
+use synod_words::{counted, name_with_state, probability};
 
 pub use self::graph::{GraphDescription, RecordedEdge};
 pub use self::nodes::{NodeDescription, NodeKind};
@@ -120,7 +120,7 @@ impl ModelDescription {
     /// The conditional probability `table` of the variable `name`, each row after the states of its `parents`.
     fn probability_grid(&self, name: &str, parents: &[String], table: &[Vec<f64>]) -> Grid {
         let mut header = parents.to_vec();
-        header.extend(self.states[name].iter().map(|state| format!("{name}={state}")));
+        header.extend(self.states[name].iter().map(|state| name_with_state(name, "=", state)));
         let mut rows = Vec::new();
         for (configuration, probabilities) in table.iter().enumerate() {
             let mut cells = self.parent_states(parents, configuration);

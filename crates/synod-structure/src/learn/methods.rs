@@ -36,7 +36,10 @@ impl LearnResult {
         if let Some(prediction) = self.target.as_ref().and_then(|target| target.prediction.as_ref())
         {
             methods.sentences.push(format!(
-                "Prediction was judged by {}-fold cross-validation, with the graph learned anew in \
+                "Each node of the network is a lightly shrunk regression on its parents (normal on a \
+                 monotone scale, logistic, cumulative logit or multinomial) or a table, whichever should \
+                 predict better; beside numbers it may also lean slightly on earlier variables. \
+                 Prediction was judged by {}-fold cross-validation, with the graph learned anew in \
                  each fold.",
                 prediction.folds
             ));

@@ -3,10 +3,12 @@
 mod compare;
 mod defaults;
 mod files;
+mod impute;
 mod learn;
 mod library;
 mod manual;
 mod models;
+mod numbers;
 mod ordinal;
 mod panel;
 mod prior;
