@@ -4,6 +4,7 @@
 
 use synod_data::{Column, GAP, Table, Variable};
 use synod_graph::Dag;
+use synod_words::name_with_state;
 
 use crate::PanelError;
 
@@ -140,8 +141,8 @@ impl SkipLogic {
         let mut found = Vec::new();
         for &(gate, ref open_states) in &rule.gates {
             let labels: Vec<_> = open_states.iter().map(|&state| label(gate, state)).collect();
-            required.push(format!("{} is {}", name(gate), labels.join(" or ")));
-            found.push(format!("{} is {}", name(gate), label(gate, state_of(gate))));
+            required.push(name_with_state(name(gate), " is ", &labels.join(" or ")));
+            found.push(name_with_state(name(gate), " is ", label(gate, state_of(gate))));
         }
         let condition = required.join(" and ");
         let question = name(variable);

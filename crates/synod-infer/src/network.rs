@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use synod_data::{DataError, GAP, Variable, table_cells};
 use synod_graph::Dag;
+use synod_words::name_with_state;
 
 use crate::{ModelError, Unconverged};
 
@@ -219,7 +220,7 @@ fn describe_row(variables: &[Variable], parents: &[usize], mut row: usize) -> St
     let mut parts = Vec::new();
     for parent in parents.iter().rev().map(|&parent| &variables[parent]) {
         let state = &parent.states()[row % parent.state_count()];
-        parts.insert(0, format!("{}={state}", parent.name()));
+        parts.insert(0, name_with_state(parent.name(), "=", state));
         row /= parent.state_count();
     }
     if parts.is_empty() { String::new() } else { format!(" given {}", parts.join(", ")) }

@@ -3,6 +3,7 @@
 //! Evidence is a list of `(variable, state)`. A position that is out of range panics.
 
 use synod_data::{DataError, Variable, ln_sum_exp, table_cells};
+use synod_words::name_with_state;
 
 use crate::junction::{Conditioned, JunctionTree, argmax};
 use crate::{Model, Network, QueryError};
@@ -258,7 +259,7 @@ impl Model {
     fn impossible_evidence(&self, evidence: &[(usize, u8)]) -> QueryError {
         let describe = |&(variable, state): &(usize, u8)| {
             let variable = &self.variables()[variable];
-            format!("{}={}", variable.name(), variable.states()[usize::from(state)])
+            name_with_state(variable.name(), "=", &variable.states()[usize::from(state)])
         };
         QueryError::ImpossibleEvidence(evidence.iter().map(describe).collect::<Vec<_>>().join(", "))
     }

@@ -1,6 +1,6 @@
 //! One node of a graph: a name and, if asked for, a bar for each state.
 
-use synod_words::percent_to_a_tenth;
+use synod_words::{name_with_state, percent_to_a_tenth};
 
 use crate::markup::{Tag, rect, tag};
 use crate::style::{BLUE, FAINT, GREY, VERMILION, WHITE};
@@ -122,13 +122,15 @@ impl Node {
         let bar_left = right - PERCENT_WIDTH - BAR_WIDTH;
         let bar_top = middle - BAR_HEIGHT / 2.0;
         let fill = self.role.frame_style().fill;
-        tag("g").set("class", "state").tooltip(format!("{} = {state}", self.name)).children([
-            // The background makes the whole line respond to the pointer.
-            rect(x + 2.0, middle - LINE_HEIGHT / 2.0, width - 4.0, LINE_HEIGHT, fill),
-            rect(bar_left, bar_top, BAR_WIDTH, BAR_HEIGHT, FAINT),
-            rect(bar_left, bar_top, BAR_WIDTH * p, BAR_HEIGHT, BLUE).set("class", "bar"),
-            label(state, x + PADDING, middle, Anchor::Start),
-            label(percent_to_a_tenth(p), right, middle, Anchor::End).set("class", "percent"),
-        ])
+        tag("g").set("class", "state").tooltip(name_with_state(&self.name, " = ", state)).children(
+            [
+                // The background makes the whole line respond to the pointer.
+                rect(x + 2.0, middle - LINE_HEIGHT / 2.0, width - 4.0, LINE_HEIGHT, fill),
+                rect(bar_left, bar_top, BAR_WIDTH, BAR_HEIGHT, FAINT),
+                rect(bar_left, bar_top, BAR_WIDTH * p, BAR_HEIGHT, BLUE).set("class", "bar"),
+                label(state, x + PADDING, middle, Anchor::Start),
+                label(percent_to_a_tenth(p), right, middle, Anchor::End).set("class", "percent"),
+            ],
+        )
     }
 }

@@ -30,5 +30,5 @@ pub use {
         all_digits, percent, percent_to_a_tenth, probability, thousandths, three_places,
         to_digits_of, two_places, with_decimals,
     },
-    states::name_with_state,
+    states::{comparison, name_with_state},
 };

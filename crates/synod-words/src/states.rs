@@ -1,21 +1,22 @@
 //! A variable together with one of its states.
 
 /// `name` and `state` with `link` between them, such as `"="`, `" = "` or `" is "`. A bin is a
-/// comparison already, and takes no link: `BMI < 25`, `25 ≤ BMI < 30` or `BMI ≥ 30`.
+/// [`comparison`] already, and takes no link.
 pub fn name_with_state(name: &str, link: &str, state: &str) -> String {
+    comparison(name, state).unwrap_or_else(|| format!("{name}{link}{state}"))
+}
+
+/// `BMI < 25`, `25 ≤ BMI < 30` or `BMI ≥ 30`, if `state` is a bin.
+pub fn comparison(name: &str, state: &str) -> Option<String> {
     let is_number = |text: &&str| text.parse().is_ok_and(f64::is_finite);
     if let Some(high) = state.strip_prefix('<').filter(is_number) {
-        return format!("{name} < {high}");
+        return Some(format!("{name} < {high}"));
     }
     if let Some(low) = state.strip_prefix(">=").filter(is_number) {
-        return format!("{name} ≥ {low}");
+        return Some(format!("{name} ≥ {low}"));
     }
-    match state.split_once(" to <") {
-        Some((low, high)) if is_number(&low) && is_number(&high) => {
-            format!("{low} ≤ {name} < {high}")
-        }
-        _ => format!("{name}{link}{state}"),
-    }
+    let (low, high) = state.split_once(" to <")?;
+    (is_number(&low) && is_number(&high)).then(|| format!("{low} ≤ {name} < {high}"))
 }
 
 #[cfg(test)]

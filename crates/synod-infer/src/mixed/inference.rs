@@ -1,6 +1,7 @@
 //! Choosing how to answer a question to a mixed network: exactly where that is cheap, or else by sampling.
 
 use synod_data::{ln_sum_exp, random_stream};
+use synod_words::name_with_state;
 
 use super::finding::Finding;
 use super::gibbs::RowChain;
@@ -101,7 +102,7 @@ impl MixedNetwork {
             let variable = &self.variables()[*node];
             match finding {
                 Finding::State(state) => {
-                    format!("{}={}", variable.name(), variable.states()[usize::from(*state)])
+                    name_with_state(variable.name(), "=", &variable.states()[usize::from(*state)])
                 }
                 Finding::Number(number) => format!("{}={number}", variable.name()),
                 Finding::Likelihood(_) => format!("the likelihood of {}", variable.name()),

@@ -1,6 +1,6 @@
 //! A panel's findings in plain words.
 
-use synod_words::{Setting, counted, joined, percent};
+use synod_words::{Setting, comparison, counted, joined, name_with_state, percent};
 
 use crate::result::{DefiningAnswer, PanelResult, SchoolDistinction, SchoolEvidence};
 
@@ -10,13 +10,13 @@ const ENOUGH_STABILITY: f64 = 0.75;
 /// What sets a `school` apart.
 pub(super) fn distinction(school: &str, distinction: &SchoolDistinction) -> String {
     let subject = match distinction.given.first() {
-        Some((name, state)) => format!("Where {name} is {state}, school {school}"),
+        Some((name, state)) => format!("Where {}, school {school}", clause(name, state)),
         None => format!("School {school}"),
     };
+    let SchoolDistinction { variable, state, .. } = distinction;
+    let answer = comparison(variable, state).unwrap_or_else(|| format!("{state} for {variable}"));
     format!(
-        "{subject} answers {} for {} {} of the time, and the others {}.",
-        distinction.state,
-        distinction.variable,
+        "{subject} answers {answer} {} of the time, and the others {}.",
         percent(distinction.probability),
         percent(distinction.others)
     )
@@ -29,11 +29,12 @@ pub(super) fn definition(
     answers: &[DefiningAnswer],
     schools: usize,
 ) -> String {
+    let condition = clause(target, state);
     if answers.is_empty() {
-        return format!("Where {target} is {state}, no other answer reaches two thirds.");
+        return format!("Where {condition}, no other answer reaches two thirds.");
     }
     let clauses = answers.iter().map(|answer| defining_clause(answer, schools));
-    format!("Where {target} is {state}, {}.", joined(clauses))
+    format!("Where {condition}, {}.", joined(clauses))
 }
 
 fn defining_clause(answer: &DefiningAnswer, schools: usize) -> String {
@@ -42,7 +43,16 @@ fn defining_clause(answer: &DefiningAnswer, schools: usize) -> String {
     } else {
         String::new()
     };
-    format!("{} is {} ({}{dissent})", answer.variable, answer.state, percent(answer.probability))
+    format!(
+        "{} ({}{dissent})",
+        clause(&answer.variable, &answer.state),
+        percent(answer.probability)
+    )
+}
+
+/// `rim is flared`, or `width < 12`.
+fn clause(variable: &str, state: &str) -> String {
+    name_with_state(variable, " is ", state)
 }
 
 /// How many schools there are, and how sure that is.

@@ -1,6 +1,7 @@
 //! The answers that a table or a chart has a row for.
 
 use synod_learn::Marginals;
+use synod_words::name_with_state;
 
 use crate::result::AnswerIntervals;
 
@@ -21,9 +22,9 @@ pub(super) fn answers_in(marginals: &Marginals) -> Vec<Answer<'_>> {
 }
 
 impl Answer<'_> {
-    /// `rim = flared`.
+    /// `rim = flared`, or `width < 12`.
     pub(super) fn label(self) -> String {
-        format!("{} = {}", self.variable, self.state)
+        name_with_state(self.variable, " = ", self.state)
     }
 
     pub(super) fn value_in(self, marginals: &Marginals) -> f64 {

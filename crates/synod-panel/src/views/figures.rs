@@ -1,7 +1,7 @@
 //! The charts of a panel's report. Each is `None` where it would show nothing, or too much to read.
 
 use synod_report::{Figure, HeatMap, Mark, Point, RowChart, Scatter};
-use synod_words::{counted, percent};
+use synod_words::{counted, name_with_state, percent};
 
 use super::answers::answers_in;
 use crate::result::{PanelResult, SchoolEvidence};
@@ -20,10 +20,10 @@ pub(super) fn distinctions(result: &PanelResult) -> Option<Figure> {
     let mut rows = Vec::new();
     for school in &result.clusters {
         for distinction in school.distinctions.iter().take(DISTINCTIONS_DRAWN) {
-            let mut label =
-                format!("School {}: {} = {}", school.id, distinction.variable, distinction.state);
+            let answer = name_with_state(&distinction.variable, " = ", &distinction.state);
+            let mut label = format!("School {}: {answer}", school.id);
             for (name, state) in &distinction.given {
-                label += &format!(", where {name} = {state}");
+                label += &format!(", where {}", name_with_state(name, " = ", state));
             }
             let marks = vec![Mark::Point(distinction.probability), Mark::Point(distinction.others)];
             rows.push((label, marks));
@@ -181,7 +181,7 @@ pub(super) fn conditionals(result: &PanelResult) -> Option<Figure> {
             };
             rows.push((answer.label(), vec![mark]));
         }
-        let title = format!("{} = {given}", target.variable);
+        let title = name_with_state(&target.variable, " = ", given);
         charts.push((title, RowChart::new("Probability", [""], rows).of_shares()));
     }
     RowChart::side_by_side(&charts)
