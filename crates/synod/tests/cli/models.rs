@@ -69,3 +69,15 @@ fn a_closed_pipe_is_no_error() {
 fn a_typed_cycle_is_refused() {
     Desk::new().fails("score [site|stage][smoker|site][stage|smoker] clinic.csv", &["cycle"]);
 }
+
+#[test]
+fn a_drawing_writes_bins_as_comparisons() {
+    let desk = Desk::new();
+    desk.write("study.toml", "[variables.bmi]\ncuts = [25, 30]");
+    desk.run("fit [bmi][smoker|bmi] clinic.csv --study study.toml -o model.synod");
+    desk.run("show model.synod -o model.svg");
+    let drawing = desk.read("model.svg");
+    for label in ["bmi &lt; 25", "25 ≤ bmi &lt; 30", "bmi ≥ 30", "smoker = yes"] {
+        assert!(drawing.contains(label), "{label}");
+    }
+}
