@@ -35,6 +35,12 @@ pub mod citations {
     pub const COLOMBO: &str = "\
         Colombo D, Maathuis MH (2014). Order-independent constraint-based causal structure \
         learning. Journal of Machine Learning Research 15, 3741–3782.";
+    pub const SHIPLEY: &str = "\
+        Shipley B (2000). A new inferential test for path models based on directed acyclic graphs. \
+        Structural Equation Modeling 7, 206–218.";
+    pub const HOLM: &str = "\
+        Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian \
+        Journal of Statistics 6, 65–70.";
     pub const TSAMARDINOS: &str = "\
         Tsamardinos I, Brown LE, Aliferis CF (2006). The max-min hill-climbing Bayesian network \
         structure learning algorithm. Machine Learning 65, 31–78.";

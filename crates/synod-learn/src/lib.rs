@@ -17,10 +17,11 @@
 //! # Ok::<(), synod_learn::LearnError>(())
 //! ```
 //!
-//! [`graph_posterior`], [`find_neighbors`], [`test_independence`], [`score_graph`] and [`fit_network`] answer
-//! the other questions about a table's structure in the same way.
+//! [`graph_posterior`], [`find_neighbors`], [`test_independence`], [`score_graph`], [`check_graph`] and
+//! [`fit_network`] answer the other questions about a table's structure in the same way.
 
 mod background;
+mod check;
 mod choice;
 mod choices;
 mod diagnose;
@@ -46,6 +47,7 @@ mod threshold;
 mod validation;
 
 pub use background::Background;
+pub use check::{CheckOptions, GraphCheck, Violation, check_graph};
 pub use choices::{
     LearnMethod, NeighborMethod, ReferenceName, SamplerName, ScoreName, SearchName, TestName,
 };

@@ -41,10 +41,7 @@ impl TestingOptions {
         let mut strictness = Strictness::default();
         strictness.alpha = self.alpha.unwrap_or(strictness.alpha);
         strictness.max_conditioning = self.max_conditioning.unwrap_or(3);
-        if !(strictness.alpha > 0.0 && strictness.alpha < 1.0) {
-            let wanted = "a number between 0 and 1, such as 0.05";
-            return Err(LearnError::out_of_range(Setting::Alpha, strictness.alpha, wanted));
-        }
+        check_alpha(strictness.alpha)?;
         let rows_per_cell = self.min_rows_per_cell.unwrap_or(1.0);
         if !(0.0..=1e6).contains(&rows_per_cell) {
             let wanted = "a number from 0 to 1000000";
@@ -53,6 +50,13 @@ impl TestingOptions {
         let name = self.test.unwrap_or(usual);
         Ok(Testing { name, strictness, rows_per_cell, resampled: false })
     }
+}
+
+pub(crate) fn check_alpha(alpha: f64) -> Result<(), LearnError> {
+    if alpha > 0.0 && alpha < 1.0 {
+        return Ok(());
+    }
+    Err(LearnError::out_of_range(Setting::Alpha, alpha, "a number between 0 and 1, such as 0.05"))
 }
 
 impl Testing {

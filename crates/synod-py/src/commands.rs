@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    Dialect, Error, LearnOptions, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions,
-    Scope, Source,
+    CheckOptions, Dialect, Error, LearnOptions, NamedGraph, NeighborsOptions, PanelOptions,
+    PosteriorOptions, ReviewOptions, Scope, Source,
 };
 
 use crate::inputs::{Content, Opened, Reading, Table, TableInput};
@@ -128,6 +128,21 @@ pub(crate) fn neighbors(
     runner.run(move |monitor| {
         let Opened { sheet, study, notes, .. } = given.open()?;
         Ok(Outcome::new(synod::neighbors(&sheet, &study, &options, monitor)?, &notes))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn check(
+    runner: Runner<'_>,
+    graph: Content,
+    given: TableInput,
+    keywords: &str,
+) -> PyResult<Outcome> {
+    let options = with_keywords(CheckOptions::default(), keywords)?;
+    runner.run(move |monitor| {
+        let graph = NamedGraph::parse(&graph.source()?)?;
+        let Opened { sheet, study, notes, .. } = given.open()?;
+        Ok(Outcome::new(synod::check(&graph, &sheet, &study, &options, monitor)?, &notes))
     })
 }
 

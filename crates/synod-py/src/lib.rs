@@ -13,7 +13,8 @@ mod run;
 mod _native {
     #[pymodule_export]
     use crate::commands::{
-        demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior, review_prior,
+        check, demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior,
+        review_prior,
     };
     #[pymodule_export]
     use crate::inputs::read;

@@ -33,6 +33,27 @@ def test_learn(clinic, command, read, options):
     assert synod.learn(read(clinic), **options).to_dict() == command("learn", clinic, *flags(options))
 
 
+@pytest.mark.parametrize("read", READERS)
+def test_check(clinic, command, read):
+    graph = "[age][bmi][pressure|age][smoker][relapse|smoker]"
+    checked = synod.check(graph, read(clinic), alpha=0.1)
+    assert checked.to_dict() == command("check", graph, clinic, "--alpha", 0.1)
+    assert checked["violations"]
+    assert checked.violations.to_dict("records") == checked["violations"]
+    assert "The graph against the data" in checked.report()
+
+
+def test_check_takes_a_result_a_model_or_their_files(clinic, command, tmp_path):
+    learned = synod.learn(clinic)
+    learned.save(tmp_path)
+    for graph, path in [(learned, tmp_path / "result.json"), (learned.model, tmp_path / "model.synod")]:
+        assert synod.check(graph, clinic).to_dict() == command("check", path, clinic)
+        assert synod.check(path, clinic).to_dict() == command("check", path, clinic)
+    assert list(synod.check("[age]", clinic).violations) == ["x", "y", "given", "p", "adjusted_p", "ln_p"]
+    with pytest.raises(TypeError, match="a graph is a path"):
+        synod.check([("age", "bmi")], clinic)
+
+
 def test_gaps_and_column_types_read_as_their_csv(clinic, command, tmp_path):
     frame = pandas.read_csv(clinic)
     frame["site"] = pandas.Categorical(frame["site"], ["unused", *frame["site"].unique()])

@@ -21,12 +21,14 @@ pub struct Link {
     pub confidence: Option<f64>,
     /// Whether it is from the user and not the data. It is then orange, with a hollow arrowhead.
     pub by_user: bool,
+    /// Whether the graph lacks it, though the data ask for it. It is then a line of orange dots.
+    pub is_missing: bool,
 }
 
 impl Link {
     /// An edge of the usual width.
     pub fn new(from: usize, to: usize, directed: bool) -> Self {
-        Self { from, to, directed, confidence: None, by_user: false }
+        Self { from, to, directed, confidence: None, by_user: false, is_missing: false }
     }
 
     /// The symbol that stands for it in text.
@@ -39,14 +41,17 @@ impl Link {
     /// It ends in both an arrowhead and a plain stub. One is hidden, and a report's script can swap
     /// them.
     pub(crate) fn draw(self, placement: &Placement, number: usize, [from, to]: [&str; 2]) -> Tag {
-        let colour = if self.by_user { VERMILION } else { GREY };
-        let thickness =
-            self.confidence.map_or(1.3, |confidence| 0.5 + 2.1 * confidence * confidence);
+        let colour = if self.by_user || self.is_missing { VERMILION } else { GREY };
+        let (usual_thickness, dashes) =
+            if self.is_missing { (2.6, "2.6 3.4") } else { (1.3, "6 3") };
+        let thickness = self
+            .confidence
+            .map_or(usual_thickness, |confidence| 0.5 + 2.1 * confidence * confidence);
         let paths = self.paths(placement, number, 2.6 + 0.55 * thickness);
         let line = tag("path").set("class", "line").set("d", paths.line).set_if(
             !self.directed,
             "stroke-dasharray",
-            "6 3",
+            dashes,
         );
         let stub = tag("path").set("class", "stub").set("d", paths.stub).set_if(
             self.directed,

@@ -1,8 +1,8 @@
 //! Synod's commands on the structure of a table.
 //!
 //! [`learn`] finds a graph, and [`posterior`] the probability of each arc. [`neighbors`], [`test`](fn@test),
-//! [`score`], [`compare`] and [`inspect`] answer smaller questions. Each reads a [`Sheet`] as a [`Study`] says,
-//! has `synod-learn` do the statistics, and returns a result with its summary, tables and report.
+//! [`score`], [`check`], [`compare`] and [`inspect`] answer smaller questions. Each reads a [`Sheet`] as a
+//! [`Study`] says, has `synod-learn` do the statistics, and returns a result with its summary, tables and report.
 //!
 //! ```
 //! use synod_structure::{LearnOptions, Monitor, Sheet, Study, learn};
@@ -16,6 +16,7 @@
 //! ```
 
 mod background;
+mod check;
 mod compare;
 mod independence;
 mod inspect;
@@ -24,6 +25,7 @@ mod neighbors;
 mod posterior;
 mod score;
 
+pub use check::{CheckResult, check};
 pub use compare::{CompareResult, compare};
 pub use independence::{TestResult, test};
 pub use inspect::{ColumnContent, ColumnStates, ColumnSummary, InspectResult, inspect};
@@ -42,10 +44,10 @@ pub use {
     synod_infer::Model,
     synod_io::{Dialect, Files, NamedGraph, Sheet, Source, Study},
     synod_learn::{
-        ArcProbability, BlanketMember, JoinedPair, LearnMethod, LearnedEdge, Marginals, NamedEdge,
-        NeighborMethod, NeighborsOptions, Note, Prediction, ProbableEdge, Quality, ReferenceName,
-        Relation, RelationMeasure, SamplerName, SamplingRound, ScoreName, ScoreOptions, SearchName,
-        Sign, TestName, TestOptions, TestingOptions,
+        ArcProbability, BlanketMember, CheckOptions, JoinedPair, LearnMethod, LearnedEdge,
+        Marginals, NamedEdge, NeighborMethod, NeighborsOptions, Note, Prediction, ProbableEdge,
+        Quality, ReferenceName, Relation, RelationMeasure, SamplerName, SamplingRound, ScoreName,
+        ScoreOptions, SearchName, Sign, TestName, TestOptions, TestingOptions, Violation,
     },
     synod_report::Page,
 };

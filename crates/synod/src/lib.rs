@@ -24,18 +24,18 @@
 
 // The structure of a table.
 pub use synod_structure::{
-    ColumnContent, ColumnStates, ColumnSummary, CompareResult, InspectResult, LatentVariable,
-    LearnOptions, LearnResult, NeighborsResult, PosteriorOptions, PosteriorResult, ScoreResult,
-    ShardResult, TargetReport, TestResult, Threshold, compare, inspect, learn, learn_shard, merge,
-    neighbors, posterior, score, shard_files, test,
+    CheckResult, ColumnContent, ColumnStates, ColumnSummary, CompareResult, InspectResult,
+    LatentVariable, LearnOptions, LearnResult, NeighborsResult, PosteriorOptions, PosteriorResult,
+    ScoreResult, ShardResult, TargetReport, TestResult, Threshold, check, compare, inspect, learn,
+    learn_shard, merge, neighbors, posterior, score, shard_files, test,
 };
 
 // Its options and the parts of its results that the learners define.
 pub use synod_learn::{
-    ArcProbability, BlanketMember, DEFAULT_SEED, IndexMap, JoinedPair, LearnMethod, LearnedEdge,
-    Marginals, NamedEdge, NeighborMethod, NeighborsOptions, Note, Prediction, ProbableEdge,
-    Quality, ReferenceName, Relation, RelationMeasure, SamplerName, SamplingRound, ScoreName,
-    ScoreOptions, SearchName, Sign, TestName, TestOptions, TestingOptions,
+    ArcProbability, BlanketMember, CheckOptions, DEFAULT_SEED, IndexMap, JoinedPair, LearnMethod,
+    LearnedEdge, Marginals, NamedEdge, NeighborMethod, NeighborsOptions, Note, Prediction,
+    ProbableEdge, Quality, ReferenceName, Relation, RelationMeasure, SamplerName, SamplingRound,
+    ScoreName, ScoreOptions, SearchName, Sign, TestName, TestOptions, TestingOptions, Violation,
 };
 
 // Panels of experts.

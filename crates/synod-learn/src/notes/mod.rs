@@ -43,6 +43,8 @@ pub enum Note {
     CorrelationsUnconverged,
     /// A test had no degrees of freedom left.
     NoDegreesOfFreedom,
+    /// A check found violations while it held only the bins of these columns fixed.
+    GivenInBins(Vec<String>),
     /// Separating sets of more than `limit` variables were not tried, in so many `resamples` of a bootstrap.
     ConditioningLimit { limit: usize, resamples: Option<usize> },
     /// Colliders, each with its middle second, that gave way to others or to the user's knowledge.

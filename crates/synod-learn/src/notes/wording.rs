@@ -68,6 +68,12 @@ impl fmt::Display for Note {
             Self::NoDegreesOfFreedom => f.write_str(
                 "no degrees of freedom are left, so these rows say nothing about the question",
             ),
+            Self::GivenInBins(columns) => write!(
+                f,
+                "only the bins of {} were held fixed, and what varies within a bin can relate a pair \
+                 although the graph is right; if you can, check on the numbers",
+                listed(columns)
+            ),
             Self::ConditioningLimit { limit, resamples } => {
                 if let Some(resamples) = resamples {
                     write!(f, "in {}, ", counted(*resamples, "resample"))?;

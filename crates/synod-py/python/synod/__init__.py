@@ -7,17 +7,18 @@ Each function is a command of the `synod` program, and its keywords are that com
 >>> answer = panel.model.query("ware", given={"rim": "flared", "cluster": 2})
 """
 
-from ._commands import demo, learn, neighbors, panel, posterior, review_prior
+from ._commands import check, demo, learn, neighbors, panel, posterior, review_prior
 from ._impute import impute
 from ._model import Model, load
 from ._native import VERSION
 from ._result import Result
-from ._results import Analysis, Learned, Neighbors, Panel, Posterior, Review
+from ._results import Analysis, Check, Learned, Neighbors, Panel, Posterior, Review
 from .errors import InputError, QueryError, ReadError, SynodError, WriteError
 
 __version__ = VERSION
 __all__ = [
     "Analysis",
+    "Check",
     "InputError",
     "Learned",
     "Model",
@@ -30,6 +31,7 @@ __all__ = [
     "Review",
     "SynodError",
     "WriteError",
+    "check",
     "demo",
     "impute",
     "learn",

@@ -12,6 +12,7 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _inputs, _native
+from ._graphs import Graph, graph_file
 from ._inputs import (
     HasDict,
     Names,
@@ -27,7 +28,7 @@ from ._inputs import (
 )
 from ._model import Model, load
 from ._progress import Runner
-from ._results import Learned, Neighbors, Panel, Posterior, Review
+from ._results import Check, Learned, Neighbors, Panel, Posterior, Review
 from ._shards import spread
 from .errors import InputError
 
@@ -218,6 +219,29 @@ def neighbors(
     with Runner(threads, quiet) as runner:
         outcome = _native.neighbors(runner, table_input(table, study, ignore, saved_as), options)
     return Neighbors(outcome, runner)
+
+
+def check(
+    graph: Graph,
+    table: Table,
+    *,
+    test: str | None = None,
+    alpha: float | None = None,
+    study: Settings | None = None,
+    ignore: Names = (),
+    threads: int | None = None,
+    quiet: bool = False,
+    **saved_as: Unpack[SavedAs],
+) -> Check:
+    """Finds the independences that a graph implies and the table contradicts.
+
+    `graph` is a path, a model string such as "[A][B|A]", a model, or the result of `learn` or `posterior`.
+    `alpha` is the chance of any false alarm among all tests, 0.05 by default.
+    """
+    given = table_input(table, study, ignore, saved_as)
+    with Runner(threads, quiet) as runner:
+        outcome = _native.check(runner, graph_file(graph), given, keywords(test=test, alpha=alpha))
+    return Check(outcome, runner)
 
 
 def posterior(

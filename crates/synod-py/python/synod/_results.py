@@ -48,6 +48,17 @@ class Review(_Reported):
     """What a belief file amounts to."""
 
 
+class Check(_Reported):
+    """Where the data contradict a graph."""
+
+    @property
+    def violations(self) -> pandas.DataFrame:
+        """The pairs `x` and `y` that are dependent `given` a list of others, the worst first."""
+        import pandas
+
+        return pandas.DataFrame(self["violations"], columns=["x", "y", "given", "p", "adjusted_p", "ln_p"])
+
+
 class Analysis(_Reported):
     """A result with a model, tables and a report."""
 

@@ -54,6 +54,12 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let (sheet, study) = console.table(&args.table)?;
             console.deliver(synod::test(&sheet, &study, &args.options())?)
         }
+        Command::Check(args) => {
+            let graph = console.graph(&args.inputs.graph)?;
+            let (sheet, study) = console.table(&args.inputs.table)?;
+            let result = synod::check(&graph, &sheet, &study, &args.options(), monitor)?;
+            console.save_and_print(result, out, monitor)
+        }
         Command::Compare { graph, reference } => {
             console.deliver(synod::compare(&console.graph(&graph)?, &console.graph(&reference)?)?)
         }

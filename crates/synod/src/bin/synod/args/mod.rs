@@ -1,5 +1,6 @@
 //! The flags, and the library options that they stand for.
 
+mod check;
 mod choice;
 mod inputs;
 mod learn;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use synod::{DEFAULT_SEED, Threshold};
 
+use self::check::CheckArgs;
 pub(crate) use self::inputs::{GraphAndTable, PriorArgs, ReadingArgs, TableArgs};
 pub(crate) use self::learn::LearnArgs;
 use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
@@ -33,7 +35,7 @@ pub(crate) struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Running and output")]
 pub(crate) struct Common {
-    /// Save the result: a folder for demo, panel, learn, merge, posterior and prior review, otherwise a file
+    /// Save the result: a folder for demo, panel, learn, merge, posterior, check and prior review, otherwise a file
     #[arg(short, long, global = true, value_name = "PATH", display_order = 100)]
     pub(crate) out: Option<PathBuf>,
     /// Print one JSON object and nothing else
@@ -112,6 +114,9 @@ pub(crate) enum Command {
     /// Test whether two variables are independent, given others
     #[command(after_help = "Example: synod test patients.csv bmi relapse --given age")]
     Test(TestArgs),
+    /// Find where the data contradict a graph or a model
+    #[command(after_help = "Example: synod check edges.csv patients.csv -o checked")]
+    Check(CheckArgs),
     /// Measure how a graph differs from a reference
     #[command(after_help = "Example: synod compare learned/result.json known_edges.csv")]
     Compare {
