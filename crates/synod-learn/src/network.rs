@@ -77,6 +77,8 @@ impl UnfittedNetwork {
     ) -> Self {
         let constraints = background.constraints.clone();
         let (dag, changes) = fittable_dag(edges, &constraints, table);
+        let mut edges = edges.to_vec();
+        list_as_in(&dag, &mut edges);
         let record =
             background.record(edges.iter().map(|edge| (*edge, confidence(edge))).collect());
         Self { dag, table: table.clone(), constraints, record, seed, changes }
@@ -148,4 +150,13 @@ pub(crate) fn fittable_dag(
         }
     }
     (dag, changes)
+}
+
+/// Lists each undirected edge in the direction that `dag` gives it.
+pub(crate) fn list_as_in(dag: &Dag, edges: &mut [Edge]) {
+    for edge in edges {
+        if !edge.directed && dag.has_arc(edge.to, edge.from) {
+            std::mem::swap(&mut edge.from, &mut edge.to);
+        }
+    }
 }

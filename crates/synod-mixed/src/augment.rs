@@ -35,6 +35,17 @@ impl<'r> Augmented<'r> {
         Self { observed, completed, incomplete: observed.incomplete(), seed, round: 0 }
     }
 
+    /// The completed rows in which `child` was observed, with only its column and those of its `parents`.
+    pub(crate) fn where_observed(&self, child: usize, parents: &[usize]) -> Rows {
+        let is_observed = |&row: &usize| !self.observed.columns[child][row].is_nan();
+        let kept: Vec<_> = (0..self.observed.count()).filter(is_observed).collect();
+        let mut columns = vec![Vec::new(); self.completed.columns.len()];
+        for &node in parents.iter().chain([&child]) {
+            columns[node] = kept.iter().map(|&row| self.completed.columns[node][row]).collect();
+        }
+        Rows { columns, weights: vec![1.0; kept.len()] }
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
         self.incomplete.is_empty()
     }

@@ -104,8 +104,7 @@ impl<'a> Fitter<'a> {
         monitor: Monitor<'_>,
     ) -> Result<MixedNetwork, FitError> {
         monitor.report("fitting the regressions", 0, None)?;
-        self.choose_recipes(&rows.completed);
-        let mut network = self.estimate(&rows.completed)?;
+        let mut network = self.start(rows)?;
         if rows.is_complete() {
             return Ok(network);
         }
@@ -131,17 +130,30 @@ impl<'a> Fitter<'a> {
         most_needed.clamp(*ROUNDS.start(), *ROUNDS.end())
     }
 
-    fn choose_recipes(&mut self, rows: &Rows) {
-        let choose = |child: usize| {
-            let parents = self.design.dag.parents(child);
-            Choice {
-                child,
-                parents,
-                weak_parents: &self.weak_parents[child],
-                codings: &self.codings,
-            }
-            .best(rows)
+    /// The first network. Each node is fitted to the rows that have it, as the first guesses for its own gaps
+    /// ignore its parents, and EM would take many rounds to forget them.
+    fn start(&mut self, rows: &Augmented<'_>) -> Result<MixedNetwork, FitError> {
+        let fit_node = |child: usize| {
+            let parents = [self.design.dag.parents(child), &self.weak_parents[child]].concat();
+            let own_rows = rows.where_observed(child, &parents);
+            let recipe = self.choice(child).best(&own_rows, 1.0);
+            let estimate = recipe.estimate(child, &self.codings, &own_rows, None);
+            (recipe, estimate)
         };
+        let (recipes, estimates) = (0..self.codings.len()).into_par_iter().map(fit_node).unzip();
+        self.recipes = recipes;
+        self.assemble(estimates)
+    }
+
+    fn choice(&self, child: usize) -> Choice<'_> {
+        let parents = self.design.dag.parents(child);
+        Choice { child, parents, weak_parents: &self.weak_parents[child], codings: &self.codings }
+    }
+
+    fn choose_recipes(&mut self, rows: &Rows) {
+        // Values that were filled in tell nothing about their own node.
+        let choose =
+            |child: usize| self.choice(child).best(rows, self.codings[child].observed_share);
         self.recipes = (0..self.codings.len()).into_par_iter().map(choose).collect();
         self.parameters = vec![None; self.recipes.len()];
     }
@@ -152,13 +164,18 @@ impl<'a> Fitter<'a> {
             recipe.estimate(child, &self.codings, rows, self.parameters[child].as_deref())
         };
         let estimates: Vec<_> = self.recipes.par_iter().enumerate().map(estimate).collect();
+        self.assemble(estimates)
+    }
+
+    fn assemble(&mut self, estimates: Vec<Estimate>) -> Result<MixedNetwork, FitError> {
         self.unsettled.clear();
+        self.parameters.clear();
         let mut nodes = Vec::new();
         for (child, Estimate { node, fit }) in estimates.into_iter().enumerate() {
             if fit.as_ref().is_some_and(|fit| !fit.converged) {
                 self.unsettled.push(child);
             }
-            self.parameters[child] = fit.map(|fit| fit.parameters);
+            self.parameters.push(fit.map(|fit| fit.parameters));
             nodes.push(node);
         }
         let variables = self.codings.iter().map(|coding| coding.variable.clone()).collect();

@@ -26,7 +26,9 @@ pub fn fit_model(
     }
     let has_empty_column =
         table.columns().iter().any(|column| column.gap_count() == column.row_count());
-    if smoothing != Smoothing::Guided || has_empty_column {
+    // A model in bins is the discrete view of the one that keeps those numbers.
+    let has_bins = view.variables().iter().any(|variable| !variable.cuts().is_empty());
+    if smoothing != Smoothing::Guided || has_empty_column || has_bins {
         return Ok(view.into());
     }
     let design = Design { weak_arcs_within: None, ..design };

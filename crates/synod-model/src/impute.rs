@@ -190,7 +190,8 @@ fn from_model(
     }
     let others: Vec<_> = sheet.headers().filter(|header| model.position(header).is_err()).collect();
     if !others.is_empty() {
-        notes.push(format!("the model does not know {}, which was left as it is", listed(others)));
+        notes
+            .push(format!("left unchanged, as the model has no such variable: {}", listed(others)));
     }
 
     let copies = match options.copies {
@@ -240,7 +241,7 @@ fn closing_note(filled: &IndexMap<String, Vec<usize>>, options: &ImputeOptions) 
         ),
     };
     format!(
-        "filled {gaps} in {}, taking them to be missing at random; {advice}",
+        "filled {gaps} in {}, assuming that values are missing at random; {advice}",
         listed(filled.keys())
     )
 }

@@ -7,6 +7,8 @@ use crate::Cpt;
 pub const CURVE_TERMS: usize = 4;
 /// Past this normal score a curve goes on as a straight line, as few rows say how it bends there.
 const LAST_BEND: f64 = 2.0;
+/// It goes on for so much further. Past the data only the first terms do, so that no curve turns a relation round.
+const STRAIGHT_RUN: f64 = 1.5;
 
 /// How one variable of a [`MixedNetwork`](super::MixedNetwork) depends on its parents.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +64,7 @@ impl RegressionNode {
 /// scores they hardly overlap with the first.
 pub fn curve_terms(scale: &NormalScale, score: f64) -> [f64; CURVE_TERMS] {
     let z = score.clamp(-LAST_BEND, LAST_BEND);
-    let beyond = score - z;
+    let beyond = (score - z).clamp(-STRAIGHT_RUN, STRAIGHT_RUN);
     let square = z * z - 1.0 + 2.0 * z * beyond;
     let cube = z * (z * z - 3.0) + (3.0 * z * z - 3.0) * beyond;
     [score, scale.standardised(score), square / 2_f64.sqrt(), cube / 6_f64.sqrt()]

@@ -6,11 +6,12 @@ mod orient;
 
 use synod_constraint::Votes;
 use synod_data::{Index, Monitor, Table};
-use synod_graph::{Dag, Edge, Pdag};
+use synod_graph::{Edge, Pdag};
 use synod_score::Scorer;
 
 pub use self::learned::Learned;
 use crate::diagnose::{convergence_note, dependent_roots_note, diagnose, normality_note};
+use crate::network::list_as_in;
 use crate::plan::Plan;
 use crate::relations::{EdgeStrengths, higher_states, relations_of};
 use crate::validation::{Validation, blanket, cross_validate};
@@ -258,14 +259,5 @@ impl Learner {
         let dropped = plan.constraints.trim_parents(&mut edges);
         notes.extend(doubts::of_resamples(&votes, threshold, &dropped, plan, &converted.names()));
         Ok(Consensus { edges, votes: Some(votes), threshold: Some(threshold) })
-    }
-}
-
-/// Lists each undirected edge in the direction that `dag` gives it.
-fn list_as_in(dag: &Dag, edges: &mut [Edge]) {
-    for edge in edges {
-        if !edge.directed && dag.has_arc(edge.to, edge.from) {
-            std::mem::swap(&mut edge.from, &mut edge.to);
-        }
     }
 }

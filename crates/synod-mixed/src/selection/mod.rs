@@ -35,17 +35,15 @@ struct Candidate {
 }
 
 impl Choice<'_> {
-    /// The recipe that should predict best. `rows` are complete.
-    pub(crate) fn best(&self, rows: &Rows) -> Recipe {
+    /// The recipe that should predict best. `rows` are complete, and each counts for this `share` of its weight.
+    pub(crate) fn best(&self, rows: &Rows, share: f64) -> Recipe {
         let Self { child, parents, codings, .. } = *self;
-        // Values that were filled in tell nothing about the child.
         let mut family_rows =
             Rows { columns: vec![Vec::new(); codings.len()], weights: Vec::new() };
         for &node in parents.iter().chain(self.weak_parents).chain([&child]) {
             family_rows.columns[node].clone_from(&rows.columns[node]);
         }
-        family_rows.weights =
-            rows.weights.iter().map(|w| w * codings[child].observed_share).collect();
+        family_rows.weights = rows.weights.iter().map(|w| w * share).collect();
         let rows = &family_rows;
 
         let mut best: Option<Candidate> = None;

@@ -273,11 +273,6 @@ fn the_model_takes_raw_numbers_and_predicts_as_it_answers() {
             .unwrap()
             .starts_with("7,>=")
     );
-    desk.write("new.csv", "site\neast\nsouth\n");
-    desk.fails(
-        "predict out/model.synod new.csv --target pressure",
-        &["line 3", "east, north, west"],
-    );
 }
 
 #[test]

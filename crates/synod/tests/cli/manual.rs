@@ -44,6 +44,14 @@ fn the_learning_walk_through_ends_in_predictions() {
 }
 
 #[test]
+fn the_models_walk_through_prints_what_the_page_shows() {
+    let (_, output) = walk_through("models.md");
+    let page = from_root("docs/models.md");
+    let shown = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(output.contains(shown), "{output}");
+}
+
+#[test]
 fn the_prior_walk_through_ends_in_a_posterior() {
     let (desk, output) = walk_through("priors.md");
     assert!(output.contains("smoker directly causes relapse"));

@@ -144,5 +144,5 @@ fn files_of_format_2_open_and_answer_as_when_they_were_saved() {
     let given = "--given age=60 --given bmi=30 --given marker=7 --given smoker=yes --given site=east \
                  --given stage=iii --given relapse=yes";
     let answer = desk.json(&format!("query m.synod pressure {given}"));
-    assert_close(number(&answer["numeric"]["pressure"]["mean"]), 0.0, 1e-3);
+    assert_close(number(&answer["numeric"]["pressure"]["mean"]), 137.555, 1e-3);
 }

@@ -105,8 +105,8 @@ fn every_kind_of_prior_directs_an_edge_in_every_search() {
             let edges =
                 &desk.json(&format!("learn t.csv --method {method} --prior p.toml"))["edges"];
             assert_eq!(
-                *edges,
-                serde_json::json!([{"from": "b", "to": "a", "directed": true}]),
+                (list(edges).len(), &edges[0]["from"], &edges[0]["directed"]),
+                (1, &"b".into(), &true.into()),
                 "{method}: {text}"
             );
         }

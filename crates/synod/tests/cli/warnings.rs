@@ -31,10 +31,7 @@ fn em_at_its_limit_is_noted_wherever_a_model_is_fitted() {
     assert_eq!(desk.read("out/result.json"), printed);
     assert!(desk.read("out/report.html").contains(EM));
     let notes = desk.notes("learn t.csv --study s.toml --method hc --target a");
-    assert!(
-        notes.contains("folds, the fit of the network (EM or L-BFGS) did not converge"),
-        "{notes}"
-    );
+    assert!(notes.contains("folds, the fit of the network did not converge"), "{notes}");
 }
 
 #[test]
@@ -79,7 +76,7 @@ fn a_fold_whose_network_fails_is_reported() {
     desk.write("s.toml", format!("[structure]\nmax_parents = 2\nrequire = [{}]", arcs.join(", ")));
     let result = desk.json("learn t.csv --study s.toml --method gtt --target k10");
     assert!(
-        result["notes"].to_string().contains("failed in 10 of the 10 folds"),
+        result["notes"].to_string().contains("failed in 9 of the 10 folds"),
         "{}",
         result["notes"]
     );
