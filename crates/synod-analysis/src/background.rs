@@ -1,7 +1,7 @@
 //! What a study file says about the graph, as a learner takes it.
 
 use synod_data::Table;
-use synod_io::Study;
+use synod_io::{NamedGraph, Study};
 use synod_learn::Background;
 
 use crate::Error;
@@ -17,4 +17,21 @@ pub fn background_of(
     // A command that has no use for latent variables does not fail on them.
     let latent = study.latents(table).unwrap_or_default();
     Ok(Background::of_checked(table, constraints, knowledge).with_latent(latent))
+}
+
+/// The latent variables of `study` and of `graph`, with their children as columns of `table`. Where both
+/// have one of the same name, the study's holds.
+pub fn latents_of(
+    graph: &NamedGraph,
+    study: &Study,
+    table: &Table,
+) -> Result<Vec<(String, Vec<usize>)>, Error> {
+    let mut latents = study.latents(table)?;
+    for (name, children) in &graph.latent {
+        if latents.iter().all(|(other, _)| other != name) {
+            let columns = children.iter().map(|&child| table.position(&graph.names[child]));
+            latents.push((name.clone(), columns.collect::<Result<_, _>>()?));
+        }
+    }
+    Ok(latents)
 }

@@ -52,12 +52,12 @@ pub use {
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
-    background::background_of,
+    background::{background_of, latents_of},
     beliefs::{BeliefReading, reference_in_words, shown_levels},
     drawing::graph_of,
     folders::files_in,
     grid::Grid,
-    matching::{Matched, match_graph, match_graph_with},
+    matching::{Matched, check_acyclic, match_graph, match_graph_with},
     naming::{name_marginals, name_states, positions_in, sentences},
     report::{MOST_EDGES, citations, finish_report, quote_inputs},
     saving::{analysis_files, convergence_notes, report_files},

@@ -74,7 +74,8 @@ fn holds_numbers(variable: &Variable, sheet: &Sheet, study: &Study) -> Result<bo
     Ok(study.allows_numbers(variable.name()) && !sheet.cells(variable.name())?.iter().any(is_bin))
 }
 
-fn check_acyclic(edges: &[Edge], names: &[&str]) -> Result<(), Error> {
+/// Fails with the cycle, if the arcs among `edges` have one.
+pub fn check_acyclic(edges: &[Edge], names: &[&str]) -> Result<(), Error> {
     let arcs = edges.iter().filter(|edge| edge.directed).map(|edge| (edge.from, edge.to));
     match Dag::from_arcs(names.len(), arcs) {
         Ok(_) => Ok(()),

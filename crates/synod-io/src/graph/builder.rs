@@ -73,6 +73,9 @@ impl<'a> GraphBuilder<'a> {
             lists_all_nodes,
             variables: Vec::new(),
             numbers: Vec::new(),
+            record: None,
+            latent: Vec::new(),
+            is_learned: false,
         }
     }
 }

@@ -11,6 +11,7 @@ mod result;
 use std::path::Path;
 
 use synod_files::{ReadError, Source, WriteError, format_of, gzip_if_named_so};
+use synod_infer::{Model, Network};
 use synod_model_files::parse_if_model;
 use synod_words::Setting;
 
@@ -22,7 +23,7 @@ impl NamedGraph {
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
         if let Some(model) = parse_if_model(source).transpose()? {
             return match model.networks() {
-                [network] => Ok(Self { numbers: numeric_variables(&model), ..network.into() }),
+                [network] => Ok(graph_of_model(&model, network)),
                 networks => {
                     let message = format!(
                         "this multinet has {} graphs, and one is needed; {} parts them",
@@ -66,7 +67,22 @@ fn encoder_for(path: &Path) -> Option<fn(&NamedGraph) -> Encoded> {
     }
 }
 
-fn numeric_variables(model: &synod_infer::Model) -> Vec<String> {
+fn graph_of_model(model: &Model, network: &Network) -> NamedGraph {
+    let record = model.graph_record();
+    let mut edges = record.iter().flat_map(|record| &record.edges);
+    let has_confidences = edges.any(|(_, confidence)| confidence.is_some());
+    // Only a learner adds weak arcs.
+    let has_weak_arcs = model.mixed().is_some_and(|mixed| mixed.dag() != network.dag());
+    NamedGraph {
+        numbers: numeric_variables(model),
+        record: record.cloned(),
+        latent: record.map(|record| record.latent.clone()).unwrap_or_default(),
+        is_learned: has_confidences || has_weak_arcs,
+        ..network.into()
+    }
+}
+
+fn numeric_variables(model: &Model) -> Vec<String> {
     let Some(network) = model.mixed() else { return Vec::new() };
     let nodes = (0..network.variables().len()).filter(|&node| network.scale(node).is_some());
     nodes.map(|node| network.variables()[node].name().to_owned()).collect()

@@ -2,7 +2,7 @@
 
 use synod_data::Variable;
 use synod_graph::Edge;
-use synod_infer::Network;
+use synod_infer::{GraphRecord, Network};
 
 /// The bytes of a file, and notes on what its format cannot hold.
 pub(super) type Encoded = (Vec<u8>, Vec<String>);
@@ -23,6 +23,12 @@ pub struct NamedGraph {
     pub variables: Vec<Variable>,
     /// The names of those variables whose numbers that model keeps beside their bins.
     pub numbers: Vec<String>,
+    /// The graph that a model was made from, if it records one. `edges` is then the model's DAG.
+    pub record: Option<GraphRecord>,
+    /// The unmeasured variables of a model or a result, each with its children.
+    pub latent: Vec<(String, Vec<usize>)>,
+    /// Whether the file shows that the graph was learned from data.
+    pub is_learned: bool,
 }
 
 impl From<&Network> for NamedGraph {
@@ -37,6 +43,9 @@ impl From<&Network> for NamedGraph {
             lists_all_nodes: true,
             variables: network.variables().to_vec(),
             numbers: Vec::new(),
+            record: None,
+            latent: Vec::new(),
+            is_learned: false,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use synod_data::position_of;
 use synod_files::{ReadError, Source};
 
 use super::builder::{GraphBuilder, ListedEdge};
@@ -13,6 +14,14 @@ struct Learned {
     edges: Value,
     /// A posterior has every possible arc under `edges`, and the probable ones here.
     graph: Option<Value>,
+    #[serde(default)]
+    latent: Vec<Latent>,
+}
+
+#[derive(Deserialize)]
+struct Latent {
+    name: String,
+    children: Vec<String>,
 }
 
 pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
@@ -29,5 +38,15 @@ pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError
     for edge in edges {
         builder.add_edge(edge, None)?;
     }
-    Ok(builder.finish(true))
+    let mut graph = builder.finish(true);
+    graph.is_learned = true;
+    for Latent { name, children } in learned.latent {
+        let node = |child: &String| {
+            position_of("variable", child, graph.names.iter().map(String::as_str))
+                .map_err(|unknown| source.error(None, unknown))
+        };
+        let children = children.iter().map(node).collect::<Result<_, _>>()?;
+        graph.latent.push((name, children));
+    }
+    Ok(graph)
 }

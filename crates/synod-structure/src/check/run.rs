@@ -1,7 +1,7 @@
 //! Checking a graph on a sheet, and the result.
 
 use serde::Serialize;
-use synod_analysis::{Error, Matched, VERSION, match_graph_with, sentences};
+use synod_analysis::{Error, Matched, VERSION, latents_of, match_graph_with, sentences};
 use synod_data::Monitor;
 use synod_graph::{Dag, Pdag};
 use synod_io::{NamedGraph, Sheet, Study};
@@ -20,7 +20,7 @@ pub struct CheckResult {
     pub tests: usize,
     /// The number of others, whose tests had no power: the rows left no degree of freedom.
     pub powerless: usize,
-    /// The number of pairs without an edge that a latent variable of the study may make dependent.
+    /// The number of pairs without an edge that a latent variable may make dependent.
     pub confounded: usize,
     /// The variables of the graph.
     pub variables: Vec<String>,
@@ -59,7 +59,7 @@ pub fn check(
     let variables: Vec<_> = table.names().into_iter().map(str::to_owned).collect();
     notes.extend(unlisted_note(graph, &variables));
 
-    let latents = study.latents(&table)?;
+    let latents = latents_of(graph, study, &table)?;
     let children: Vec<_> = latents.iter().map(|(_, children)| children.clone()).collect();
     let checked = check_graph(&table, &dag, &children, options, monitor)?;
     notes.extend(sentences(&checked.notes));
