@@ -77,6 +77,13 @@ impl Study {
         Ok(knowledge)
     }
 
+    /// The names in the statements on structure that are no columns of `table`, sorted.
+    #[doc(hidden)]
+    pub fn names_outside(&self, table: &Table) -> BTreeSet<&str> {
+        let names = self.structure.mentions().map(|mention| mention.name.as_str());
+        names.filter(|name| table.position(name).is_err()).collect()
+    }
+
     /// The columns of `table` that are listed under `roots`, ascending.
     #[doc(hidden)]
     pub fn roots(&self, table: &Table) -> Vec<usize> {
