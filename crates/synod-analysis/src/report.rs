@@ -41,6 +41,15 @@ pub mod citations {
     pub const HOLM: &str = "\
         Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian \
         Journal of Statistics 6, 65–70.";
+    pub const HENCKEL: &str = "\
+        Henckel L, Perković E, Maathuis MH (2022). Graphical criteria for efficient total effect \
+        estimation via adjustment in causal linear models. Journal of the Royal Statistical Society \
+        B 84, 579–599.";
+    pub const RUBIN: &str =
+        "Rubin DB (1987). Multiple Imputation for Nonresponse in Surveys. Wiley.";
+    pub const VANDERWEELE: &str = "\
+        VanderWeele TJ, Ding P (2017). Sensitivity analysis in observational research: introducing \
+        the E-value. Annals of Internal Medicine 167, 268–274.";
     pub const TSAMARDINOS: &str = "\
         Tsamardinos I, Brown LE, Aliferis CF (2006). The max-min hill-climbing Bayesian network \
         structure learning algorithm. Machine Learning 65, 31–78.";

@@ -1,7 +1,8 @@
 //! What a causal graph says about the effect of one variable on another. Nodes are the numbers `0..n`.
 //!
 //! A [`CausalGraph`] is a DAG or a partly directed graph, with any latent variables. Its [`Adjustment`] for an
-//! exposure and an outcome tells which sets of variables remove confounding.
+//! exposure and an outcome tells which sets of variables remove confounding. [`estimate_effect`] goes on
+//! from a table to the size of the effect.
 //!
 //! ```
 //! use synod_causal::CausalGraph;
@@ -17,8 +18,13 @@
 //! ```
 
 mod adjustment;
+mod effect;
 
 pub use adjustment::{Adjustment, CausalGraph, Roles};
+pub use effect::{
+    AdjustmentSet, Assumptions, Effect, EffectError, EffectNote, EffectOptions, Interval, Level,
+    Unsettled, UnsettledReading, estimate_effect,
+};
 
 // For Synod's other crates only.
 #[doc(hidden)]

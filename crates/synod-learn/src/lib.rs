@@ -35,6 +35,7 @@ mod network;
 mod notes;
 mod options;
 mod plan;
+mod plausible;
 mod posterior;
 mod prepare;
 mod prepared;
@@ -91,10 +92,12 @@ pub use {
     edge::arrow,
     learner::{Learner, WEAKEST_THRESHOLD},
     network::{choose_dag, fit_network_to},
+    plausible::{Plausible, plausible_dags},
     posterior::CONVERGED_ERROR,
     prepare::in_canonical_order,
     prepared::PreparedTable,
     prior::{by_level, name_levels, name_margins, ordered_pairs},
+    relations::{StateOrder, labels_as_numbers},
 };
 
 /// The seed of every run that is given none.

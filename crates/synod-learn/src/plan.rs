@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use synod_constraint::{Bootstrap, Oriented, Votes};
 use synod_data::{Cancelled, Index, Monitor, Table};
-use synod_graph::{Constraints, Edge, Pdag};
+use synod_graph::{Constraints, Dag, Edge, Pdag};
 use synod_score::{Score, Scorer};
-use synod_search::{Averaging, Search, TabuOptions};
+use synod_search::{Averaged, Averaging, Search, TabuOptions};
 
 use crate::diagnose::treatment_note;
 use crate::options::Phases;
@@ -49,6 +49,8 @@ pub(crate) struct Found {
     pub(crate) edges: Vec<Edge>,
     /// The votes of the graphs that were averaged, if any were.
     pub(crate) votes: Option<Votes>,
+    /// Those graphs.
+    pub(crate) dags: Vec<Dag>,
     /// The pairs on which the Markov chains did not agree.
     pub(crate) disputed: Vec<(usize, usize)>,
     /// Whether the limit on the size of separating sets was met.
@@ -203,8 +205,8 @@ impl Plan {
         }
         let mut edges = self.consensus(&votes, self.averaging_threshold());
         let dropped = self.constraints.trim_parents(&mut edges);
-        let disputed = averaged.disputed;
-        Ok(Found { edges, votes: Some(votes), dropped, disputed, ..Found::default() })
+        let Averaged { dags, disputed, .. } = averaged;
+        Ok(Found { edges, votes: Some(votes), dags, dropped, disputed, ..Found::default() })
     }
 
     /// A constraint-based learner: RHPC or PC-stable.

@@ -130,7 +130,7 @@ fn from_learned_network(
     monitor: Monitor<'_>,
 ) -> Result<Fillings, Error> {
     // A gap among numbers wants a number, even where the study cuts them for other commands.
-    let reading = sheet.table(&study.without_bins())?;
+    let reading = sheet.table(&study.without_bins(&[]))?;
     let table = &reading.table;
     let mut columns = Vec::new();
     for (node, column) in table.columns().iter().enumerate() {

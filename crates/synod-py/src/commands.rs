@@ -147,6 +147,24 @@ pub(crate) fn check(
 }
 
 #[pyfunction]
+pub(crate) fn effect(
+    runner: Runner<'_>,
+    graph: Option<Content>,
+    given: TableInput,
+    keywords: &str,
+) -> PyResult<Outcome> {
+    let options = with_keywords(synod::EffectOptions::new("", ""), keywords)?;
+    runner.run(move |monitor| {
+        let graph = match graph {
+            Some(content) => Some(NamedGraph::parse(&content.source()?)?),
+            None => None,
+        };
+        let Opened { sheet, study, notes, .. } = given.open()?;
+        Ok(Outcome::new(synod::effect(&sheet, &study, graph.as_ref(), &options, monitor)?, &notes))
+    })
+}
+
+#[pyfunction]
 pub(crate) fn posterior(
     runner: Runner<'_>,
     given: TableInput,

@@ -13,7 +13,7 @@ mod run;
 mod _native {
     #[pymodule_export]
     use crate::commands::{
-        check, demo, learn, learn_shard, merge, named_models, neighbors, panel, posterior,
+        check, demo, effect, learn, learn_shard, merge, named_models, neighbors, panel, posterior,
         review_prior,
     };
     #[pymodule_export]

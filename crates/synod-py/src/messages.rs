@@ -10,7 +10,8 @@ pyo3::import_exception!(synod.errors, WriteError);
 
 /// `` `bootstrap=200` `` or `` `method="hc"` ``.
 pub(crate) fn as_keyword(hint: &Hint) -> String {
-    let keyword = hint.setting.key();
+    // `from` is a word of Python's own.
+    let keyword = if hint.setting == Setting::From { "from_" } else { hint.setting.key() };
     match &hint.value {
         // Only the program can do this.
         _ if hint.setting == Setting::PerCluster => "`synod convert --per-cluster`".to_owned(),

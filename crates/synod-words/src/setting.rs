@@ -43,7 +43,9 @@ settings! {
     Depth = "depth",
     Draws = "draws",
     Ess = "ess",
+    Event = "event",
     Expert = "expert",
+    From = "from",
     HeaderLine = "header_line",
     Ignore = "ignore",
     Item = "item",
@@ -75,6 +77,7 @@ settings! {
     Temper = "temper",
     Test = "test",
     Threshold = "threshold",
+    To = "to",
     Value = "value",
 }
 

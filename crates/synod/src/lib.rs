@@ -38,6 +38,12 @@ pub use synod_learn::{
     ScoreName, ScoreOptions, SearchName, Sign, TestName, TestOptions, TestingOptions, Violation,
 };
 
+// The size of an effect.
+pub use synod_effects::{
+    AdjustmentSet, Effect, EffectNote, EffectOptions, EffectResult, Interval, Level, Unsettled,
+    UnsettledReading, effect,
+};
+
 // Panels of experts.
 pub use synod_panel::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,

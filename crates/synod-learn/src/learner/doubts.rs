@@ -7,7 +7,7 @@ use crate::plan::{Found, Plan};
 use crate::{JoinedPair, NamedEdge, Note};
 
 /// The doubts about a graph that was learned once, from all rows.
-pub(super) fn of_one_run(found: &Found, plan: &Plan, names: &[&str]) -> Vec<Note> {
+pub(crate) fn of_one_run(found: &Found, plan: &Plan, names: &[&str]) -> Vec<Note> {
     let name = |node: usize| names[node].to_owned();
     let mut notes = Vec::new();
     if let Some(testing) = plan.testing

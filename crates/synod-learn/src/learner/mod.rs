@@ -1,6 +1,6 @@
 //! The steps from a table to a learned graph: check, resample, conclude.
 
-mod doubts;
+pub(crate) mod doubts;
 mod learned;
 mod orient;
 

@@ -7,6 +7,7 @@ mod target;
 use synod_data::Column;
 
 pub(crate) use self::order::higher_states;
+pub use self::order::{StateOrder, labels_as_numbers};
 pub(crate) use self::strength::EdgeStrengths;
 pub use self::strength::Sign;
 pub use self::target::{Relation, RelationMeasure};

@@ -15,15 +15,16 @@ const BACKWARD_PAIRS: [[&str; 2]; 4] =
     [["low", "high"], ["pre", "post"], ["before", "after"], ["young", "old"]];
 
 /// The states of a categorical column, in order if they have one.
-pub(super) struct StateOrder {
+pub struct StateOrder {
     /// The codes from the lowest state to the highest, or else as they are listed.
-    pub(super) codes: Vec<usize>,
-    pub(super) is_ordered: bool,
+    pub codes: Vec<usize>,
+    /// Whether they have an order.
+    pub is_ordered: bool,
 }
 
 impl StateOrder {
     /// `None` for a numeric column.
-    pub(super) fn of(column: &Column) -> Option<Self> {
+    pub fn of(column: &Column) -> Option<Self> {
         let (variable, _) = column.categories().ok()?;
         let mut codes = Vec::from_iter(0..variable.state_count());
         if column.is_ordinal() {
@@ -41,7 +42,7 @@ impl StateOrder {
     }
 
     /// The place of each code in the order.
-    pub(super) fn ranks(&self) -> Vec<usize> {
+    pub fn ranks(&self) -> Vec<usize> {
         let mut ranks = vec![0; self.codes.len()];
         for (rank, &code) in self.codes.iter().enumerate() {
             ranks[code] = rank;
@@ -74,7 +75,8 @@ fn unobvious_higher_state(column: &Column) -> Option<String> {
     (!is_obvious).then(|| variable.states()[higher].clone())
 }
 
-fn labels_as_numbers(variable: &Variable) -> Option<Vec<f64>> {
+/// The number that each state is, if all are.
+pub fn labels_as_numbers(variable: &Variable) -> Option<Vec<f64>> {
     let number = |label: &String| label.parse().ok().filter(|number: &f64| number.is_finite());
     variable.states().iter().map(number).collect()
 }

@@ -37,7 +37,8 @@ impl Symmetric {
         Self { rows: self.rows.iter().map(scale).collect() }
     }
 
-    pub(crate) fn times(&self, vector: &[f64]) -> Vec<f64> {
+    /// The product with a vector.
+    pub fn times(&self, vector: &[f64]) -> Vec<f64> {
         let entry = |row| vector.iter().enumerate().map(|(at, x)| self.get(row, at) * x).sum();
         (0..vector.len()).map(entry).collect()
     }

@@ -8,6 +8,7 @@ Each function is a command of the `synod` program, and its keywords are that com
 """
 
 from ._commands import check, demo, learn, neighbors, panel, posterior, review_prior
+from ._effect import Effect, effect
 from ._impute import impute
 from ._model import Model, load
 from ._native import VERSION
@@ -19,6 +20,7 @@ __version__ = VERSION
 __all__ = [
     "Analysis",
     "Check",
+    "Effect",
     "InputError",
     "Learned",
     "Model",
@@ -33,6 +35,7 @@ __all__ = [
     "WriteError",
     "check",
     "demo",
+    "effect",
     "impute",
     "learn",
     "load",

@@ -112,16 +112,20 @@ impl Study {
         self.keeping_columns(|name| sheet.has_column(name) || !other.has_column(name))
     }
 
-    /// This study with the numbers that it cuts into bins left as numbers, unless skip logic needs the bins.
+    /// This study with the numbers that it cuts into bins left as numbers, `except` some, and those whose bins skip logic needs.
     #[doc(hidden)]
     #[must_use]
-    pub fn without_bins(&self) -> Self {
+    pub fn without_bins(&self, except: &[&str]) -> Self {
         let gates = || self.variables.values().flat_map(VariableEntry::gate_columns);
         let mut study = self.clone();
         for (name, entry) in &mut study.variables {
             let is_binned =
                 matches!(entry.declared_type, DeclaredType::Cuts(_) | DeclaredType::Bins(_));
-            if is_binned && !entry.has_skip_logic() && gates().all(|gate| gate.name != *name) {
+            if is_binned
+                && !except.contains(&name.as_str())
+                && !entry.has_skip_logic()
+                && gates().all(|gate| gate.name != *name)
+            {
                 entry.declared_type = DeclaredType::Continuous;
                 entry.is_ordinal = false;
             }

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod defaults;
+mod effect;
 mod files;
 mod impute;
 mod learn;

@@ -54,6 +54,13 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let (sheet, study) = console.table(&args.table)?;
             console.deliver(synod::test(&sheet, &study, &args.options())?)
         }
+        Command::Effect(args) => {
+            let graph = args.graph.as_ref().map(|path| console.graph(path)).transpose()?;
+            let (sheet, study) = console.table(&args.table)?;
+            let result =
+                synod::effect(&sheet, &study, graph.as_ref(), &args.options(seed), monitor)?;
+            console.save_and_print(result, out, monitor)
+        }
         Command::Check(args) => {
             let graph = console.graph(&args.inputs.graph)?;
             let (sheet, study) = console.table(&args.inputs.table)?;

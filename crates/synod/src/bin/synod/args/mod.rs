@@ -2,6 +2,7 @@
 
 mod check;
 mod choice;
+mod effect;
 mod inputs;
 mod learn;
 mod panel;
@@ -14,6 +15,7 @@ use clap::{Args, Parser, Subcommand};
 use synod::{DEFAULT_SEED, Threshold};
 
 use self::check::CheckArgs;
+use self::effect::EffectArgs;
 pub(crate) use self::inputs::{GraphAndTable, PriorArgs, ReadingArgs, TableArgs};
 pub(crate) use self::learn::LearnArgs;
 use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
@@ -35,7 +37,7 @@ pub(crate) struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Running and output")]
 pub(crate) struct Common {
-    /// Save the result: a folder for demo, panel, learn, merge, posterior, check and prior review, otherwise a file
+    /// Save the result: a folder for demo, panel, learn, merge, posterior, check, effect and prior review, otherwise a file
     #[arg(short, long, global = true, value_name = "PATH", display_order = 100)]
     pub(crate) out: Option<PathBuf>,
     /// Print one JSON object and nothing else
@@ -114,6 +116,11 @@ pub(crate) enum Command {
     /// Test whether two variables are independent, given others
     #[command(after_help = "Example: synod test patients.csv bmi relapse --given age")]
     Test(TestArgs),
+    /// Estimate how much an outcome would change if an exposure were set
+    #[command(
+        after_help = "Example: synod effect patients.csv --exposure smoker --outcome relapse --study tiers.toml"
+    )]
+    Effect(EffectArgs),
     /// Find where the data contradict a graph or a model
     #[command(after_help = "Example: synod check edges.csv patients.csv -o checked")]
     Check(CheckArgs),
