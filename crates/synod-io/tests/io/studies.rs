@@ -28,6 +28,23 @@ fn a_ban_holds_one_way_or_both() {
 }
 
 #[test]
+fn a_star_takes_the_columns_that_no_tier_names() {
+    let listed = constraints("tiers = [['a', 'c'], ['b']]").unwrap();
+    assert_eq!(constraints("tiers = [['*'], ['b']]").unwrap(), listed);
+    assert_eq!(constraints("tiers = [['a', '*'], ['b']]").unwrap(), listed);
+    assert_fails(read(TABLE, "structure.tiers = [['*'],\n['*']]"), &["line 2", "only one tier"]);
+    assert_fails(read(TABLE, "structure.roots = ['*']"), &["line 1", "`*`"]);
+}
+
+#[test]
+fn a_column_named_star_keeps_its_name() {
+    let text = "structure.tiers = [['*'], ['b']]";
+    let table = read("*,b,c\nx,p,p\ny,q,q\n", text).unwrap().table;
+    let knowledge = Study::parse(&source("s.toml", text)).unwrap().knowledge(&table, None).unwrap();
+    assert_eq!(knowledge.tiers, ["*", "b"].map(|name| [table.position(name).unwrap()]));
+}
+
+#[test]
 fn faults_name_their_line() {
     assert_fails(read(TABLE, "\nignor = ['a']"), &["s.toml, line 2", "ignor"]);
     assert_fails(read(TABLE, "\n\n[variables.bb]\nbins = 2"), &["line 3", "did you mean `b`"]);

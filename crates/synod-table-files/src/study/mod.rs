@@ -5,6 +5,7 @@ mod order;
 mod skip_logic;
 mod structure;
 mod syntax;
+mod tiers;
 
 use std::collections::BTreeMap;
 

@@ -38,7 +38,8 @@ impl Structure {
         let arcs = self.require.iter().chain(&self.forbid).chain(&self.orient);
         let ends = arcs.flat_map(|arc| [&arc.from, &arc.to]);
         let children = self.latent.iter().flat_map(|latent| &latent.children);
-        self.roots.iter().chain(self.tiers.iter().flatten()).chain(ends).chain(children)
+        let in_tiers = self.tiers.iter().flatten().filter(|mention| !mention.is_the_rest());
+        self.roots.iter().chain(in_tiers).chain(ends).chain(children)
     }
 }
 
@@ -67,8 +68,7 @@ impl Study {
         let mut knowledge = Knowledge::default();
         knowledge.max_parents = max_parents.or(structure.max_parents);
         knowledge.roots = structure.roots.iter().filter_map(node).collect();
-        knowledge.tiers =
-            structure.tiers.iter().map(|tier| tier.iter().filter_map(node).collect()).collect();
+        knowledge.tiers = self.tiers(table);
         knowledge.forbid =
             structure.forbid.iter().filter_map(|arc| node(&arc.from).zip(node(&arc.to))).collect();
         for arc in &structure.require {

@@ -129,12 +129,22 @@ impl StudyReader<'_> {
         Ok(Structure {
             max_parents: raw.max_parents,
             roots: self.mentions(&raw.roots),
-            tiers: raw.tiers.iter().map(|tier| self.mentions(tier)).collect(),
+            tiers: self.tiers(&raw.tiers)?,
             require: self.arcs(&raw.require, Undirected::Refused)?,
             forbid: self.arcs(&raw.forbid, Undirected::Allowed)?,
             orient: self.arcs(&raw.orient, Undirected::Refused)?,
             latent: latents.iter().map(latent).collect(),
         })
+    }
+
+    fn tiers(&self, raw: &[Vec<Name>]) -> Result<Vec<Vec<Mention>>, ReadError> {
+        let is_the_rest = |name: &&Name| self.mention(name).is_the_rest();
+        if let Some(second) = raw.iter().filter_map(|tier| tier.iter().find(is_the_rest)).nth(1) {
+            let message =
+                "`*` stands for all columns that no tier names, so only one tier can have it";
+            return Err(self.file.error_at(second, message));
+        }
+        Ok(raw.iter().map(|tier| self.mentions(tier)).collect())
     }
 
     fn arcs(&self, texts: &[Name], undirected: Undirected) -> Result<Vec<NamedArc>, ReadError> {
