@@ -28,4 +28,4 @@ pub use effect::{
 
 // For Synod's other crates only.
 #[doc(hidden)]
-pub use adjustment::{Completion, arcs_on_cycles};
+pub use adjustment::{Completion, arcs_on_cycles, chosen_directions, confounds};

@@ -6,6 +6,7 @@
 mod completion;
 mod criterion;
 mod graph;
+mod intervention;
 mod minimal;
 mod moral;
 mod obstacle;
@@ -16,4 +17,5 @@ mod roles;
 pub use completion::{Completion, arcs_on_cycles};
 pub use criterion::Adjustment;
 pub use graph::CausalGraph;
+pub use intervention::{chosen_directions, confounds};
 pub use roles::Roles;

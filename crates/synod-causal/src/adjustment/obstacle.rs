@@ -17,8 +17,8 @@ impl Adjustment<'_> {
         if self.path_of_arcs().is_some() {
             return Vec::new();
         }
-        if let Some(path) = &self.ambiguous_path {
-            return vec![(path[0], path[1])];
+        if self.ambiguous_path.is_some() {
+            return self.graph.ambiguous_edges(self.exposure, &[self.exposure], &[self.outcome]);
         }
         let Some(path) = self.unblockable_path() else { return Vec::new() };
         let loose = self.loose_edges();

@@ -8,17 +8,17 @@ use super::CausalGraph;
 type Step = (usize, usize);
 
 impl CausalGraph {
-    /// A shortest path from one of `starts` to `end` that some DAG directs, without an `avoided` node.
+    /// A shortest path from one of `starts` to one of `ends` that some DAG directs, without an `avoided` node.
     pub(super) fn possibly_directed_path(
         &self,
         starts: &[usize],
-        end: usize,
+        ends: &[usize],
         avoided: impl Fn(usize) -> bool,
     ) -> Option<Vec<usize>> {
         let mut pending: VecDeque<Step> = starts.iter().map(|&start| (start, start)).collect();
         let mut step_before: BTreeMap<Step, Step> = BTreeMap::new();
         while let Some(step @ (_, node)) = pending.pop_front() {
-            if node == end {
+            if ends.contains(&node) {
                 let steps =
                     std::iter::successors(Some(step), |step| step_before.get(step).copied());
                 let mut path: Vec<_> = steps.map(|(_, node)| node).collect();
@@ -50,8 +50,23 @@ impl CausalGraph {
     pub(super) fn ambiguous_path(&self, exposure: usize, outcome: usize) -> Option<Vec<usize>> {
         let avoided = |node| node == exposure || self.measured.has_arc(node, exposure);
         let mut path =
-            self.possibly_directed_path(self.measured.undirected(exposure), outcome, avoided)?;
+            self.possibly_directed_path(self.measured.undirected(exposure), &[outcome], avoided)?;
         path.insert(0, exposure);
         Some(path)
+    }
+
+    /// The first edge of each such path from `node` to one of `ends`, without another node of `set`.
+    pub(super) fn ambiguous_edges(
+        &self,
+        node: usize,
+        set: &[usize],
+        ends: &[usize],
+    ) -> Vec<(usize, usize)> {
+        let avoided = |other| set.contains(&other) || self.measured.has_arc(other, node);
+        let leads_on = |&next: &usize| {
+            !avoided(next) && self.possibly_directed_path(&[next], ends, avoided).is_some()
+        };
+        let neighbors = self.measured.undirected(node).iter().copied();
+        neighbors.filter(leads_on).map(|next| (node, next)).collect()
     }
 }

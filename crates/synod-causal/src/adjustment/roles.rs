@@ -30,7 +30,9 @@ impl Adjustment<'_> {
         let after_exposure = downstream(arcs, &[exposure], |node| node == outcome);
         let is_ancestor = upstream(arcs, &[exposure, outcome], |_| false);
         let leads_to_outcome = |node| {
-            self.graph.possibly_directed_path(&[node], outcome, |other| other == exposure).is_some()
+            self.graph
+                .possibly_directed_path(&[node], &[outcome], |other| other == exposure)
+                .is_some()
         };
         let spoils_a_set =
             |node| valid_sets.iter().any(|set| !self.is_valid(&[&set[..], &[node]].concat()));
