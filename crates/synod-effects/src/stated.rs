@@ -17,6 +17,7 @@ pub(crate) struct StatedGraph {
     /// What the study and the model's record say. The study's tiers replace the record's.
     pub(crate) knowledge: Knowledge,
     /// The `(from, to)` directions under `orient`.
+    #[allow(dead_code, reason = "adjustment sets need only the edges that these have directed")]
     pub(crate) orientations: Vec<(usize, usize)>,
     /// Each unmeasured variable with its children.
     pub(crate) latent: Vec<(String, Vec<usize>)>,
@@ -54,7 +55,8 @@ pub(crate) fn stated_graph(graph: &NamedGraph, study: &Study) -> Result<StatedGr
         Error::request(format!("the study contradicts what the model records: {conflict}"))
     })?;
 
-    let mut directed = Pdag::from_edges(names.len(), &edges);
+    let as_given = Pdag::from_edges(names.len(), &edges);
+    let mut directed = as_given.clone();
     apply_knowledge(&mut directed, &constraints, &orientations);
     let Completion { graph: completed, in_conflict, .. } = Completion::of(&directed);
 
@@ -62,6 +64,7 @@ pub(crate) fn stated_graph(graph: &NamedGraph, study: &Study) -> Result<StatedGr
     notes.extend(unknown_names_note(study, &table));
     notes.extend(unrecorded_note(graph));
     notes.extend(breach_note(&completed, &constraints, &orientations, &names));
+    notes.extend(new_collider_note(&as_given, &directed, &names));
     notes.extend(conflict_note(&in_conflict, &names));
     Ok(StatedGraph {
         names: names.iter().map(|&name| name.to_owned()).collect(),
@@ -80,13 +83,10 @@ fn table_without_rows(names: &[String]) -> Result<Table, Error> {
     Ok(Table::new(columns.collect::<Result<_, _>>()?)?)
 }
 
-/// A model's DAG directs every edge, so its record is the better source.
 fn edges_on_columns(graph: &NamedGraph, columns: &[usize]) -> Vec<Edge> {
-    let on_columns = |edge: &Edge| Edge { from: columns[edge.from], to: columns[edge.to], ..*edge };
-    let mut edges: Vec<_> = match &graph.record {
-        Some(record) => record.edges.iter().map(|(edge, _)| on_columns(edge)).collect(),
-        None => graph.edges.iter().map(on_columns).collect(),
-    };
+    let on_columns = |edge: Edge| Edge { from: columns[edge.from], to: columns[edge.to], ..edge };
+    let mut edges: Vec<_> =
+        graph.stated_edges().into_iter().map(|(edge, _)| on_columns(edge)).collect();
     // Only a damaged record joins a node to itself.
     edges.retain(|edge| edge.from != edge.to);
     edges
@@ -162,6 +162,24 @@ fn breach_note(
             "against the study's `[structure]`, the graph {}; it was used as it is, so if the \
              study is right, the answer may be wrong",
             faults.join(" and ")
+        )
+    })
+}
+
+/// A new collider changes which independences the graph implies, so data that gave the graph speak against it.
+fn new_collider_note(as_given: &Pdag, directed: &Pdag, names: &[&str]) -> Option<String> {
+    let is_new_collider = |&node: &usize| {
+        let parents = directed.parents(node);
+        let is_unshielded = |a: usize| parents.iter().any(|&b| a != b && !directed.adjacent(a, b));
+        parents.iter().any(|&parent| as_given.has_undirected(parent, node) && is_unshielded(parent))
+    };
+    let colliders: Vec<_> =
+        (0..names.len()).filter(is_new_collider).map(|node| names[node]).collect();
+    (!colliders.is_empty()).then(|| {
+        format!(
+            "the known directions make a collider at {} that the graph did not have; an edge between \
+             its parents may be missing",
+            listed(colliders)
         )
     })
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 use synod_analysis::{
-    CommandResult, Error, Matched, convergence_notes, match_graph, match_graph_with, sentences,
+    CommandResult, Error, Matched, convergence_notes, latents_of, match_graph, match_graph_with,
+    sentences,
 };
 use synod_data::{Monitor, Table};
 use synod_graph::Edge;
@@ -64,16 +65,16 @@ pub fn fit(
 /// The edges of `graph` on the columns of `table`, and what `study` says of those columns.
 fn record_of(graph: &NamedGraph, table: &Table, study: &Study) -> Result<GraphRecord, Error> {
     let mut record = GraphRecord::default();
-    for (index, edge) in graph.edges.iter().enumerate() {
+    for (edge, confidence) in graph.stated_edges() {
         let from = table.position(&graph.names[edge.from])?;
         let to = table.position(&graph.names[edge.to])?;
-        let confidence =
-            graph.confidences.get(index).copied().flatten().filter(|share| share.is_finite());
-        record.edges.push((Edge { from, to, ..*edge }, confidence));
+        record
+            .edges
+            .push((Edge { from, to, ..edge }, confidence.filter(|share| share.is_finite())));
     }
     // The study may also be about columns that the graph leaves out.
     record.knowledge = study.knowledge(table, None).unwrap_or_default();
-    record.latent = study.latents(table).unwrap_or_default();
+    record.latent = latents_of(graph, study, table).unwrap_or_default();
     Ok(record)
 }
 

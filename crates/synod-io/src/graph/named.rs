@@ -56,6 +56,16 @@ impl NamedGraph {
         self.confidences.iter().any(Option::is_some)
     }
 
+    /// The edges as they were learned or given, each with any confidence. A model's DAG directs them all, so
+    /// its record is the better source.
+    #[doc(hidden)]
+    pub fn stated_edges(&self) -> Vec<(Edge, Option<f64>)> {
+        match &self.record {
+            Some(record) => record.edges.clone(),
+            None => self.edges_with_confidence().collect(),
+        }
+    }
+
     pub(super) fn edges_with_confidence(&self) -> impl Iterator<Item = (Edge, Option<f64>)> {
         let confidence = |index: usize| self.confidences.get(index).copied().flatten();
         self.edges.iter().enumerate().map(move |(index, &edge)| (edge, confidence(index)))
