@@ -25,6 +25,7 @@ mod estimate;
 mod fit;
 mod flatten;
 mod graph_record;
+mod intervene;
 mod junction;
 mod limits;
 mod minimise;

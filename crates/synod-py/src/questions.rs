@@ -15,6 +15,7 @@ use crate::run::Runner;
 pub(crate) struct Question {
     variables: Vec<String>,
     given: Vec<(String, String)>,
+    interventions: Vec<(String, String)>,
     likelihoods: Vec<(String, Vec<(String, f64)>)>,
     kind: String,
     binned: bool,
@@ -27,6 +28,7 @@ pub(crate) fn query(runner: Runner<'_>, model: Model, question: Question) -> PyR
     let mut options = QueryOptions::default();
     options.variables = question.variables;
     options.given = question.given;
+    options.interventions = question.interventions;
     for (variable, weights) in question.likelihoods {
         options.likelihoods.push(Likelihood::new(variable, weights));
     }

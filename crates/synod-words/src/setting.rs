@@ -35,6 +35,7 @@ macro_rules! settings {
 settings! {
     Alpha = "alpha",
     Attribute = "attribute",
+    Binned = "binned",
     Bins = "bins",
     Bootstrap = "bootstrap",
     Clusters = "clusters",

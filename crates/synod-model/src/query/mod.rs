@@ -1,5 +1,6 @@
-//! `synod query`: probabilities and predictions from a model, given evidence.
+//! `synod query`: probabilities and predictions from a model, given evidence and interventions.
 
+mod cautions;
 mod options;
 mod result;
 mod summary;
@@ -9,6 +10,7 @@ use synod_data::Variable;
 use synod_infer::{Finding, Model, Sampling};
 use synod_words::Setting;
 
+use self::cautions::cautions;
 pub use self::options::{Likelihood, QueryKind, QueryOptions};
 pub use self::result::{JointRow, NumericAnswer, QueryResult};
 
@@ -21,13 +23,23 @@ pub fn query(model: &Model, options: &QueryOptions) -> Result<QueryResult, Error
     let variables = model.variables();
     let mut result = QueryResult::default();
     let evidence = options.evidence(model, &mut result.notes)?;
+    let settings = options.settings(model, &evidence, &mut result.notes)?;
     result.record_evidence(&evidence, variables);
+    let set_states = result.record_settings(&settings, variables);
 
     let mut asked = positions_in(model, &options.variables)?;
     if asked.is_empty() {
-        let is_open = |&node: &usize| !result.given.contains_key(variables[node].name());
+        let is_fixed =
+            |name| result.given.contains_key(name) || result.interventions.contains_key(name);
+        let is_open = |&node: &usize| !is_fixed(variables[node].name());
         asked = (0..variables.len()).filter(is_open).collect();
     }
+    result.notes.extend(cautions(model, &settings, &evidence, &asked));
+
+    // Once the arcs into a variable are cut, to set it is to observe it.
+    let intervened = (!settings.is_empty()).then(|| model.intervened(&set_states)).transpose()?;
+    let model = intervened.as_ref().unwrap_or(model);
+    let evidence = [evidence, settings].concat();
     let asked_variables = || asked.iter().map(|&node| &variables[node]);
     match options.kind {
         QueryKind::Marginals => {
@@ -87,6 +99,29 @@ impl QueryResult {
                 }
             }
         }
+    }
+
+    /// Returns the state or bin of each setting.
+    fn record_settings(
+        &mut self,
+        settings: &[(usize, Finding)],
+        variables: &[Variable],
+    ) -> Vec<(usize, u8)> {
+        let mut states = Vec::new();
+        for (node, finding) in settings {
+            let variable = &variables[*node];
+            let state = match *finding {
+                Finding::State(state) => state,
+                Finding::Number(number) => {
+                    self.intervention_numbers.insert(variable.name().to_owned(), number);
+                    variable.bin(number)
+                }
+                Finding::Likelihood(_) => unreachable!("a setting is one value"),
+            };
+            self.interventions.extend(name_states([(variable, state)]));
+            states.push((*node, state));
+        }
+        states
     }
 
     fn record_sampling(&mut self, sampled: Option<(f64, Sampling)>) {

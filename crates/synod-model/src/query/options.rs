@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use synod_analysis::Error;
-use synod_infer::{Finding, Findings, Inference, Model};
+use synod_infer::{Finding, Findings, Inference, Model, NormalScale};
 use synod_learn::{DEFAULT_SEED, LearnError, choice};
 use synod_words::{Setting, listed};
 
@@ -24,10 +24,13 @@ choice! {
 #[serde(default)]
 #[non_exhaustive]
 pub struct QueryOptions {
-    /// The variables asked about. An empty list means all that are not given.
+    /// The variables asked about. An empty list means all that are neither given nor set.
     pub variables: Vec<String>,
     /// The evidence, as `(variable, state)`. A numeric variable takes a number or one of its bins.
     pub given: Vec<(String, String)>,
+    /// The variables that are set from outside, as `(variable, value)`. Any evidence is observed afterwards.
+    #[serde(rename = "do")]
+    pub interventions: Vec<(String, String)>,
     /// Soft evidence.
     pub likelihoods: Vec<Likelihood>,
     /// What to return.
@@ -46,6 +49,7 @@ impl Default for QueryOptions {
         Self {
             variables: Vec::new(),
             given: Vec::new(),
+            interventions: Vec::new(),
             likelihoods: Vec::new(),
             kind: QueryKind::default(),
             binned: false,
@@ -134,21 +138,62 @@ impl QueryOptions {
     ) -> Result<Findings, Error> {
         let mut evidence = Vec::new();
         for (name, value) in &self.given {
-            let node = model.position(name)?;
-            let state = model.variables()[node].code(value)?;
-            let scale =
-                model.mixed().filter(|_| !self.binned).and_then(|network| network.scale(node));
-            match scale.zip(value.parse().ok()) {
-                Some((scale, number)) => {
-                    notes.extend(range_note(name, scale, &[number]));
-                    evidence.push((node, Finding::Number(number)));
-                }
-                None => evidence.push((node, Finding::State(state))),
-            }
+            evidence.push(self.finding(model, name, value, notes)?);
         }
         for likelihood in &self.likelihoods {
             evidence.push(likelihood.finding(model, notes)?);
         }
         Ok(evidence)
+    }
+
+    /// The values that are set, none of which may also be among the `evidence`.
+    pub(super) fn settings(
+        &self,
+        model: &Model,
+        evidence: &[(usize, Finding)],
+        notes: &mut Vec<String>,
+    ) -> Result<Findings, Error> {
+        let mut settings = Findings::new();
+        for (name, value) in &self.interventions {
+            let (node, finding) = self.finding(model, name, value, notes)?;
+            if settings.iter().any(|&(other, _)| other == node) {
+                return Err(Error::request(format!("`{name}` is set twice; keep one value")));
+            }
+            if evidence.iter().any(|&(other, _)| other == node) {
+                return Err(Error::request(format!(
+                    "`{name}` is both set and observed; keep one of the two"
+                )));
+            }
+            if matches!(finding, Finding::State(_)) && self.scale(model, node).is_some() {
+                return Err(Error::request(format!(
+                    "the effect of setting `{name}` depends on where in the bin `{value}` it is put; give \
+                     a number, or add {}",
+                    Setting::Binned
+                )));
+            }
+            settings.push((node, finding));
+        }
+        Ok(settings)
+    }
+
+    fn finding(
+        &self,
+        model: &Model,
+        name: &str,
+        value: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<(usize, Finding), Error> {
+        let node = model.position(name)?;
+        let state = model.variables()[node].code(value)?;
+        let Some((scale, number)) = self.scale(model, node).zip(value.parse().ok()) else {
+            return Ok((node, Finding::State(state)));
+        };
+        notes.extend(range_note(name, scale, &[number]));
+        Ok((node, Finding::Number(number)))
+    }
+
+    /// The scale of `node`, if this question takes it as a number.
+    fn scale<'a>(&self, model: &'a Model, node: usize) -> Option<&'a NormalScale> {
+        model.mixed().filter(|_| !self.binned).and_then(|network| network.scale(node))
     }
 }

@@ -14,6 +14,12 @@ pub struct QueryResult {
     /// The numbers among it that were taken as they are, and not by their bins.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub given_numbers: IndexMap<String, f64>,
+    /// The variables that were set, in the model's own states. Its key is `do`.
+    #[serde(rename = "do", skip_serializing_if = "IndexMap::is_empty")]
+    pub interventions: IndexMap<String, String>,
+    /// The numbers among them that were taken as they are. Its key is `do_numbers`.
+    #[serde(rename = "do_numbers", skip_serializing_if = "IndexMap::is_empty")]
+    pub intervention_numbers: IndexMap<String, f64>,
     /// The soft evidence: for each variable, the weight of each state.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub likelihoods: Marginals,

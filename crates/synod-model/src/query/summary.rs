@@ -42,24 +42,31 @@ impl fmt::Display for QueryResult {
 
 impl QueryResult {
     fn write_evidence(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut parts = Vec::new();
-        for (name, state) in &self.given {
-            parts.push(match self.given_numbers.get(name) {
-                Some(number) => format!("{name}={number}"),
-                None => name_with_state(name, "=", state),
-            });
+        if !self.interventions.is_empty() {
+            let settings = assignments(&self.interventions, &self.intervention_numbers);
+            writeln!(f, "Setting {}\n", settings.join(", "))?;
         }
+        let mut parts = assignments(&self.given, &self.given_numbers);
         parts.extend(self.likelihoods.keys().map(|name| format!("a likelihood of {name}")));
         if parts.is_empty() {
             return Ok(());
         }
         write!(f, "Given {}", parts.join(", "))?;
         // The probability of a number's bin would be taken for that of the number.
-        if self.given_numbers.is_empty() {
+        if self.given_numbers.is_empty() && self.intervention_numbers.is_empty() {
             write!(f, " (ln probability {:.4})", self.ln_evidence)?;
         }
         writeln!(f, "\n")
     }
+}
+
+/// Each variable with its number, or else its state.
+fn assignments(states: &IndexMap<String, String>, numbers: &IndexMap<String, f64>) -> Vec<String> {
+    let assignment = |(name, state): (&String, &String)| match numbers.get(name) {
+        Some(number) => format!("{name}={number}"),
+        None => name_with_state(name, "=", state),
+    };
+    states.iter().map(assignment).collect()
 }
 
 fn numbers_grid(numbers: &IndexMap<String, NumericAnswer>) -> Grid {

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._inputs import Names, Path, SavedAs, Settings, Table, keywords, names, table_input, values_by_text, whole_number
 from ._progress import Runner
-from ._question import Likelihoods, Question, evidence, soft_evidence
+from ._question import Likelihoods, Question, evidence, interventions, soft_evidence
 from ._result import Result
 from .errors import InputError
 
@@ -39,6 +39,7 @@ class Model:
         self,
         *variables: Names,
         given: Mapping[str, object] | None = None,
+        do: Mapping[str, object] | None = None,
         likelihood: Likelihoods | None = None,
         joint: bool = False,
         map: bool = False,
@@ -53,6 +54,7 @@ class Model:
         `joint`, every combination is in `result["joint"]`; with `map`, the most probable one is in `result["map"]`.
         `likelihood` is soft evidence, as in `{"smoker": {"yes": 9, "no": 1}}`. An answer that cannot be exact is
         sampled, and has a `standard_error`; `draws` always samples. `binned` puts each number in its bin.
+        `do` sets variables from outside, as in `{"smoker": "no"}`, which changes only their effects.
         """
         if joint and map:
             raise InputError("give `joint` or `map`, not both")
@@ -61,6 +63,7 @@ class Model:
         question = Question(
             variables=[name for some in variables for name in names(some)],
             given=evidence(given),
+            interventions=interventions(do),
             likelihoods=soft_evidence(likelihood),
             kind="joint" if joint else "map" if map else "marginals",
             binned=bool(binned),

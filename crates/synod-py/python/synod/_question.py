@@ -16,6 +16,7 @@ class Question(NamedTuple):
 
     variables: list[str]
     given: list[tuple[str, str]]
+    interventions: list[tuple[str, str]]
     likelihoods: list[tuple[str, list[tuple[str, float]]]]
     kind: str
     binned: bool
@@ -27,6 +28,18 @@ def evidence(given: Mapping[str, object] | None) -> list[tuple[str, str]]:
     """The findings, without the gaps that a row of a frame may have."""
     findings = {} if given is None else given
     return [(str(name), str(state)) for name, state in findings.items() if not _is_gap(state)]
+
+
+def interventions(do: Mapping[str, object] | None) -> list[tuple[str, str]]:
+    """The values that are set. A gap is refused, as dropping it would answer another question."""
+    if do is None:
+        return []
+    if not hasattr(do, "items"):
+        raise TypeError('`do` takes a dict, as in query("relapse", do={"smoker": "no"})')
+    for name, value in do.items():
+        if _is_gap(value):
+            raise InputError(f"`do` gives no value for `{name}`")
+    return evidence(do)
 
 
 def soft_evidence(likelihood: Likelihoods | None) -> list[tuple[str, list[tuple[str, float]]]]:

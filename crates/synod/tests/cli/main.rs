@@ -6,6 +6,7 @@ mod defaults;
 mod effect;
 mod files;
 mod impute;
+mod intervene;
 mod learn;
 mod library;
 mod manual;

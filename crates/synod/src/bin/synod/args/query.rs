@@ -16,6 +16,9 @@ pub(crate) struct QueryArgs {
     /// Evidence, as a state or a number; may be repeated
     #[arg(long, value_name = "VAR=STATE", value_parser = assignment)]
     given: Vec<String>,
+    /// Set a variable from outside, which changes only its effects; may be repeated
+    #[arg(long = "do", value_name = "VAR=VALUE", value_parser = assignment)]
+    interventions: Vec<String>,
     /// Soft evidence: how likely what was seen is under each state; may be repeated
     #[arg(long, value_name = "VAR=STATE:W,STATE:W", value_parser = assignment)]
     likelihood: Vec<String>,
@@ -42,6 +45,8 @@ impl QueryArgs {
         let mut options = QueryOptions::default();
         options.variables.clone_from(&self.variables);
         options.given = self.given.iter().filter_map(|text| split_evidence(text, model)).collect();
+        options.interventions =
+            self.interventions.iter().filter_map(|text| split_evidence(text, model)).collect();
         options.kind = match (self.joint, self.map) {
             (true, _) => QueryKind::Joint,
             (_, true) => QueryKind::Map,
