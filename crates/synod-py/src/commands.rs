@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    CheckOptions, Dialect, Error, LearnOptions, NamedGraph, NeighborsOptions, PanelOptions,
-    PosteriorOptions, ReviewOptions, Scope, Source,
+    AdjustOptions, CheckOptions, Dialect, EffectOptions, Error, LearnOptions, NamedGraph,
+    NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source, Study,
 };
 
 use crate::inputs::{Content, Opened, Reading, Table, TableInput};
@@ -153,7 +153,7 @@ pub(crate) fn effect(
     given: TableInput,
     keywords: &str,
 ) -> PyResult<Outcome> {
-    let options = with_keywords(synod::EffectOptions::new("", ""), keywords)?;
+    let options = with_keywords(EffectOptions::new("", ""), keywords)?;
     runner.run(move |monitor| {
         let graph = match graph {
             Some(content) => Some(NamedGraph::parse(&content.source()?)?),
@@ -161,6 +161,25 @@ pub(crate) fn effect(
         };
         let Opened { sheet, study, notes, .. } = given.open()?;
         Ok(Outcome::new(synod::effect(&sheet, &study, graph.as_ref(), &options, monitor)?, &notes))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn adjust(
+    runner: Runner<'_>,
+    graph: Content,
+    study: Option<Content>,
+    exposure: String,
+    outcome: String,
+) -> PyResult<Outcome> {
+    let options = AdjustOptions::new(exposure, outcome);
+    runner.run(move |_| {
+        let graph = NamedGraph::parse(&graph.source()?)?;
+        let study = match study {
+            Some(content) => Study::parse(&content.source()?)?,
+            None => Study::default(),
+        };
+        Ok(Outcome::new(synod::adjust(&graph, &study, &options)?, &[]))
     })
 }
 

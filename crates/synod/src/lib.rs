@@ -38,10 +38,10 @@ pub use synod_learn::{
     ScoreName, ScoreOptions, SearchName, Sign, TestName, TestOptions, TestingOptions, Violation,
 };
 
-// The size of an effect.
+// Causal effects.
 pub use synod_effects::{
-    AdjustmentSet, Effect, EffectNote, EffectOptions, EffectResult, Interval, Level, Unsettled,
-    UnsettledReading, effect,
+    AdjustOptions, AdjustResult, AdjustmentSet, Effect, EffectNote, EffectOptions, EffectResult,
+    Interval, Level, Unsettled, UnsettledReading, adjust, effect,
 };
 
 // Panels of experts.

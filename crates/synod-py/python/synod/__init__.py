@@ -7,6 +7,7 @@ Each function is a command of the `synod` program, and its keywords are that com
 >>> answer = panel.model.query("ware", given={"rim": "flared", "cluster": 2})
 """
 
+from ._adjust import Adjustment, adjust
 from ._commands import check, demo, learn, neighbors, panel, posterior, review_prior
 from ._effect import Effect, effect
 from ._impute import impute
@@ -18,6 +19,7 @@ from .errors import InputError, QueryError, ReadError, SynodError, WriteError
 
 __version__ = VERSION
 __all__ = [
+    "Adjustment",
     "Analysis",
     "Check",
     "Effect",
@@ -33,6 +35,7 @@ __all__ = [
     "Review",
     "SynodError",
     "WriteError",
+    "adjust",
     "check",
     "demo",
     "effect",

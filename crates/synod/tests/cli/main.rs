@@ -1,5 +1,6 @@
 //! The program as users run it.
 
+mod adjust;
 mod check;
 mod compare;
 mod defaults;

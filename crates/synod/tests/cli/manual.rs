@@ -52,6 +52,15 @@ fn the_models_walk_through_prints_what_the_page_shows() {
 }
 
 #[test]
+fn the_adjusting_walk_through_prints_what_the_page_shows() {
+    let (desk, output) = walk_through("adjusting.md");
+    desk.write("edges.csv", "from,to\ndrug,bmi\nbmi,drug\ndrug,relapse\nbmi,relapse\n");
+    let undirected = desk.run("adjust edges.csv --exposure drug --outcome relapse");
+    let page = from_root("docs/adjusting.md");
+    assert!(page.contains(&output) && page.contains(&undirected), "{output}{undirected}");
+}
+
+#[test]
 fn the_prior_walk_through_ends_in_a_posterior() {
     let (desk, output) = walk_through("priors.md");
     assert!(output.contains("smoker directly causes relapse"));

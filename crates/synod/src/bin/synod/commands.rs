@@ -67,6 +67,11 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let result = synod::check(&graph, &sheet, &study, &args.options(), monitor)?;
             console.save_and_print(result, out, monitor)
         }
+        Command::Adjust(args) => {
+            let graph = console.graph(&args.graph)?;
+            let study = console.study_file(args.study.as_deref())?;
+            console.deliver(synod::adjust(&graph, &study, &args.options())?)
+        }
         Command::Compare { graph, reference } => {
             console.deliver(synod::compare(&console.graph(&graph)?, &console.graph(&reference)?)?)
         }

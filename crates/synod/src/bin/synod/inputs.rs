@@ -35,11 +35,14 @@ impl Console {
     }
 
     pub(crate) fn study(&self, args: &ReadingArgs) -> Result<Study> {
-        let study = match &args.study {
-            Some(path) => Study::parse(&self.source(path)?)?,
-            None => Study::default(),
-        };
-        Ok(study.ignoring(&args.ignore))
+        Ok(self.study_file(args.study.as_deref())?.ignoring(&args.ignore))
+    }
+
+    pub(crate) fn study_file(&self, path: Option<&Path>) -> Result<Study> {
+        match path {
+            Some(path) => Ok(Study::parse(&self.source(path)?)?),
+            None => Ok(Study::default()),
+        }
     }
 
     pub(crate) fn table(&self, args: &TableArgs) -> Result<(Sheet, Study)> {

@@ -1,5 +1,6 @@
 //! The flags, and the library options that they stand for.
 
+mod adjust;
 mod check;
 mod choice;
 mod effect;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use synod::{DEFAULT_SEED, Threshold};
 
+use self::adjust::AdjustArgs;
 use self::check::CheckArgs;
 use self::effect::EffectArgs;
 pub(crate) use self::inputs::{GraphAndTable, PriorArgs, ReadingArgs, TableArgs};
@@ -124,6 +126,9 @@ pub(crate) enum Command {
     /// Find where the data contradict a graph or a model
     #[command(after_help = "Example: synod check edges.csv patients.csv -o checked")]
     Check(CheckArgs),
+    /// Find which variables to adjust for, from a causal graph
+    #[command(after_help = "Example: synod adjust edges.csv --exposure smoker --outcome relapse")]
+    Adjust(AdjustArgs),
     /// Measure how a graph differs from a reference
     #[command(after_help = "Example: synod compare learned/result.json known_edges.csv")]
     Compare {
