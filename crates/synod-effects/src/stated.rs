@@ -17,7 +17,6 @@ pub(crate) struct StatedGraph {
     /// What the study and the model's record say. The study's tiers replace the record's.
     pub(crate) knowledge: Knowledge,
     /// The `(from, to)` directions under `orient`.
-    #[allow(dead_code, reason = "adjustment sets need only the edges that these have directed")]
     pub(crate) orientations: Vec<(usize, usize)>,
     /// Each unmeasured variable with its children.
     pub(crate) latent: Vec<(String, Vec<usize>)>,

@@ -52,8 +52,13 @@ impl EffectResult {
         let effect = &self.effect;
         let Interval { low, high, .. } = effect.difference;
         if effect.adjustment_sets.is_empty() {
+            let caution = if self.assumptions.is_learned {
+                " A learned graph can miss a weak path or turn one round; ask without it to be sure."
+            } else {
+                ""
+            };
             return format!(
-                "Your graph has no directed path from {exposure} to {outcome}, so by that graph there is no effect."
+                "Your graph has no directed path from {exposure} to {outcome}, so by that graph there is no effect.{caution}"
             );
         } else if low == high {
             return format!(
@@ -97,7 +102,9 @@ impl EffectResult {
         ));
         let share = percent(effect.path_probability);
         if self.assumptions.graph.is_none() {
-            let caution = if effect.path_probability < 0.5 && has_effect {
+            let of_outcome = effect.unsettled.iter().find(|doubt| doubt.variable == *outcome);
+            let exposure_first = of_outcome.map_or(1.0, |doubt| doubt.after.share);
+            let caution = if effect.path_probability < 0.5 * exposure_first {
                 " A weak path is easily missed, so the effect is measured in the others too."
             } else {
                 ""

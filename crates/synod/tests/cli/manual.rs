@@ -12,7 +12,12 @@ fn from_root(name: &str) -> String {
 fn walk_through(page: &str) -> (Desk, String) {
     let desk = Desk::new();
     std::fs::create_dir(desk.0.path().join("fixtures")).unwrap();
-    for name in ["fixtures/simulated_clinic.csv", "fixtures/invented_clinic_beliefs.toml"] {
+    for name in [
+        "fixtures/simulated_clinic.csv",
+        "fixtures/invented_clinic_beliefs.toml",
+        "fixtures/simulated_cohort.csv",
+        "fixtures/invented_cohort_study.toml",
+    ] {
         desk.write(name, from_root(name));
     }
     let text = from_root(&format!("docs/{page}"));
@@ -58,6 +63,15 @@ fn the_adjusting_walk_through_prints_what_the_page_shows() {
     let undirected = desk.run("adjust edges.csv --exposure drug --outcome relapse");
     let page = from_root("docs/adjusting.md");
     assert!(page.contains(&output) && page.contains(&undirected), "{output}{undirected}");
+}
+
+#[test]
+fn the_effects_walk_through_prints_what_the_page_shows() {
+    let (_, output) = walk_through("effects.md");
+    let page = from_root("docs/effects.md");
+    for block in page.split("```text\n").skip(1) {
+        assert!(output.contains(block.split("```").next().unwrap()), "{output}");
+    }
 }
 
 #[test]

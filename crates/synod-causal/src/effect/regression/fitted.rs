@@ -10,9 +10,8 @@ use crate::effect::completed::Columns;
 use crate::effect::mixture::Estimate;
 use crate::effect::selection::add_multiple;
 
-/// The prior variance of a slope, for a standardised number and for log odds. It only keeps the fit finite.
-const PRIOR_FOR_NUMBERS: f64 = 100.0;
-const PRIOR_FOR_EVENTS: f64 = 16.0;
+/// The prior variance of a slope, for a standardised number or for log odds. It only keeps the fit finite.
+const PRIOR_VARIANCE: f64 = 100.0;
 
 pub(super) struct Fitted<'a> {
     form: &'a Form<'a>,
@@ -51,19 +50,19 @@ impl<'a> Fitted<'a> {
         let question = form.question;
         let mut response: Vec<_> =
             data[question.outcome].iter().map(|&value| question.response(value)).collect();
-        let (family, prior) = if question.event.is_some() {
-            (Family::Multinomial(2), PRIOR_FOR_EVENTS)
+        let family = if question.event.is_some() {
+            Family::Multinomial(2)
         } else {
             for value in &mut response {
                 *value = *value / question.spread - question.mean / question.spread;
             }
-            (Family::Normal, PRIOR_FOR_NUMBERS)
+            Family::Normal
         };
         let (mut design, means): (Vec<_>, Vec<_>) =
             form.terms.iter().map(|term| centred(form.column(term, data))).unzip();
         let ones = vec![1.0; response.len()];
         let glm = Glm::new(family, design.clone(), response.clone(), ones.clone());
-        let fit = glm.fit(&vec![prior; design.len()], None);
+        let fit = glm.fit(&vec![PRIOR_VARIANCE; design.len()], None);
         design.insert(0, ones);
         let covariate_parts =
             form.terms.iter().map(|term| form.covariate_part(term, data)).collect();
@@ -162,7 +161,7 @@ impl<'a> Fitted<'a> {
             self.predictors(&direction).iter().map(|w| (w / noise).powi(2)).collect();
         let freedom = squares.iter().sum::<f64>().powi(2) / dot(&squares, &squares);
         // What the rows cannot tell apart, as when a covariate repeats the exposure, is left to the prior.
-        let of_prior = dot(&direction[1..], &direction[1..]) / PRIOR_FOR_NUMBERS;
+        let of_prior = dot(&direction[1..], &direction[1..]) / PRIOR_VARIANCE;
         Estimate {
             value: average.value,
             error: (of_rows + dot(&squares, row_variances) + of_prior).sqrt(),
