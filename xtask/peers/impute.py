@@ -16,7 +16,7 @@ from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer
 
 HIDDEN = 0.2
-SEEDS = 3
+SEEDS = 10
 COPIES = 10
 MOST_STATES = 10
 # Intervals are judged on small resamples of a table, whose own means are then the truth.

@@ -13,6 +13,7 @@
 
 mod adjust;
 mod effect;
+mod quoting;
 mod stated;
 
 pub use adjust::{AdjustOptions, AdjustResult, adjust};

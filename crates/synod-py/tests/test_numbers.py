@@ -20,7 +20,10 @@ def as_frame(done):
 def test_a_query_takes_numbers_likelihoods_and_draws(saved, command):
     model = synod.load(saved)
     evidence = ["--given", "age=61.5", "--likelihood", "smoker=yes:9,no:1"]
-    for options, flags in [({"draws": 500, "seed": 3}, ["--draws", 500, "--seed", 3]), ({"binned": True}, ["--binned"])]:
+    for options, flags in [
+        ({"draws": 500, "seed": 3}, ["--draws", 500, "--seed", 3]),
+        ({"binned": True}, ["--binned"]),
+    ]:
         answer = model.query("pressure", given={"age": 61.5}, likelihood={"smoker": {"yes": 9, "no": 1}}, **options)
         assert answer.to_dict() == command("query", saved, "pressure", *evidence, *flags)
     for weights in [{"yes": -1}, {"yes": "high"}, 0.9]:

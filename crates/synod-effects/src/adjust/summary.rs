@@ -5,6 +5,7 @@ use std::fmt;
 use synod_words::{counted, joined};
 
 use super::AdjustResult;
+use crate::quoting::quoted_arc;
 
 /// The JSON has the rest.
 const MOST_SHOWN: usize = 10;
@@ -109,10 +110,4 @@ impl AdjustResult {
 
 fn members(set: &[String]) -> String {
     if set.is_empty() { "(nothing)".to_owned() } else { set.join(", ") }
-}
-
-/// An arc as a string of TOML.
-fn quoted_arc(from: &str, to: &str) -> String {
-    let escaped = format!("{from} -> {to}").replace('\\', "\\\\").replace('"', "\\\"");
-    format!("\"{escaped}\"")
 }

@@ -4,6 +4,7 @@ use synod_causal::{Unsettled, UnsettledReading};
 use synod_words::percent;
 
 use super::EffectResult;
+use crate::quoting::{quoted, quoted_arc};
 
 pub(super) struct Doubt {
     pub(super) sentences: Vec<String>,
@@ -82,13 +83,8 @@ impl EffectResult {
 
     /// The line that states this order. A study that has tiers already gets only the pair in doubt.
     fn line_for(&self, tiers: &[&[&String]]) -> String {
-        // JSON's strings and lists are also TOML's.
-        let quoted = |name: &str| serde_json::Value::from(name).to_string();
         if !self.assumptions.knowledge.tiers.is_empty() {
-            return format!(
-                "orient = [{}]",
-                quoted(&format!("{} -> {}", tiers[0][0], tiers[1][0]))
-            );
+            return format!("orient = [{}]", quoted_arc(tiers[0][0], tiers[1][0]));
         }
         let list = |tier: &&[&String]| {
             format!("[{}]", tier.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", "))
