@@ -219,6 +219,20 @@ fn an_open_direction_gives_both_readings_and_an_order_settles_it() {
 }
 
 #[test]
+fn learned_graphs_that_put_the_outcome_first_never_give_an_interval_of_no_width() {
+    let options = EffectOptions::new("collider", "y");
+    let table = Study { rows: 2000, ..USUAL }.table(1);
+    let effect =
+        estimate_effect(&table, &options, &Assumptions::default(), Monitor::default()).unwrap();
+    let doubt = &effect.unsettled[0];
+    assert!(doubt.variable == "y" && doubt.before.share > 0.9, "{doubt:?}");
+    assert!(effect.difference.estimate < 0.1 * doubt.after.difference.estimate);
+    assert!(
+        effect.difference.low == 0.0 && effect.difference.high > doubt.after.difference.estimate
+    );
+}
+
+#[test]
 fn a_variable_that_may_be_confounder_or_mediator_is_named() {
     let study = Study { confounding: 0.0, effect: 2.0, ..USUAL };
     let open = graph_of(&[(X, MEDIATOR), (MEDIATOR, Y), (X, Y)], &[(X, MEDIATOR)]);

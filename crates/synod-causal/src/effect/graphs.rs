@@ -15,6 +15,9 @@ use super::{EffectError, EffectNote};
 
 /// If a smaller share of the learned graphs can have the exposure first, such graphs are drawn for themselves.
 const ENOUGH_GRAPHS: f64 = 0.1;
+/// Learned graphs can all put the outcome first and be wrong, which would give an interval of 0 to 0. So in the
+/// interval that reading has at most this weight.
+const MOST_TRUSTED_REVERSAL: f64 = 0.5;
 /// A question is refused if a larger share of the graphs leaves no valid set.
 const TOLERATED_CONFOUNDING: f64 = 0.05;
 /// The graphs are thinned until they have no more sets than this; fewer on a tall table.
@@ -40,6 +43,8 @@ pub struct Assumptions {
 /// What one graph, or several alike, say.
 pub(super) struct Verdict {
     pub(super) weight: f64,
+    /// Its weight in the interval.
+    pub(super) cautious_weight: f64,
     /// The number of its adjustment set. `None` if it has no effect.
     pub(super) set: Option<usize>,
     /// For each node, whether it is a cause of the exposure, and whether a consequence.
@@ -114,8 +119,11 @@ impl Graphs {
             (MOST_SET_ROWS / table.row_count()).clamp(*MOST_SETS.start(), *MOST_SETS.end());
         let sets = thin_to_few_sets(&mut usable, most_sets);
         let share = 1.0 / usable.len() as f64;
+        let most_trusted = if assumptions.graph.is_none() { MOST_TRUSTED_REVERSAL } else { 1.0 };
+        let trusted_outcome_first = found.outcome_first.min(most_trusted);
         let verdict = |(dag, set): &(Dag, Option<Vec<usize>>)| Verdict {
             weight: (1.0 - found.outcome_first) * share,
+            cautious_weight: (1.0 - trusted_outcome_first) * share,
             set: sets.iter().position(|other| Some(other) == set.as_ref()),
             is_cause: dag.ancestral_set(&[exposure]),
             is_consequence: descendants(dag, exposure),
@@ -125,6 +133,7 @@ impl Graphs {
         let unplaced = vec![false; table.columns().len()];
         verdicts.push(Verdict {
             weight: found.outcome_first,
+            cautious_weight: trusted_outcome_first,
             set: None,
             is_cause: unplaced.clone(),
             is_consequence: unplaced,

@@ -84,10 +84,13 @@ impl Mixture {
         self.0.iter().map(|(weight, part)| weight * part.error).sum()
     }
 
-    /// The mean, and the central 95%. A few graphs that are far off can pull the mean out of those, so the
-    /// interval is stretched to hold it.
+    /// The mean, and the central 95%.
     pub(super) fn interval(&self) -> Interval {
-        let estimate = self.mean();
+        self.interval_holding(self.mean())
+    }
+
+    /// A few graphs that are far off can pull an `estimate` out of the central 95%, which then stretch to it.
+    pub(super) fn interval_holding(&self, estimate: f64) -> Interval {
         Interval {
             estimate,
             low: self.quantile(0.025).min(estimate),

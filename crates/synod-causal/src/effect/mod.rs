@@ -92,7 +92,8 @@ impl Estimates<'_> {
         let Self { table, question, graphs, .. } = self;
         let names = table.names();
         let overall = |quantity: &dyn Fn(&Contrasts) -> Estimate| {
-            self.mixture(|verdict| verdict.weight, quantity).interval()
+            let estimate = self.mixture(|verdict| verdict.weight, quantity).mean();
+            self.mixture(|verdict| verdict.cautious_weight, quantity).interval_holding(estimate)
         };
         let difference = question.bounded(overall(&Contrasts::difference));
         let ratio = question.event.is_some().then(|| overall(&|set| set.ln_ratio).exp());

@@ -60,10 +60,6 @@ impl EffectResult {
             return format!(
                 "Your graph has no directed path from {exposure} to {outcome}, so by that graph there is no effect.{caution}"
             );
-        } else if low == high {
-            return format!(
-                "If the learned order is right, setting {exposure} would not change {outcome}."
-            );
         }
         let verdict = match (low > 0.0, high < 0.0) {
             (true, _) => "a rise",

@@ -1,6 +1,6 @@
 //! Models that keep their numbers: queries, predictions, samples and files.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use synod_testkit::assert_close;
 
 use crate::{CLINIC, Desk, list, number, reversed, rows};
@@ -21,7 +21,7 @@ fn a_query_takes_a_number_as_it_is_and_binned_answers_as_a_discrete_model_does()
     };
     let (younger, older) = (ask("m.synod", 65, ""), ask("m.synod", 72, ""));
     assert_eq!(younger["given"], older["given"]);
-    let mean = |answer: &serde_json::Value| number(&answer["numeric"]["pressure"]["mean"]);
+    let mean = |answer: &Value| number(&answer["numeric"]["pressure"]["mean"]);
     assert!(mean(&older) > mean(&younger) + 2.0);
     assert!(older.get("standard_error").is_none());
 
@@ -84,8 +84,8 @@ fn intervals_cover_new_rows_and_an_unseen_state_counts_as_a_gap() {
     let predicted = desk.json("predict m.synod new.csv --target pressure");
     let new = desk.read("new.csv");
     let ends = list(&predicted["low"]).iter().zip(list(&predicted["high"]));
-    let is_covered = |(cells, (low, high)): &(Vec<&str>, _)| {
-        (number(*low)..number(*high)).contains(&cells[2].parse().unwrap())
+    let is_covered = |(cells, (low, high)): &(Vec<&str>, (&Value, &Value))| {
+        (number(low)..number(high)).contains(&cells[2].parse().unwrap())
     };
     let covered = rows(&new).zip(ends).filter(is_covered).count();
     assert!((1870..=1930).contains(&covered), "{covered}");
@@ -112,9 +112,8 @@ fn a_learned_model_remembers_its_graph_and_the_users_knowledge_in_both_formats()
     let graph = &desk.json("show m.json")["graph"];
     assert_eq!(graph["roots"], json!(["age"]));
     assert_eq!(graph["latent"], json!({"diet": ["bmi", "marker"]}));
-    let outline = |edge: &serde_json::Value| {
-        ["from", "to", "directed", "confidence"].map(|key| edge[key].to_string())
-    };
+    let outline =
+        |edge: &Value| ["from", "to", "directed", "confidence"].map(|key| edge[key].to_string());
     let outlines =
         |edges| list(edges).iter().map(outline).collect::<std::collections::BTreeSet<_>>();
     assert_eq!(outlines(&graph["edges"]), outlines(&learned["edges"]));
