@@ -38,10 +38,14 @@ struct Study {
     /// How much the effect grows with `b`, and how much the square of `b` adds to both `x` and `y`.
     interaction: f64,
     curve: f64,
+    /// How much the product of `a` and `b` adds to both.
+    product: f64,
     has_dose: bool,
     has_event: bool,
     /// The share of `b` that is missing where the outcome is high.
     gaps: f64,
+    /// The share of the outcome that is missing where `b` is high.
+    dropout: f64,
 }
 
 const USUAL: Study = Study {
@@ -50,9 +54,11 @@ const USUAL: Study = Study {
     effect: 1.0,
     interaction: 0.0,
     curve: 0.0,
+    product: 0.0,
     has_dose: false,
     has_event: false,
     gaps: 0.0,
+    dropout: 0.0,
 };
 
 fn normal(rng: &mut ChaCha8Rng) -> f64 {
@@ -63,8 +69,10 @@ impl Study {
     /// One row, and its expected outcome.
     fn person(&self, forced: Option<f64>, rng: &mut ChaCha8Rng) -> ([f64; 6], f64) {
         let [a, b, of_dose, of_mediator, of_outcome, of_collider] = [(); 6].map(|()| normal(rng));
-        let [for_exposure, for_event]: [f64; 2] = rng.random();
-        let pull = self.confounding * (0.8 * a + 0.6 * b) + self.curve * (b * b - 1.0);
+        let [for_exposure, for_event, for_dropout]: [f64; 3] = rng.random();
+        let pull = self.confounding * (0.8 * a + 0.6 * b)
+            + self.curve * (b * b - 1.0)
+            + self.product * a * b;
         let natural =
             if self.has_dose { pull + of_dose } else { f64::from(for_exposure < logistic(pull)) };
         let x = forced.unwrap_or(natural);
@@ -76,7 +84,8 @@ impl Study {
             (signal + of_outcome, signal)
         };
         let b = if y > 0.5 && rng.random_bool(self.gaps) { f64::NAN } else { b };
-        ([libm::exp(a), b, x + y + of_collider, mediator, x, y], expected)
+        let recorded = if for_dropout < self.dropout && b > 0.0 { f64::NAN } else { y };
+        ([libm::exp(a), b, x + y + of_collider, mediator, x, recorded], expected)
     }
 
     fn table(&self, seed: u64) -> Table {
@@ -175,6 +184,7 @@ fn tiers_keep_a_mediator_and_a_collider_from_biasing_the_estimate() {
 fn intervals_cover_with_curves_interactions_doses_and_few_rows() {
     for study in [
         Study { curve: 0.4, ..USUAL },
+        Study { product: 0.8, ..USUAL },
         Study { interaction: 0.8, ..USUAL },
         Study { has_dose: true, ..USUAL },
         Study { rows: 40, ..USUAL },
@@ -200,6 +210,13 @@ fn gaps_that_depend_on_the_outcome_bias_nothing() {
     let study = Study { gaps: 0.5, rows: 250, ..USUAL };
     let effects = study.assert_calibrated(&true_graph(), 40);
     assert!(matches!(effects[0].notes[..], [EffectNote::Imputed { .. }, ..]));
+}
+
+#[test]
+fn missing_outcomes_do_not_erase_an_interaction() {
+    let study = Study { dropout: 0.7, interaction: 1.5, rows: 250, ..USUAL };
+    let effects = study.assert_calibrated(&true_graph(), 30);
+    assert!(effects[0].notes.iter().any(|note| matches!(note, EffectNote::OutcomePredicted(_))));
 }
 
 #[test]

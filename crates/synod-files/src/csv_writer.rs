@@ -7,28 +7,30 @@ use std::io::{self, Write};
 #[derive(Debug)]
 pub struct CsvWriter<W: Write> {
     writer: csv::Writer<W>,
-    /// Whether `NA` is a missing value, and so stays as it is.
-    keeps_gaps: bool,
+    /// Whether the cells are the user's own, which stay as they are.
+    is_verbatim: bool,
 }
 
 impl<W: Write> CsvWriter<W> {
     /// A writer into `sink`, with its own buffer.
     pub fn new(sink: W) -> Self {
-        Self { writer: csv::Writer::from_writer(sink), keeps_gaps: false }
+        Self { writer: csv::Writer::from_writer(sink), is_verbatim: false }
     }
 
-    /// The same writer for the user's own cells, among which `NA` is a missing value and not a state.
+    /// A writer that hands the user's own cells back as they are.
     #[doc(hidden)]
-    #[must_use]
-    pub fn keeping_gaps(self) -> Self {
-        Self { keeps_gaps: true, ..self }
+    pub fn verbatim(sink: W, separator: u8) -> Self {
+        Self {
+            writer: csv::WriterBuilder::new().delimiter(separator).from_writer(sink),
+            is_verbatim: true,
+        }
     }
 
     /// Writes one row. Every row must have as many cells as the first.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         for cell in cells {
             let cell = cell.as_ref();
-            let written = if needs_escape(cell) && !(self.keeps_gaps && cell == "NA") {
+            let written = if needs_escape(cell) && !self.is_verbatim {
                 self.writer.write_field(format!("'{cell}"))
             } else {
                 self.writer.write_field(cell)

@@ -170,6 +170,22 @@ fn sampled_means_lie_within_their_error_of_the_closed_form() {
 }
 
 #[test]
+fn chains_move_along_numbers_that_nearly_fix_each_other() {
+    let model = gaussian_chain(0.9995);
+    let network = model.mixed().unwrap();
+    let mut rng = synod_data::random_stream(1, "test chain", 0);
+    let mut chain = synod_infer::RowChain::new(network, &[f64::NAN; 4], None, &mut rng).unwrap();
+    let mut squared_steps = 0.0;
+    for _ in 0..1000 {
+        let before = chain.values()[0];
+        chain.sweep(&mut rng, |_, _| ());
+        squared_steps += (chain.values()[0] - before).powi(2);
+    }
+    // Independent standard normal draws differ by 2 in the mean square.
+    assert_close(squared_steps / 1000.0, 2.0, 0.3);
+}
+
+#[test]
 fn rare_evidence_is_flagged_and_still_answered() {
     let far_out = [(3, Finding::Number(22.0))];
     let answer = belief(&gaussian_chain(0.9), 0, &far_out, Inference::new(1));

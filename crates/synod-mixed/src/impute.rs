@@ -5,7 +5,9 @@ use std::fmt;
 use rand::RngExt;
 use rayon::prelude::*;
 use synod_data::{Cancelled, Monitor, Table, random_stream};
-use synod_infer::{FitError, MixedNetwork, RowChain, Unconverged, most_probable_state};
+use synod_infer::{
+    Effort, Finding, FitError, MixedNetwork, RowChain, Unconverged, most_probable_state,
+};
 
 use crate::Design;
 use crate::augment::Augmented;
@@ -13,7 +15,9 @@ use crate::fit::Fitter;
 
 /// A row's chain settles for so many sweeps, and its best guess is the mean of so many more.
 const BURN_IN: usize = 20;
-const SWEEPS: usize = 200;
+const SWEEPS: usize = 300;
+/// An exact guess may take about the work of so many draws.
+const EXACT_EFFORT: usize = 500;
 
 /// For each row, a value for each variable: a number in the user's units, or the code of a state.
 pub type Filling = Vec<Vec<f64>>;
@@ -47,38 +51,65 @@ pub fn impute(
     monitor: Monitor<'_>,
 ) -> Result<Filling, ImputeError> {
     for_each_row(rows, monitor, |_, row| {
-        // Every row gets the same random numbers, so that its place in the table does not matter.
-        let mut rng = random_stream(seed, "best guesses", 0);
-        let mut chain = RowChain::new(network, &as_scores(network, row), None, &mut rng)?;
-        let (burn_in, sweeps) = if chain.is_single_category() { (0, 1) } else { (BURN_IN, SWEEPS) };
-        for _ in 0..burn_in {
-            chain.sweep(&mut rng, |_, _| ());
-        }
-        let gaps: Vec<_> = (0..row.len()).filter(|&node| row[node].is_nan()).collect();
-        let mut means = vec![0.0; row.len()];
-        let mut probabilities = vec![Vec::new(); row.len()];
-        for _ in 0..sweeps {
-            chain.sweep(&mut rng, |node, shares| {
-                probabilities[node].resize(shares.len(), 0.0);
-                for (sum, share) in probabilities[node].iter_mut().zip(shares) {
-                    *sum += share;
-                }
-            });
-            for &node in &gaps {
-                if let Some(scale) = network.scale(node) {
-                    means[node] += scale.number(chain.values()[node]) / sweeps as f64;
-                }
+        exact_guesses(network, row).or_else(|| sampled_guesses(network, row, seed))
+    })
+}
+
+/// `None` unless a sum or one integral gives each gap of `row` cheaply.
+fn exact_guesses(network: &MixedNetwork, row: &[f64]) -> Option<Vec<f64>> {
+    let finding = |node: usize| match network.scale(node) {
+        Some(_) => (node, Finding::Number(row[node])),
+        None => (node, Finding::State(row[node] as u8)),
+    };
+    let (gaps, known): (Vec<_>, Vec<_>) = (0..row.len()).partition(|&node| row[node].is_nan());
+    let evidence: Vec<_> = known.into_iter().map(finding).collect();
+    let mut filled = row.to_vec();
+    for node in gaps {
+        let posterior =
+            network.exact_posterior(&[node], &evidence, Effort::new(EXACT_EFFORT, 0)).ok()??;
+        filled[node] = match posterior.number(node) {
+            Some(number) => number.mean,
+            None => most_probable_state(&posterior.table(&[node]).0) as f64,
+        };
+    }
+    Some(filled)
+}
+
+fn sampled_guesses(network: &MixedNetwork, row: &[f64], seed: u64) -> Option<Vec<f64>> {
+    // The random numbers follow the row's content and not its place, and differ between rows so that their
+    // errors average out.
+    let known = row.iter().filter(|value| !value.is_nan());
+    let content =
+        known.fold(0_u64, |hash, value| hash.rotate_left(7).wrapping_add(value.to_bits()));
+    let mut rng = random_stream(seed ^ content, "best guesses", 0);
+    let mut chain = RowChain::new(network, &as_scores(network, row), None, &mut rng)?;
+    for _ in 0..BURN_IN {
+        chain.sweep(&mut rng, |_, _| ());
+    }
+    let gaps: Vec<_> = (0..row.len()).filter(|&node| row[node].is_nan()).collect();
+    let mut means = vec![0.0; row.len()];
+    let mut probabilities = vec![Vec::new(); row.len()];
+    for _ in 0..SWEEPS {
+        chain.sweep(&mut rng, |node, shares| {
+            probabilities[node].resize(shares.len(), 0.0);
+            for (sum, share) in probabilities[node].iter_mut().zip(shares) {
+                *sum += share;
+            }
+        });
+        for &node in &gaps {
+            if let Some(scale) = network.scale(node) {
+                means[node] += scale.number(chain.values()[node]) / SWEEPS as f64;
             }
         }
-        let mut filled = row.to_vec();
-        for node in gaps {
-            filled[node] = match network.scale(node) {
-                Some(_) => means[node],
-                None => most_probable_state(&probabilities[node]) as f64,
-            };
-        }
-        Some(filled)
-    })
+    }
+    let mut filled = row.to_vec();
+    for node in gaps {
+        filled[node] = match network.scale(node) {
+            Some(_) => means[node],
+            None => most_probable_state(&probabilities[node]) as f64,
+        };
+    }
+    Some(filled)
 }
 
 /// So many copies of the `rows`, with each NaN drawn from `network`. They leave out the doubt about the network.

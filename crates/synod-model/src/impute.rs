@@ -49,6 +49,8 @@ pub struct ImputeResult {
     pub rows: Vec<Vec<String>>,
     /// For each column that had gaps, the rows of the table that were filled, counting from 0.
     pub filled: IndexMap<String, Vec<usize>>,
+    /// Whether its numbers have a decimal comma. The cells of its CSV are then parted by semicolons.
+    pub decimal_comma: bool,
     /// What the user should know.
     pub notes: Vec<String>,
 }
@@ -95,11 +97,14 @@ pub fn impute(
     let row_of_sheet =
         |row: usize| cells.iter().map(|column| column[row].to_owned()).collect::<Vec<_>>();
     let table: Vec<_> = (0..sheet.row_count()).map(row_of_sheet).collect();
+    notes.extend(empty_rows_note(sheet, &table));
     let mut tables = vec![table; copies.len()];
+    let mut decimal_comma = false;
     let mut filled = IndexMap::new();
     for (place, header) in columns.iter().enumerate() {
         let Some(column) = fillable.iter().find(|column| column.name == *header) else { continue };
         let mut gaps = sheet.gaps(study, header)?;
+        decimal_comma |= column.states.is_none() && gaps.style.has_comma && gaps.style.decimals > 0;
         gaps.rows.retain(|&row| column.is_unknown[row]);
         for (table, copy) in tables.iter_mut().zip(&copies) {
             for &row in &gaps.rows {
@@ -120,7 +125,14 @@ pub fn impute(
             }
         }
     }
-    Ok(ImputeResult { settings: *options, columns, rows: tables.concat(), filled, notes })
+    Ok(ImputeResult {
+        settings: *options,
+        columns,
+        rows: tables.concat(),
+        filled,
+        decimal_comma,
+        notes,
+    })
 }
 
 fn from_learned_network(
@@ -228,6 +240,17 @@ impl Fillable {
     }
 }
 
+/// Reading skips empty rows, so the result would not line up with the file.
+fn empty_rows_note(sheet: &Sheet, table: &[Vec<String>]) -> Option<String> {
+    let line_after = |row: usize| {
+        sheet.line(row)
+            + 1
+            + table[row].iter().map(|cell| cell.matches('\n').count()).sum::<usize>()
+    };
+    let row = (1..table.len()).find(|&row| sheet.line(row) > line_after(row - 1))?;
+    Some(format!("wholly empty rows were left out, the first on line {}", line_after(row - 1)))
+}
+
 fn closing_note(filled: &IndexMap<String, Vec<usize>>, options: &ImputeOptions) -> String {
     if filled.is_empty() {
         return "there was no gap to fill".to_owned();
@@ -257,8 +280,7 @@ fn unused_name(wanted: &str, taken: &[String]) -> String {
 impl ImputeResult {
     /// Writes the table.
     pub fn write_csv(&self, sink: impl Write) -> io::Result<()> {
-        // A gap that was not filled must still be one when the file is read again.
-        let mut writer = CsvWriter::new(sink).keeping_gaps();
+        let mut writer = CsvWriter::verbatim(sink, if self.decimal_comma { b';' } else { b',' });
         writer.row(&self.columns)?;
         for row in &self.rows {
             writer.row(row)?;

@@ -41,6 +41,13 @@ def test_numbers_are_predicted_and_sampled(saved, clinic, command):
     pandas.testing.assert_frame_equal(rows, drawn, check_dtype=False, check_categorical=False)
 
 
+def test_an_empty_row_of_a_frame_is_filled_in_its_place(clinic):
+    frame = pandas.read_csv(clinic)
+    frame.loc[3] = None
+    filled = synod.impute(frame)
+    assert filled.notna().all(axis=None) and filled.drop(3).equals(frame.drop(3))
+
+
 def test_a_frame_keeps_its_index_and_dtypes_when_imputed(clinic, command, tmp_path):
     frame = pandas.read_csv(clinic).set_axis(range(500, 620))
     frame["site"] = frame["site"].astype("category")

@@ -1,6 +1,6 @@
 //! The terms by which each column enters a regression.
 
-use synod_data::{Column, Table, dot, is_nearly_normal};
+use synod_data::{Column, Table, dot, is_nearly_normal, normal_quantile};
 use synod_infer::NormalScale;
 use synod_learn::StateOrder;
 
@@ -8,6 +8,9 @@ use super::question::Question;
 
 /// The knots of a natural cubic spline, as normal scores: near the 5th, 35th, 65th and 95th percentiles.
 const KNOTS: [f64; 4] = [-1.6, -0.4, 0.4, 1.6];
+/// A number with no more distinct values may be codes. Any other can be followed by a line in so many pieces.
+const MOST_CODES: usize = 40;
+const FINE_PIECES: usize = 20;
 
 /// A function of one column's value.
 #[derive(Clone, Debug)]
@@ -18,8 +21,10 @@ pub(super) enum Shape {
     Number,
     /// The term of the spline that starts at this knot.
     Bend(usize),
-    /// 1 for the state with this code.
-    Is(usize),
+    /// How far its normal score is past this one.
+    Past(f64),
+    /// 1 for this number, or for the state with this code.
+    Is(f64),
     /// The place of each state in their order, from −1.5 to 1.5.
     Rank(Vec<f64>),
 }
@@ -31,6 +36,8 @@ pub(super) struct Basis {
     pub(super) main: Vec<Shape>,
     /// The groups of terms that it gets where they pay.
     pub(super) extras: Vec<Vec<Shape>>,
+    /// For a number, terms that can follow a jump, or codes that are really names.
+    pub(super) fine: Vec<Shape>,
 }
 
 /// The basis of each column.
@@ -78,15 +85,14 @@ impl Bases {
 
 impl Basis {
     fn of_states(main: Vec<Shape>, extras: Vec<Vec<Shape>>) -> Self {
-        Self { scale: None, main, extras }
+        Self { scale: None, main, extras, fine: Vec::new() }
     }
 
     fn of_category(sorted: &[f64], order: &StateOrder, may_use_ranks: bool) -> Self {
         // The commonest state is the reference, so that the prior on a rare one does not pull the rest.
         let mut groups: Vec<_> = sorted.chunk_by(|a, b| a == b).collect();
         groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-        let indicators: Vec<_> =
-            groups[1..].iter().map(|group| Shape::Is(group[0] as usize)).collect();
+        let indicators: Vec<_> = groups[1..].iter().map(|group| Shape::Is(group[0])).collect();
         if !(may_use_ranks && order.is_ordered && indicators.len() > 2) {
             return Self::of_states(indicators, Vec::new());
         }
@@ -103,7 +109,15 @@ impl Basis {
             scale = NormalScale::by_ranks(sorted);
             extras.push(vec![Shape::Number]);
         }
-        Self { scale: Some(scale), main: vec![Shape::Score], extras }
+        let mut distinct = sorted.to_vec();
+        distinct.dedup();
+        let fine = if distinct.len() <= MOST_CODES {
+            distinct[1..].iter().copied().map(Shape::Is).collect()
+        } else {
+            let knot = |knot: usize| normal_quantile(knot as f64 / FINE_PIECES as f64);
+            (1..FINE_PIECES).map(knot).map(Shape::Past).collect()
+        };
+        Self { scale: Some(scale), main: vec![Shape::Score], extras, fine }
     }
 
     pub(super) fn value(&self, shape: &Shape, value: f64) -> f64 {
@@ -112,7 +126,8 @@ impl Basis {
             Shape::Score => scale().score(value),
             Shape::Number => value / scale().deviation() - scale().mean() / scale().deviation(),
             Shape::Bend(knot) => bend(scale().score(value), *knot),
-            Shape::Is(state) => f64::from(value as usize == *state),
+            Shape::Past(knot) => (scale().score(value) - knot).max(0.0),
+            Shape::Is(own) => f64::from(value == *own),
             Shape::Rank(ranks) => ranks[value as usize],
         }
     }

@@ -2,19 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use synod_data::{Monitor, Table};
+use synod_data::{Column, Monitor, Table};
 use synod_graph::{Constraints, Dag};
 use synod_learn::LearnError;
 use synod_mixed::{Design, impute_copies};
 
+use super::basis::Bases;
 use super::graphs::Graphs;
 use super::question::Question;
+use super::selection::{Candidate, select};
 use super::{EffectError, EffectNote};
 
 /// There is about one copy for each percent of the rows that has a gap, within these bounds.
 const COPIES: std::ops::RangeInclusive<usize> = 5..=20;
+/// The hurdle of a column's score statistic on the outcome's gaps: about p < 0.005.
+const TELLS_OF_GAPS: f64 = 6.0;
 
-/// The values of each column in the same rows, with none missing. A column that is not needed is empty.
+/// The values of each column in the same rows. Only the outcome may have NaN. A column that is not needed is empty.
 pub(super) type Columns = Vec<Vec<f64>>;
 
 pub(super) struct Completed {
@@ -27,6 +31,7 @@ impl Completed {
         table: &Table,
         question: &Question,
         graphs: &Graphs,
+        bases: &Bases,
         notes: &mut Vec<EffectNote>,
         monitor: Monitor<'_>,
     ) -> Result<Self, EffectError> {
@@ -48,7 +53,6 @@ impl Completed {
         }
         let modelled = Vec::from_iter(modelled);
         let count = (100 * incomplete / table.row_count()).clamp(*COPIES.start(), *COPIES.end());
-        notes.push(EffectNote::Imputed { rows: incomplete, copies: count });
 
         let part = Table::new(modelled.iter().map(|&node| columns[node].clone()).collect());
         let place_of = |node: usize| modelled.binary_search(&node).ok();
@@ -61,16 +65,66 @@ impl Completed {
         let (fillings, unconverged) =
             impute_copies(&part.map_err(LearnError::from)?, design, count, monitor)
                 .map_err(LearnError::from)?;
-        notes.extend(unconverged.into_iter().map(EffectNote::OnImputation));
 
         let by_column = |rows: Vec<Vec<f64>>| {
-            let column = |node: usize| match place_of(node).filter(|_| needed.contains(&node)) {
+            let column = |node: usize| match place_of(node) {
                 Some(place) => rows.iter().map(|row| row[place]).collect(),
                 None => Vec::new(),
             };
             (0..columns.len()).map(column).collect()
         };
-        Ok(Self { copies: fillings.into_iter().map(by_column).collect() })
+        let mut completed = Self { copies: fillings.into_iter().map(by_column).collect() };
+
+        let outcome = &columns[question.outcome];
+        let predictors = [&graphs.sets[0][..], &[question.exposure]].concat();
+        if outcome.gap_count() > 0
+            && completed.explain_gaps(&predictors, question.outcome, outcome, bases)
+        {
+            completed.blank_again(question.outcome, outcome);
+            notes.push(EffectNote::OutcomePredicted(outcome.gap_count()));
+            if needed.iter().all(|&node| node == question.outcome || columns[node].gap_count() == 0)
+            {
+                completed.copies.truncate(1);
+                return Ok(completed);
+            }
+        }
+        notes.push(EffectNote::Imputed { rows: incomplete, copies: count });
+        notes.extend(unconverged.into_iter().map(EffectNote::OnImputation));
+        Ok(completed)
+    }
+
+    /// Whether, given the `predictors`, no other column tells where the outcome is missing. The regression can
+    /// then do without imputed outcomes, which would lack its interactions.
+    fn explain_gaps(
+        &self,
+        predictors: &[usize],
+        outcome: usize,
+        column: &Column,
+        bases: &Bases,
+    ) -> bool {
+        let data = &self.copies[0];
+        let is_missing =
+            (0..column.row_count()).map(|row| f64::from(column.get(row).is_none())).collect();
+        let terms_of = |node: usize| -> Vec<_> {
+            let basis = bases.of(node);
+            basis.main.iter().map(|shape| basis.column(shape, &data[node])).collect()
+        };
+        let mut plain = vec![vec![1.0; column.row_count()]];
+        plain.extend(predictors.iter().flat_map(|&node| terms_of(node)));
+        let is_other = |&node: &usize| {
+            node != outcome && !predictors.contains(&node) && !data[node].is_empty()
+        };
+        let candidate = |node| Candidate { columns: terms_of(node), hurdle: TELLS_OF_GAPS };
+        let others = (0..data.len()).filter(is_other).map(candidate).collect();
+        select(plain, is_missing, others, false, usize::MAX).is_empty()
+    }
+
+    /// Makes `node` NaN again wherever its `column` has a gap.
+    fn blank_again(&mut self, node: usize, column: &Column) {
+        for copy in &mut self.copies {
+            copy[node] =
+                (0..column.row_count()).map(|row| column.get(row).unwrap_or(f64::NAN)).collect();
+        }
     }
 }
 

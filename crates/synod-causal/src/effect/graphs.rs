@@ -209,6 +209,9 @@ impl Found {
         let learn = |knowledge: &Knowledge| {
             plausible_dags(table, &Background::new(table, knowledge)?, seed, monitor)
         };
+        if knowledge.forbid.contains(&(exposure, outcome)) {
+            notes.push(EffectNote::ArcForbidden);
+        }
         let plausible = learn(&knowledge)?;
         notes.extend(plausible.notes.into_iter().map(EffectNote::OnLearning));
         let enough = (ENOUGH_GRAPHS * plausible.dags.len() as f64) as usize;

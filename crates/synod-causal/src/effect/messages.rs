@@ -81,6 +81,17 @@ pub enum EffectNote {
         /// The rows of that state.
         rows: usize,
     },
+    /// All rows with one state of the exposure have the event, or none has.
+    UniformGroup {
+        /// That state.
+        state: String,
+        /// Which of the two.
+        has_event: bool,
+    },
+    /// The user forbids an arc from the exposure to the outcome.
+    ArcForbidden,
+    /// So many rows lack the outcome. They count in the average, and not in the fit.
+    OutcomePredicted(usize),
     /// Gaps were filled by multiple imputation.
     Imputed {
         /// The rows that had any.
@@ -110,6 +121,22 @@ impl fmt::Display for EffectNote {
                 f,
                 "warning: a state of `{variable}` that the estimate rests on has only {}, so the interval may \
                  be too narrow",
+                counted(*rows, "row")
+            ),
+            Self::UniformGroup { state, has_event } => write!(
+                f,
+                "warning: {} row whose exposure is `{state}` has the event, so the interval is only rough{}",
+                if *has_event { "every" } else { "no" },
+                if *has_event { "" } else { ", and there is no risk ratio" }
+            ),
+            Self::ArcForbidden => f.write_str(
+                "warning: your knowledge forbids an arc from the exposure to the outcome; the effect was measured \
+                 all the same, so by that knowledge it must go by way of other variables",
+            ),
+            Self::OutcomePredicted(rows) => write!(
+                f,
+                "the outcome is missing in {}, for which the regression on the others predicts it; that assumes \
+                 it to be missing at random, given the exposure and what is adjusted for",
                 counted(*rows, "row")
             ),
             Self::Imputed { rows, copies } => write!(

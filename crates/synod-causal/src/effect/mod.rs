@@ -46,7 +46,7 @@ pub fn estimate_effect(
     let order = TimeOrder::new(&table.names(), &question, assumptions)?;
     let bases = Bases::new(table, &question);
     let graphs = Graphs::new(table, &question, assumptions, &order, &bases, &mut notes, monitor)?;
-    let completed = Completed::new(table, &question, &graphs, &mut notes, monitor)?;
+    let completed = Completed::new(table, &question, &graphs, &bases, &mut notes, monitor)?;
 
     let tick = monitor.ticker("estimating", graphs.sets.len());
     let under_set = |set: &Vec<usize>| {
@@ -96,7 +96,8 @@ impl Estimates<'_> {
             self.mixture(|verdict| verdict.cautious_weight, quantity).interval_holding(estimate)
         };
         let difference = question.bounded(overall(&Contrasts::difference));
-        let ratio = question.event.is_some().then(|| overall(&|set| set.ln_ratio).exp());
+        let has_ratio = question.event.is_some() && !question.has_group_without_events;
+        let ratio = has_ratio.then(|| overall(&|set| set.ln_ratio).exp());
         let (e_value, e_value_of_interval) = result::e_values(difference, ratio, question.spread);
 
         let mut levels = Vec::new();

@@ -59,6 +59,8 @@ pub(super) struct Question {
     /// The states of the exposure; none for a number.
     pub(super) states: Vec<String>,
     pub(super) event: Option<String>,
+    /// Whether one of the two states of the exposure never has the event, so that no ratio can be told.
+    pub(super) has_group_without_events: bool,
     /// What each state of the outcome counts as; none for a number.
     worth: Vec<f64>,
     /// The mean and the standard deviation of the response.
@@ -86,7 +88,7 @@ impl Question {
         if pairs.len() < FEWEST_ROWS {
             return Err(EffectError::TooFewRows { rows: pairs.len(), needed: FEWEST_ROWS });
         }
-        let (mut exposures, outcomes): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        let (mut exposures, outcomes): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
         for (column, values) in [(x, &exposures), (y, &outcomes)] {
             if values.iter().all(|&value| value == values[0]) {
                 return Err(EffectError::NeverVaries(column.name().to_owned()));
@@ -110,6 +112,7 @@ impl Question {
             doses,
             states: states.unwrap_or_default(),
             event,
+            has_group_without_events: false,
             worth,
             mean: 0.0,
             spread: 0.0,
@@ -117,7 +120,26 @@ impl Question {
             seed: options.seed,
         };
         question.measure_response(y.name(), &outcomes, notes)?;
+        if question.event.is_some() && !question.states.is_empty() {
+            question.look_for_uniform_groups(&pairs, notes);
+        }
         Ok(question)
+    }
+
+    /// `pairs` has the exposure and the outcome of each row.
+    fn look_for_uniform_groups(&mut self, pairs: &[(f64, f64)], notes: &mut Vec<EffectNote>) {
+        for dose in [self.from, self.to()] {
+            let group = pairs.iter().filter(|&&(own, _)| own == dose);
+            let has_event: Vec<_> =
+                group.map(|&(_, outcome)| self.response(outcome) > 0.0).collect();
+            if has_event.iter().all(|&each| each == has_event[0]) {
+                self.has_group_without_events |= !has_event[0];
+                notes.push(EffectNote::UniformGroup {
+                    state: self.label(dose),
+                    has_event: has_event[0],
+                });
+            }
+        }
     }
 
     fn measure_response(
@@ -265,7 +287,8 @@ fn numbers_to_compare(
 fn quartiles(sorted: &[f64]) -> [f64; 2] {
     let [lower, upper] = [0.25, 0.75].map(|share| quantile(sorted, share));
     if lower < upper {
-        return [lower, upper];
+        let rounded = |end: f64| to_digits_of(end, upper - lower, 3).parse().unwrap_or(end);
+        return [lower, upper].map(|end| rounded(end).clamp(sorted[0], sorted[sorted.len() - 1]));
     }
     let below = &sorted[..sorted.partition_point(|&value| value < lower)];
     let above = &sorted[sorted.partition_point(|&value| value <= upper)..];

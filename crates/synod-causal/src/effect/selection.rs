@@ -12,7 +12,7 @@ pub(super) struct Candidate {
 
 /// The numbers of the `candidates` that pay, with at most `room` terms in all.
 ///
-/// `plain` has the columns of the plain fit and `residuals` its Pearson residuals. Their variance is 1 for an
+/// `plain` has the columns of the plain fit, the intercept first, and `residuals` its Pearson residuals. Their variance is 1 for an
 /// event, and is estimated otherwise.
 pub(super) fn select(
     plain: Vec<Vec<f64>>,
@@ -21,7 +21,7 @@ pub(super) fn select(
     has_unit_variance: bool,
     mut room: usize,
 ) -> Vec<usize> {
-    let mut free_rows = residuals.len();
+    let mut free_rows = plain[0].iter().filter(|&&root| root > 0.0).count();
     let mut chosen = Vec::new();
     let mut entering = orthonormal(plain);
     loop {

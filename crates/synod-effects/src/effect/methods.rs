@@ -28,7 +28,7 @@ impl EffectResult {
             format!("{graphs} gave its optimal adjustment set (Henckel et al. 2022){additions}."),
             format!(
                 "The outcome was modelled by {regression} regression on the exposure and that set, with splines \
-                 and interactions with the exposure where score tests favoured them, and the predicted contrast \
+                 and pairwise interactions where score tests favoured them, and the predicted contrast \
                  was averaged over all {} rows, with {errors} standard errors by the delta method.",
                 self.rows
             ),

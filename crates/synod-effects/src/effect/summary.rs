@@ -117,6 +117,9 @@ impl EffectResult {
     pub(super) fn assumptions(&self) -> Vec<String> {
         let (exposure, outcome) = (&self.settings.exposure, &self.settings.outcome);
         let effect = &self.effect;
+        if effect.adjustment_sets.is_empty() {
+            return vec!["Your graph is right.".to_owned()];
+        }
         let mut unmeasured =
             format!("No common cause of {exposure} and {outcome} is missing from the table.");
         if effect.e_value_of_interval > 1.0 {

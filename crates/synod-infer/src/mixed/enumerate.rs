@@ -63,7 +63,7 @@ impl Local<'_> {
         false
     }
 
-    fn ln_joint(&self, scratch: &mut Vec<f64>) -> f64 {
+    pub(super) fn ln_joint(&self, scratch: &mut Vec<f64>) -> f64 {
         self.ln_product(&self.hidden, scratch) + self.ln_likelihood(scratch)
     }
 

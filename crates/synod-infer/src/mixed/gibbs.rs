@@ -1,10 +1,12 @@
-//! Gibbs sampling: drawing each hidden node in turn, given all the others.
+//! Gibbs sampling: drawing each hidden node in turn given all the others, with joint moves for those that
+//! hold each other in place.
 
 use rand::{Rng, RngExt};
 
 use super::local::{Factor, Local, Reach};
 use super::network::MixedNetwork;
 use super::node::softmax;
+use super::ridges::Direction;
 use crate::sample::quantile;
 
 /// A chain starts from the best of so many weighted draws.
@@ -18,6 +20,7 @@ pub struct RowChain<'n> {
     local: Local<'n>,
     /// For each hidden node, the factors of its children.
     children: Vec<Vec<Child>>,
+    ridges: Vec<Direction>,
     own_predictor: Vec<f64>,
     scratch: Vec<f64>,
 }
@@ -61,7 +64,13 @@ impl<'n> RowChain<'n> {
                 children[parent].push(Child { factor: index, place, predictor: Vec::new() });
             }
         }
-        Self { local, children, own_predictor: Vec::new(), scratch: Vec::new() }
+        Self {
+            ridges: local.ridges(),
+            local,
+            children,
+            own_predictor: Vec::new(),
+            scratch: Vec::new(),
+        }
     }
 
     /// Starts again from one of so many weighted `draws`. False if none agrees with the evidence.
@@ -74,14 +83,10 @@ impl<'n> RowChain<'n> {
         &self.local.values
     }
 
-    /// Whether only one value is missing, and it is a category. One sweep then gives its exact distribution.
-    pub fn is_single_category(&self) -> bool {
-        matches!(&self.local.hidden[..], [only] if self.local.network.scale(only.node).is_none())
-    }
-
     /// Draws each missing value once. `visit` gets each category with the probabilities that it was drawn by.
     pub fn sweep(&mut self, rng: &mut impl Rng, mut visit: impl FnMut(usize, &[f64])) {
         let network = self.local.network;
+        self.move_together(rng);
         let mut shares = Vec::new();
         for index in 0..self.local.hidden.len() {
             let node = self.local.hidden[index].node;
@@ -94,7 +99,8 @@ impl<'n> RowChain<'n> {
                 );
             }
             self.local.values[node] = if network.scale(node).is_some() {
-                self.slice_sample(node, rng)
+                let current = self.local.values[node];
+                slice_sample(current, |value| self.ln_conditional(node, value), rng)
             } else {
                 shares.clear();
                 for state in 0..network.variables()[node].state_count() {
@@ -109,7 +115,7 @@ impl<'n> RowChain<'n> {
 
     /// The log density of this `value` of `node` given all other nodes, up to a constant.
     fn ln_conditional(&mut self, node: usize, value: f64) -> f64 {
-        let Self { local, children, own_predictor, scratch } = self;
+        let Self { local, children, own_predictor, scratch, .. } = self;
         let mut sum =
             local.network.ln_density(node, own_predictor, value) + local.ln_weight(node, value);
         for child in &children[node] {
@@ -122,29 +128,47 @@ impl<'n> RowChain<'n> {
         sum
     }
 
-    /// Neal's (2003) slice sampler, which needs no tuning to the width of the density.
-    fn slice_sample(&mut self, node: usize, rng: &mut impl Rng) -> f64 {
-        let current = self.local.values[node];
-        let level = self.ln_conditional(node, current) + libm::log(1.0 - rng.random::<f64>());
-        let mut low = current - SLICE_STEP * rng.random::<f64>();
-        let mut high = low + SLICE_STEP;
-        for (end, step) in [(&mut low, -SLICE_STEP), (&mut high, SLICE_STEP)] {
-            for _ in 0..MOST_SLICE_STEPS {
-                if self.ln_conditional(node, *end) < level {
-                    break;
+    fn move_together(&mut self, rng: &mut impl Rng) {
+        let Self { local, ridges, scratch, .. } = self;
+        if local.hidden.iter().any(|factor| !factor.hidden_places.is_empty()) {
+            local.try_fresh_draw(rng, scratch);
+        }
+        for direction in ridges.iter() {
+            let start: Vec<_> = direction.iter().map(|&(node, _)| local.values[node]).collect();
+            let mut ln_density_at = |distance: f64| {
+                for (&(node, part), from) in direction.iter().zip(&start) {
+                    local.values[node] = from + distance * part;
                 }
-                *end += step;
-            }
+                local.ln_joint(scratch)
+            };
+            let distance = slice_sample(0.0, &mut ln_density_at, rng);
+            // This also leaves the values there.
+            ln_density_at(distance);
         }
-        for _ in 0..MOST_SLICE_STEPS {
-            let proposal = low + (high - low) * rng.random::<f64>();
-            if self.ln_conditional(node, proposal) >= level {
-                return proposal;
-            }
-            *(if proposal < current { &mut low } else { &mut high }) = proposal;
-        }
-        current
     }
+}
+
+/// Neal's (2003) slice sampler, which needs no tuning to the width of the density.
+fn slice_sample(current: f64, mut ln_density: impl FnMut(f64) -> f64, rng: &mut impl Rng) -> f64 {
+    let level = ln_density(current) + libm::log(1.0 - rng.random::<f64>());
+    let mut low = current - SLICE_STEP * rng.random::<f64>();
+    let mut high = low + SLICE_STEP;
+    for (end, step) in [(&mut low, -SLICE_STEP), (&mut high, SLICE_STEP)] {
+        for _ in 0..MOST_SLICE_STEPS {
+            if ln_density(*end) < level {
+                break;
+            }
+            *end += step;
+        }
+    }
+    for _ in 0..MOST_SLICE_STEPS {
+        let proposal = low + (high - low) * rng.random::<f64>();
+        if ln_density(proposal) >= level {
+            return proposal;
+        }
+        *(if proposal < current { &mut low } else { &mut high }) = proposal;
+    }
+    current
 }
 
 fn factor_at<'l>(local: &'l Local<'_>, index: usize) -> &'l Factor {

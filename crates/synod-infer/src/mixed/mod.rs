@@ -10,6 +10,7 @@ mod local;
 mod network;
 mod node;
 mod posterior;
+mod ridges;
 mod scale;
 mod weighting;
 

@@ -46,6 +46,16 @@ impl Local<'_> {
         is_found
     }
 
+    /// Proposes a fresh draw of all hidden nodes, and takes it by Metropolis and Hastings' rule.
+    pub(super) fn try_fresh_draw(&mut self, rng: &mut impl Rng, scratch: &mut Vec<f64>) {
+        let (before, ln_weight_before) = (self.values.clone(), self.ln_likelihood(scratch));
+        let ln_weight = self.draw_hidden(rng, scratch);
+        let is_taken = libm::log(1.0 - rng.random::<f64>()) < ln_weight - ln_weight_before;
+        if !is_taken {
+            self.values = before;
+        }
+    }
+
     /// Returns the log weight of the draw.
     fn draw_hidden(&mut self, rng: &mut impl Rng, scratch: &mut Vec<f64>) -> f64 {
         for factor in &self.hidden {

@@ -43,7 +43,9 @@ def impute(
     result = json.loads(outcome.json())
     runner.notes(outcome.reading_notes + result["notes"])
     if not isinstance(table, pandas.DataFrame):
-        return pandas.read_csv(io.StringIO(outcome.summary()), keep_default_na=False, na_values=[""])
+        separator, decimal = (";", ",") if result["decimal_comma"] else (",", ".")
+        text = io.StringIO(outcome.summary())
+        return pandas.read_csv(text, sep=separator, decimal=decimal, keep_default_na=False, na_values=[""])
     if copies is None:
         return _filled_frame(table, result, 0)
     last_column = result["columns"][-1]

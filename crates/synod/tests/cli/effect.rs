@@ -64,6 +64,17 @@ fn a_crude_risk_difference_is_that_of_the_counts_and_each_state_gets_a_line() {
 }
 
 #[test]
+fn a_group_without_events_gets_a_warning_and_no_ratio() {
+    let desk = Desk::new();
+    desk.write("t.csv", format!("x,y\n{}", "no,no\nno,yes\nyes,no\n".repeat(20)));
+    let result = desk.json("effect t.csv --exposure x --outcome y --graph [x][y|x]");
+    assert!(
+        result.get("risk_ratio").is_none() && result["notes"].to_string().contains("no row whose")
+    );
+    assert_close(number(&result["estimate"]), -0.5, 0.02);
+}
+
+#[test]
 fn a_graph_without_a_path_means_no_effect() {
     let result = Desk::new().json(&format!("{QUESTION} --graph [age][bmi|age][pressure|age]"));
     assert_eq!(

@@ -15,7 +15,7 @@ const PRIOR_VARIANCE: f64 = 100.0;
 
 pub(super) struct Fitted<'a> {
     form: &'a Form<'a>,
-    /// 1 for the intercept, and then each term less its mean.
+    /// 1 for the intercept, and then each term less its mean. A row without the outcome is all 0.
     design: Vec<Vec<f64>>,
     means: Vec<f64>,
     covariate_parts: Vec<Vec<f64>>,
@@ -48,22 +48,25 @@ impl Average {
 impl<'a> Fitted<'a> {
     pub(super) fn new(form: &'a Form<'a>, data: &Columns) -> Self {
         let question = form.question;
-        let mut response: Vec<_> =
-            data[question.outcome].iter().map(|&value| question.response(value)).collect();
-        let family = if question.event.is_some() {
-            Family::Multinomial(2)
-        } else {
-            for value in &mut response {
-                *value = *value / question.spread - question.mean / question.spread;
-            }
-            Family::Normal
+        let (family, origin, unit) = match question.event {
+            Some(_) => (Family::Multinomial(2), 0.0, 1.0),
+            None => (Family::Normal, question.mean, question.spread),
         };
+        let outcomes = &data[question.outcome];
+        let weights: Vec<_> = outcomes.iter().map(|value| f64::from(!value.is_nan())).collect();
+        let respond = |&value: &f64| {
+            if value.is_nan() { 0.0 } else { question.response(value) / unit - origin / unit }
+        };
+        let response: Vec<_> = outcomes.iter().map(respond).collect();
         let (mut design, means): (Vec<_>, Vec<_>) =
             form.terms.iter().map(|term| centred(form.column(term, data))).unzip();
-        let ones = vec![1.0; response.len()];
-        let glm = Glm::new(family, design.clone(), response.clone(), ones.clone());
+        for (value, weight) in design.iter_mut().flat_map(|column| column.iter_mut().zip(&weights))
+        {
+            *value *= weight;
+        }
+        let glm = Glm::new(family, design.clone(), response.clone(), weights.clone());
         let fit = glm.fit(&vec![PRIOR_VARIANCE; design.len()], None);
-        design.insert(0, ones);
+        design.insert(0, weights);
         let covariate_parts =
             form.terms.iter().map(|term| form.covariate_part(term, data)).collect();
         Self { form, design, means, covariate_parts, response, fit }
@@ -93,11 +96,12 @@ impl<'a> Fitted<'a> {
 
     /// The root of each row's weight in the fit, and its residual divided by that.
     pub(super) fn pearson_residuals(&self) -> (Vec<f64>, Vec<f64>) {
-        let of_row = |(predictor, response): (f64, &f64)| {
+        let of_row = |(row, predictor): (usize, f64)| {
             let (expected, weight) = self.expected(predictor);
-            (weight.sqrt(), (response - expected) / weight.sqrt())
+            let counts = self.design[0][row];
+            (counts * weight.sqrt(), counts * (self.response[row] - expected) / weight.sqrt())
         };
-        self.predictors(&self.fit.parameters).into_iter().zip(&self.response).map(of_row).unzip()
+        self.predictors(&self.fit.parameters).into_iter().enumerate().map(of_row).unzip()
     }
 
     pub(super) fn contrasts(&self) -> Contrasts {
@@ -165,7 +169,9 @@ impl<'a> Fitted<'a> {
         Estimate {
             value: average.value,
             error: (of_rows + dot(&squares, row_variances) + of_prior).sqrt(),
-            freedom: freedom.min(rows - self.fit.effective_parameters).max(1.0),
+            freedom: freedom
+                .min(self.design[0].iter().sum::<f64>() - self.fit.effective_parameters)
+                .max(1.0),
         }
     }
 

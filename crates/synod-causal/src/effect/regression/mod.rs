@@ -17,16 +17,22 @@ use super::selection::{Candidate, select};
 const CURVE_OF_CONFOUNDER: f64 = 0.0;
 const CURVE_OF_EXPOSURE: f64 = 0.0;
 const INTERACTION: f64 = 4.0;
+const FINE_CURVE: f64 = 0.0;
+/// The same for the product of two confounders, to which the number of such pairs adds.
+const PRODUCT: f64 = 2.0;
+/// The products and fine curves that are tried have no more cells than this.
+const MOST_FURTHER_CELLS: usize = 3_000_000;
 /// Terms are chosen on at most so many evenly spaced rows.
 const MOST_ROWS_TO_CHOOSE_ON: usize = 20_000;
 /// A regression needs so many more rows than terms.
 const SPARE_ROWS: usize = 5;
 const MOST_TERMS: usize = 1000;
 
-/// A function of one adjusted variable, times one of the exposure. Either may be absent.
-#[derive(Clone)]
+/// A product of functions of up to two adjusted variables, and perhaps of the exposure.
+#[derive(Clone, Copy, Default)]
 struct Term<'a> {
     of_covariate: Option<(usize, &'a Shape)>,
+    of_second: Option<(usize, &'a Shape)>,
     of_exposure: Option<&'a Shape>,
 }
 
@@ -78,13 +84,13 @@ impl<'a> Form<'a> {
         let of_exposure = |shapes: &'a [Shape]| -> Vec<_> {
             shapes
                 .iter()
-                .map(|shape| Term { of_covariate: None, of_exposure: Some(shape) })
+                .map(|shape| Term { of_exposure: Some(shape), ..Term::default() })
                 .collect()
         };
         let of_covariate = |node: usize, shapes: &'a [Shape]| -> Vec<_> {
             shapes
                 .iter()
-                .map(|shape| Term { of_covariate: Some((node, shape)), of_exposure: None })
+                .map(|shape| Term { of_covariate: Some((node, shape)), ..Term::default() })
                 .collect()
         };
         let mut terms = of_exposure(&exposure.main);
@@ -101,7 +107,8 @@ impl<'a> Form<'a> {
             options.push((exposure.main.iter().flat_map(times_main).collect(), INTERACTION));
             terms.extend(main);
         }
-        let rows = data[question.outcome].len();
+        let outcomes = &data[question.outcome];
+        let rows = outcomes.iter().filter(|value| !value.is_nan()).count();
         if terms.len() > MOST_TERMS {
             return Err(EffectError::TooManyTerms { terms: terms.len(), limit: MOST_TERMS });
         } else if rows < terms.len() + SPARE_ROWS {
@@ -110,7 +117,11 @@ impl<'a> Form<'a> {
 
         let mut form = Self { question, bases, terms };
         let room = (2 * question.room).min(MOST_TERMS / 4).saturating_sub(form.terms.len());
-        options.retain(|(terms, _)| terms.len() <= room);
+        let mut further = products(bases, set);
+        further
+            .extend(set.iter().map(|&node| (of_covariate(node, &bases.of(node).fine), FINE_CURVE)));
+        options.extend(affordable(further, outcomes.len()));
+        options.retain(|(terms, _)| (1..=room).contains(&terms.len()));
         for number in form.paying(&options, room, data) {
             form.terms.append(&mut options[number].0);
         }
@@ -142,10 +153,13 @@ impl<'a> Form<'a> {
 
     /// The covariate's part of `term` in each row.
     fn covariate_part(&self, term: &Term<'_>, data: &Columns) -> Vec<f64> {
-        match term.of_covariate {
-            Some((node, shape)) => self.bases.of(node).column(shape, &data[node]),
-            None => vec![1.0; data[self.question.outcome].len()],
+        let mut product = vec![1.0; data[self.question.outcome].len()];
+        for &(node, shape) in term.of_covariate.iter().chain(&term.of_second) {
+            for (part, &value) in product.iter_mut().zip(&data[node]) {
+                *part *= self.bases.of(node).value(shape, value);
+            }
         }
+        product
     }
 
     fn exposure_part(&self, term: &Term<'_>, dose: f64) -> f64 {
@@ -158,6 +172,38 @@ impl<'a> Form<'a> {
         let parts = self.covariate_part(term, data).into_iter().zip(&data[self.question.exposure]);
         parts.map(|(part, &dose)| part * self.exposure_part(term, dose)).collect()
     }
+}
+
+/// The product of each two variables of `set`, with its hurdle.
+fn products<'a>(bases: &'a Bases, set: &[usize]) -> Vec<(Vec<Term<'a>>, f64)> {
+    let pairs = set.len() * set.len().saturating_sub(1) / 2;
+    let hurdle = PRODUCT + 2.0 * libm::log(pairs as f64);
+    let mut products = Vec::new();
+    for (place, &second) in set.iter().enumerate() {
+        for &first in &set[..place] {
+            let mut terms = Vec::new();
+            for shape in &bases.of(first).main {
+                terms.extend(bases.of(second).main.iter().map(|other| Term {
+                    of_covariate: Some((first, shape)),
+                    of_second: Some((second, other)),
+                    of_exposure: None,
+                }));
+            }
+            products.push((terms, hurdle));
+        }
+    }
+    products
+}
+
+/// As many of the `options` as can be tried on so many `rows`, the smallest first.
+fn affordable(mut options: Vec<(Vec<Term<'_>>, f64)>, rows: usize) -> Vec<(Vec<Term<'_>>, f64)> {
+    options.sort_by_key(|(terms, _)| terms.len());
+    let mut cells = 0;
+    options.retain(|(terms, _)| {
+        cells += terms.len() * rows.min(MOST_ROWS_TO_CHOOSE_ON);
+        cells <= MOST_FURTHER_CELLS
+    });
+    options
 }
 
 /// The difference without adjustment, in the rows that have both the exposure and the outcome.
