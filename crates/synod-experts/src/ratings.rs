@@ -78,6 +78,16 @@ impl Ratings {
         })
     }
 
+    /// These `rows` alone, without the experts and items that have none of them.
+    #[doc(hidden)]
+    pub fn select(&self, rows: &[usize]) -> Result<Self, PanelError> {
+        let [raters, items] = [&self.experts, &self.items].map(|groups| {
+            let of_rows = rows.iter().filter_map(|&row| groups.of_row.get(row));
+            of_rows.map(|&group| groups.names[group].as_str()).collect::<Vec<_>>()
+        });
+        Self::new(&self.table.select(rows), &raters, &items, self.skip_logic.clone())
+    }
+
     /// All ratings.
     pub fn table(&self) -> &Table {
         &self.table

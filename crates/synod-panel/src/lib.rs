@@ -36,6 +36,7 @@ mod options;
 mod place;
 mod result;
 mod run;
+mod screened;
 mod views;
 mod warning;
 
@@ -47,8 +48,9 @@ pub use place::{PlaceResult, Placement, place};
 pub use result::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
     CovariateAssociation, DefiningAnswer, ExpertArcFrequency, ExpertComponents, ItemConsensus,
-    ItemVerdict, PanelExpert, PanelResult, RatingLoading, SchoolDistinction, SchoolEvidence,
-    SplittingItem, StateDefinition, TargetDefinitions,
+    ItemLabel, ItemVerdict, PanelExpert, PanelResult, RaterConfusion, RaterReliability,
+    RatingLoading, SchoolDistinction, SchoolEvidence, SplittingItem, StateDefinition,
+    TargetDefinitions,
 };
 pub use run::{panel, panel_of_networks};
 pub use warning::PanelWarning;

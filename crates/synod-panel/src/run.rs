@@ -8,9 +8,10 @@ use synod_io::{RatingColumns, Sheet, Study, read_covariates, read_ratings};
 use synod_words::Setting;
 
 use crate::choices::PanelMethod;
-use crate::describe::{AnalysedPanel, describe};
+use crate::describe::{AnalysedPanel, DescribedLabels, describe, describe_labels};
 use crate::options::PanelOptions;
 use crate::result::PanelResult;
+use crate::screened::ScreenedRatings;
 
 /// Analyses `ratings`, which has one row for each expert and item.
 ///
@@ -30,16 +31,19 @@ pub fn panel(
     let (ratings, mut notes) =
         read_ratings(ratings, study_of_ratings, &columns, options.min_ratings)?;
 
+    let screened = ScreenedRatings::new(ratings, options)?;
+    let ratings = screened.for_schools();
+
     let target = target_node(ratings.table(), options)?;
     let constraints = study.constraints(ratings.table(), options.max_parents)?;
     let covariates = covariate_table(covariates, study, options, ratings.experts(), &mut notes)?;
     let consensus = match options.method {
         PanelMethod::Refined => {
-            refined_consensus(&ratings, &constraints, &options.refined(target)?, monitor)?
+            refined_consensus(ratings, &constraints, &options.refined(target)?, monitor)?
         }
         PanelMethod::Published => {
             let (clusters, published) = options.published()?;
-            published_consensus(&ratings, clusters, &constraints, &published, monitor)?
+            published_consensus(ratings, clusters, &constraints, &published, monitor)?
         }
     };
 
@@ -47,11 +51,12 @@ pub fn panel(
     let analysed = AnalysedPanel {
         experts: ratings.experts(),
         skip_logic: ratings.skip_logic(),
-        ratings: Some(&ratings),
+        ratings: Some(ratings),
         target,
         consensus: &consensus,
     };
-    describe(&analysed, study, covariates.as_ref(), options, notes)
+    let labelled = describe_labels(&analysed, &screened, monitor)?;
+    describe(&analysed, labelled, study, covariates.as_ref(), options, notes)
 }
 
 /// Finds the schools among networks that experts built themselves, each given with its expert's name.
@@ -92,7 +97,7 @@ pub fn panel_of_networks(
         target,
         consensus: &consensus,
     };
-    describe(&analysed, study, covariates.as_ref(), options, notes)
+    describe(&analysed, DescribedLabels::default(), study, covariates.as_ref(), options, notes)
 }
 
 /// The model that one expert gave.

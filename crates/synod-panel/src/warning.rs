@@ -35,6 +35,12 @@ pub enum PanelWarning {
     IncompleteDesign,
     /// The principal components did not converge.
     ComponentsUnconverged,
+    /// These `raters` are no better than chance, and have no say in the labels.
+    Unreliable { raters: Vec<String>, in_no_school: bool },
+    /// The ratings do not show that the raters' answers depend on the items.
+    NoClearAgreement,
+    /// The fit of the labels of these attributes stopped at its limit of rounds.
+    LabelsUnconverged(Vec<String>),
 }
 
 impl fmt::Display for PanelWarning {
@@ -92,6 +98,21 @@ impl fmt::Display for PanelWarning {
             Self::IncompleteDesign => f.write_str(
                 "warning: the experts saw different items, and differences that may only reflect \
                  who saw what were not counted as schools",
+            ),
+            Self::Unreliable { raters, in_no_school } => write!(
+                f,
+                "no better than chance, and so without a say in the labels{}: {}",
+                if *in_no_school { " or the schools" } else { "" },
+                listed(raters)
+            ),
+            Self::NoClearAgreement => f.write_str(
+                "warning: these ratings do not clearly show that the raters agree on the items beyond chance, so \
+                 the labels and accuracies say little",
+            ),
+            Self::LabelsUnconverged(attributes) => write!(
+                f,
+                "the fit of the labels did not converge for {}, whose probabilities may be off",
+                listed(attributes)
             ),
             Self::ComponentsUnconverged => f.write_str(
                 "the principal components did not converge, so the map of the experts is \

@@ -3,6 +3,7 @@
 mod alarm_beliefs;
 mod figures;
 mod formats;
+mod hidden_ratings;
 mod interneurons;
 mod neighbors;
 mod priors;
@@ -57,6 +58,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             let interneurons = interneurons::Interneurons::read(&path)?;
             published::run(&interneurons, &mut figures)?;
             refined::run(&interneurons, &data.join("panels"), &mut figures)?;
+            hidden_ratings::run("Interneurons", &interneurons.ratings()?, &mut figures)?;
+        }
+        let dermx = data.join("panels/dermx.csv");
+        if dermx.exists() {
+            hidden_ratings::run("DermX", &hidden_ratings::read(&dermx)?, &mut figures)?;
         }
         simulated::planted(options.full, &mut figures)?;
     }

@@ -4,6 +4,7 @@ mod analysed;
 mod answers;
 mod experts;
 mod items;
+mod labels;
 mod schools;
 mod sentences;
 mod warnings;
@@ -15,6 +16,7 @@ use synod_experts::{MOST_PAIRED_EXPERTS, expert_components};
 use synod_io::Study;
 
 pub(crate) use self::analysed::AnalysedPanel;
+pub(crate) use self::labels::{DescribedLabels, describe_labels};
 use crate::options::PanelOptions;
 use crate::result::PanelResult;
 
@@ -24,6 +26,7 @@ const COMPONENTS: usize = 3;
 /// The result of an analysis. `notes` are those on reading its input.
 pub(crate) fn describe(
     panel: &AnalysedPanel<'_>,
+    labelled: DescribedLabels,
     study: &Study,
     covariates: Option<&Table>,
     options: &PanelOptions,
@@ -31,7 +34,7 @@ pub(crate) fn describe(
 ) -> Result<PanelResult, Error> {
     let consensus = panel.consensus;
     let components = expert_components(consensus, COMPONENTS);
-    let warnings = warnings::warnings(panel, &components);
+    let warnings = [warnings::warnings(panel, &components), labelled.warnings].concat();
     notes.extend(synod_analysis::sentences(&warnings));
 
     let items = items::describe_items(panel);
@@ -62,6 +65,8 @@ pub(crate) fn describe(
         intervals: answers::intervals(panel),
         agreement: items.agreement,
         items: items.consensus,
+        labels: labelled.labels,
+        raters: labelled.raters,
         splitting_items: items.splitting,
         edge_frequencies: experts::arc_frequencies(panel),
         shared_edges: panel.named_edges(consensus.shared_edges()),

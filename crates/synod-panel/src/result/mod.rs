@@ -3,6 +3,7 @@
 mod answers;
 mod experts;
 mod items;
+mod labels;
 mod schools;
 
 use indexmap::IndexMap;
@@ -15,6 +16,7 @@ pub use self::experts::{ExpertArcFrequency, ExpertComponents, PanelExpert, Ratin
 pub use self::items::{
     AgreementCoefficients, AttributeAgreement, ItemConsensus, ItemVerdict, SplittingItem,
 };
+pub use self::labels::{ItemLabel, RaterConfusion, RaterReliability};
 pub use self::schools::{
     AssociationMeasure, Cluster, CovariateAssociation, SchoolDistinction, SchoolEvidence,
 };
@@ -72,6 +74,10 @@ pub struct PanelResult {
     pub agreement: IndexMap<String, AttributeAgreement>,
     /// The consensus on each item.
     pub items: Vec<ItemConsensus>,
+    /// The most probable true answer to each attribute on each item. It is empty if no item has two raters.
+    pub labels: Vec<ItemLabel>,
+    /// How far each rater can be relied on, those in no school too.
+    pub raters: Vec<RaterReliability>,
     /// The items on which the schools' commonest answers differ most.
     pub splitting_items: Vec<SplittingItem>,
     /// Each arc that the network of some expert has.

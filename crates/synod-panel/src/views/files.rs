@@ -23,6 +23,8 @@ pub(super) fn saved_tables(result: &PanelResult) -> Vec<SavedTable> {
         table("evidence", evidence(result)),
         table("agreement", agreement(result)),
         table("items", items(result)),
+        table("labels", super::labels::saved_labels(result)),
+        table("raters", super::labels::saved_raters(result)),
         table("splitting_items", splitting_items(result)),
     ]
 }

@@ -20,6 +20,9 @@ pub(super) fn methods(result: &PanelResult) -> Vec<String> {
         let resamples = counted(result.settings.resamples(), "resample");
         sentences.push(format!("Stability and intervals are from {resamples} of the items."));
     }
+    if !result.labels.is_empty() {
+        sentences.push(super::labels::METHOD.to_owned());
+    }
     if let Some(error) = result.sampling_error {
         sentences.push(format!(
             "Divergences were estimated from draws, with a standard error of {error:.3} bits."

@@ -4,6 +4,7 @@ mod answers;
 mod beliefs;
 mod figures;
 mod files;
+mod labels;
 mod methods;
 mod report;
 mod summary;

@@ -22,6 +22,7 @@ pub(super) fn report(result: &PanelResult, monitor: Monitor<'_>) -> Result<Page,
     let mut report = Report::new("Schools of thought and their consensus", &opening(result));
     add_schools(&mut report, result, &beliefs);
     add_experts(&mut report, result);
+    super::labels::add_to_report(&mut report, result);
     add_networks(&mut report, result);
     add_consensus(&mut report, result);
     quote_inputs(&mut report, &result.study, None);

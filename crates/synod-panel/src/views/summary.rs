@@ -31,6 +31,7 @@ impl fmt::Display for PanelResult {
         tables::agreement(self).write_after_a_line(f)?;
         tables::evidence(self).write_after_a_line(f)?;
         tables::covariates(self).write_after_a_line(f)?;
+        super::labels::write_summary(self, f)?;
         write_objective(self, f)
     }
 }

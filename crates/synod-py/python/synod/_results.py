@@ -18,6 +18,7 @@ _LABELS = {
     "a",
     "b",
     "cluster",
+    "confusions",
     "expert",
     "feature",
     "from",
@@ -25,6 +26,7 @@ _LABELS = {
     "item",
     "label",
     "level",
+    "rater",
     "sign",
     "state",
     "tail",
@@ -32,8 +34,8 @@ _LABELS = {
     "to",
     "variable",
 }
-_TRUTHS = {"best", "directed", "outlier", "tie"}
-_COUNTS = {"adjacent", "answers", "experts", "groups", "ratings", "schools"}
+_TRUTHS = {"best", "directed", "outlier", "tie", "unreliable"}
+_COUNTS = {"adjacent", "answers", "experts", "groups", "items", "ratings", "schools"}
 _MATRICES = {"divergences", "together"}
 
 
@@ -83,6 +85,16 @@ class Panel(Analysis):
     def membership(self) -> pandas.DataFrame:
         """Each expert's school."""
         return self.tables["membership"]
+
+    @property
+    def labels(self) -> pandas.DataFrame:
+        """One row for each item: its most probable labels, their probabilities and any ties."""
+        return self.tables["labels"]
+
+    @property
+    def raters(self) -> pandas.DataFrame:
+        """Each rater's accuracy with its interval, and whether they are no better than chance."""
+        return self.tables["raters"]
 
     def to_networkx(self) -> networkx.DiGraph:
         """The arcs of all schools, each with the `clusters` that have it."""
@@ -156,6 +168,10 @@ def _frame(name: str, rows: list[list[str]]) -> pandas.DataFrame:
     def typed(place: int, title: str) -> list[Any]:
         cells = [row[place] for row in rows[1:]]
         kind = "" if name in _MATRICES and place > 0 else title
+        if name == "labels":
+            # The item and its labels come first, then as many probabilities, and last the ties.
+            is_probability = len(rows[0]) // 2 <= place < len(rows[0]) - 1
+            return [float(cell or "nan") if is_probability else cell or None for cell in cells]
         if kind in _LABELS:
             return cells
         if kind in _TRUTHS:

@@ -8,6 +8,7 @@ mod effect;
 mod files;
 mod impute;
 mod intervene;
+mod labels;
 mod learn;
 mod library;
 mod manual;

@@ -1,0 +1,54 @@
+//! What a result says is true of the items, and of the raters' reliability.
+
+use serde::Serialize;
+
+/// The most probable true answer to one attribute on one item.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ItemLabel {
+    /// The name of the item.
+    pub item: String,
+    /// The attribute.
+    pub attribute: String,
+    /// The state.
+    pub label: String,
+    /// The probability that it is true.
+    pub probability: f64,
+    /// Another state that is about as probable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tied_with: Option<String>,
+}
+
+/// How far one rater can be relied on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RaterReliability {
+    /// Their name.
+    pub name: String,
+    /// The number of items that they rated.
+    pub items: usize,
+    /// The expected share of their answers that are true.
+    pub accuracy: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// Whether they are clearly no better than chance.
+    pub unreliable: bool,
+    /// Their commonest errors.
+    pub confusions: Vec<RaterConfusion>,
+}
+
+/// An error that a rater often makes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RaterConfusion {
+    /// The attribute.
+    pub attribute: String,
+    /// The true state.
+    pub truth: String,
+    /// What they answer.
+    pub answer: String,
+    /// In which share of the items with that truth they do so.
+    pub share: f64,
+}

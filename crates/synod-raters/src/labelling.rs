@@ -1,0 +1,85 @@
+//! The whole fit: each attribute alone, and then with what the others say.
+
+use rayon::prelude::*;
+use synod_data::{Cancelled, Monitor};
+use synod_experts::Ratings;
+
+use crate::answers::Answers;
+use crate::attribute::Attribute;
+use crate::labels::{Label, Labeller};
+use crate::links::{Tree, posteriors};
+use crate::reliability::{Reliability, reliabilities};
+use crate::shares::{Rows, tempered};
+
+/// The labels of all items, and the reliability of all raters.
+#[non_exhaustive]
+pub struct Labelling {
+    /// For each attribute and item; `None` where it applies and nobody answered.
+    pub labels: Vec<Vec<Option<Label>>>,
+    /// For each rater.
+    pub raters: Vec<Reliability>,
+    /// The attributes whose fit stopped at its limit of rounds.
+    pub unconverged: Vec<usize>,
+    attributes: Vec<Attribute>,
+}
+
+/// Labels the items of `ratings`, which must be known. `schools` has the number of each rater's school, from 0.
+/// A rater without one has no say in the labels, and is still measured against them.
+pub fn label_items(
+    ratings: &Ratings,
+    schools: &[Option<usize>],
+    monitor: Monitor<'_>,
+) -> Result<Labelling, Cancelled> {
+    let nodes = 0..ratings.table().columns().len();
+    let tick = monitor.ticker("labelling the items", nodes.len());
+    let fit = |node| tick().map(|()| Attribute::fit(Answers::new(ratings, node, schools)));
+    let mut attributes = nodes.clone().into_par_iter().map(fit).collect::<Result<Vec<_>, _>>()?;
+
+    let mut tree = Tree::learn(&attributes);
+    let mut priors = Vec::new();
+    if !tree.is_empty() {
+        monitor.report("linking the attributes", 0, None)?;
+        let first = tree.priors(&attributes);
+        attributes
+            .par_iter_mut()
+            .zip(&first)
+            .for_each(|(attribute, priors)| attribute.iterate(Some(priors)));
+        priors = tree.priors(&attributes);
+    }
+    let probabilities: Vec<_> =
+        nodes.clone().map(|node| calibrated(&attributes[node], priors.get(node))).collect();
+
+    let answers = attributes.iter().map(|attribute| &attribute.answers).collect();
+    let labels =
+        Labeller { skip_logic: ratings.skip_logic(), answers, probabilities: &probabilities }
+            .labels();
+    let of_everyone: Vec<_> = nodes
+        .clone()
+        .map(|node| Answers::new(ratings, node, &vec![Some(0); schools.len()]))
+        .collect();
+    Ok(Labelling {
+        labels,
+        raters: reliabilities(&of_everyone, &probabilities, schools.len()),
+        unconverged: nodes.filter(|&node| !attributes[node].converged).collect(),
+        attributes,
+    })
+}
+
+fn calibrated(attribute: &Attribute, priors: Option<&Rows>) -> Rows {
+    let mut probabilities = posteriors(attribute, priors);
+    for item in 0..attribute.answers.items {
+        let cooled = tempered(&probabilities[item], attribute.power);
+        probabilities[item].copy_from_slice(&cooled);
+    }
+    probabilities
+}
+
+impl Labelling {
+    /// For each `(item, rater)`, the code of the state that they would most probably give to `attribute`, if it
+    /// applies. Without known labels, this is how the model can be tested.
+    pub fn expected_answers(&self, attribute: usize, asked: &[(usize, usize)]) -> Vec<u8> {
+        let attribute = &self.attributes[attribute];
+        let code = |state: usize| attribute.answers.codes.get(state).copied().unwrap_or(0);
+        attribute.expected_answers(asked).into_iter().map(code).collect()
+    }
+}

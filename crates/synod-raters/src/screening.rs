@@ -1,0 +1,146 @@
+//! Finding the raters whose answers have nothing to do with the items.
+//!
+//! A rater's skill is the share of the variance in the others' votes that their own answers explain. Unlike
+//! agreement it is high for one who names things differently, and it needs no model of the schools.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use synod_data::dot;
+use synod_experts::Ratings;
+
+use crate::answers::Answers;
+use crate::shares::{Rows, add};
+
+/// So many standard errors show that a rater, or the whole panel, has some skill.
+const CLEAR_FOR_A_RATER: f64 = 4.0;
+const CLEAR_FOR_THE_PANEL: f64 = 5.0;
+/// A flagged rater has less than this share of a good one's skill, on items enough to show the difference.
+const SHARE_OF_GOOD_SKILL: f64 = 0.1;
+const LEAST_ITEMS_TIMES_SKILL: f64 = 16.0;
+/// A good rater is one at this quantile.
+const GOOD: f64 = 0.75;
+
+/// Who is no better than chance.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Screening {
+    /// Whether the raters' answers clearly depend on the items at all. If not, nobody is singled out.
+    pub has_signal: bool,
+    /// Whether each rater is clearly no better than chance.
+    pub is_unreliable: Vec<bool>,
+}
+
+/// An analysis of variance of the others' votes by one rater's answers, summed over the attributes.
+#[derive(Clone, Copy, Default)]
+struct Skill {
+    /// The sum of squares that the answers explain beyond chance, and its variance by chance.
+    explained: f64,
+    variance: f64,
+    total: f64,
+    /// The most items that they share with others on any attribute.
+    items: f64,
+}
+
+impl Skill {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            explained: self.explained + other.explained,
+            variance: self.variance + other.variance,
+            total: self.total + other.total,
+            items: self.items.max(other.items),
+        }
+    }
+
+    fn share(&self) -> f64 {
+        if self.total > 0.0 { self.explained / self.total } else { 0.0 }
+    }
+
+    fn is_clear(&self, errors: f64) -> bool {
+        self.explained > errors * self.variance.sqrt()
+    }
+}
+
+/// Screens the raters of `ratings`, whose items must be known.
+pub fn screen_raters(ratings: &Ratings) -> Screening {
+    let raters = ratings.experts().len();
+    let in_attribute =
+        |attribute| skills_in(&Answers::new(ratings, attribute, &vec![Some(0); raters]));
+    let by_attribute: Vec<_> =
+        (0..ratings.table().columns().len()).into_par_iter().map(in_attribute).collect();
+    let of_rater = |rater: usize| {
+        by_attribute.iter().map(|skills| skills[rater]).fold(Skill::default(), Skill::plus)
+    };
+    let skills: Vec<_> = (0..raters).map(of_rater).collect();
+
+    let has_signal =
+        skills.iter().copied().fold(Skill::default(), Skill::plus).is_clear(CLEAR_FOR_THE_PANEL);
+    let good = if has_signal { good_skill(skills.clone()) } else { 0.0 };
+    let is_unreliable = |skill: &Skill| {
+        skill.items * good >= LEAST_ITEMS_TIMES_SKILL
+            && skill.total > 1e-9
+            && skill.share() < SHARE_OF_GOOD_SKILL * good
+            && !skill.is_clear(CLEAR_FOR_A_RATER)
+    };
+    Screening { has_signal, is_unreliable: skills.iter().map(is_unreliable).collect() }
+}
+
+/// The quantile of the skills, each weighed by its items.
+fn good_skill(mut skills: Vec<Skill>) -> f64 {
+    skills.sort_by(|a, b| a.share().total_cmp(&b.share()));
+    let mut items_to_pass = GOOD * skills.iter().map(|skill| skill.items).sum::<f64>();
+    let reaches = |skill: &&Skill| {
+        items_to_pass -= skill.items;
+        items_to_pass <= 0.0
+    };
+    skills.iter().find(reaches).map_or(0.0, Skill::share)
+}
+
+fn skills_in(answers: &Answers) -> Vec<Skill> {
+    let (raters, states) = (answers.schools.len(), answers.states());
+    let votes = answers.votes(answers.items, |answer| answer.item);
+    // The number of items and the sum of the others' shares, for each rater and for each of their answers.
+    let mut by_answer = BTreeMap::<(usize, usize), (f64, Vec<f64>)>::new();
+    let mut by_rater = Rows::filled(raters, states, 0.0);
+    let mut skills = vec![Skill::default(); raters];
+    for repeats in answers.all.chunk_by(|a, b| (a.item, a.rater) == (b.item, b.rater)) {
+        let mut shares = votes[repeats[0].item].to_vec();
+        for answer in repeats {
+            shares[answer.state] -= answer.weight;
+        }
+        let others: f64 = shares.iter().sum();
+        if others < 0.5 {
+            continue;
+        }
+        shares.iter_mut().for_each(|share| *share /= others);
+        for answer in repeats {
+            let (count, sums) = by_answer
+                .entry((answer.rater, answer.state))
+                .or_insert_with(|| (0.0, vec![0.0; states]));
+            *count += answer.weight;
+            add(sums, answer.weight, &shares);
+        }
+        let rater = repeats[0].rater;
+        add(&mut by_rater[rater], 1.0, &shares);
+        skills[rater].items += 1.0;
+        skills[rater].total += dot(&shares, &shares);
+    }
+
+    let mut freedoms = vec![-1.0; raters];
+    for ((rater, _), (count, sums)) in by_answer {
+        skills[rater].explained += dot(&sums, &sums) / count;
+        freedoms[rater] += 1.0;
+    }
+    for (rater, skill) in skills.iter_mut().enumerate() {
+        if skill.items < 2.0 {
+            *skill = Skill::default();
+            continue;
+        }
+        let of_mean = dot(&by_rater[rater], &by_rater[rater]) / skill.items;
+        skill.total = (skill.total - of_mean).max(0.0);
+        let mean_square = skill.total / (skill.items - 1.0);
+        skill.explained -= of_mean + freedoms[rater] * mean_square;
+        skill.variance = 2.0 * freedoms[rater] * mean_square * mean_square + 1e-18;
+    }
+    skills
+}
