@@ -27,6 +27,7 @@ mod names;
 mod normality;
 mod random;
 mod special;
+mod student;
 mod table;
 mod unbinned;
 mod variable;
@@ -52,6 +53,7 @@ pub use {
     normality::NonNormality,
     random::random_below,
     special::{LnRising, XLnX, ln_sum_exp},
+    student::student_quantile,
     unbinned::{USUAL_BINS, Unbinned},
     worker_pool::WorkerPool,
 };

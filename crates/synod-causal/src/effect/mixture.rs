@@ -2,6 +2,8 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
+use synod_data::student_quantile;
+
 use super::Interval;
 
 /// The 97.5th percentile of the normal distribution.
@@ -55,13 +57,6 @@ impl Estimate {
             high: self.value + half_width,
         }
     }
-}
-
-/// The 97.5th percentile of Student's distribution, by Cornish and Fisher's expansion. Its last term is fitted
-/// so that it also holds at one degree of freedom.
-fn student_quantile(freedom: f64) -> f64 {
-    let coefficients = [Z, 2.372_27, 2.822_50, 2.555_85, 1.589_53, 0.733, 0.673];
-    coefficients.into_iter().rfold(0.0, |sum, coefficient| sum / freedom + coefficient)
 }
 
 /// Estimates with weights that sum to 1.
@@ -130,12 +125,6 @@ mod tests {
 
     fn normal(value: f64, error: f64) -> Estimate {
         Estimate { value, error, freedom: f64::INFINITY }
-    }
-
-    #[test]
-    fn students_quantiles_match_the_printed_table() {
-        let quantiles = [1.0, 2.0, 3.0, 5.0, 10.0, 30.0].map(student_quantile);
-        assert_all_close(&quantiles, &[12.706, 4.303, 3.182, 2.571, 2.228, 2.042], 0.004);
     }
 
     #[test]
