@@ -13,7 +13,7 @@ use crate::{Ratings, School};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Agreement {
-    /// Fleiss' κ. Each item with at least two answers counts alike.
+    /// Fleiss' κ, as Gwet generalises it to unequal numbers of raters: each item counts alike.
     pub kappa: Option<f64>,
     /// Krippendorff's α for nominal data.
     pub alpha: Option<f64>,
@@ -23,6 +23,8 @@ impl Agreement {
     /// From the count of each answer on each item.
     pub fn of<'a>(items: impl IntoIterator<Item = &'a [u32]>) -> Self {
         let mut state_totals = Vec::new();
+        let mut state_shares = Vec::new();
+        let mut items_answered = 0.0;
         let mut items_compared = 0.0;
         // Fleiss sums each item's share of agreeing pairs, and Krippendorff the diagonal of the
         // coincidence matrix.
@@ -30,6 +32,15 @@ impl Agreement {
         let mut coincidences = 0.0;
         for counts in items {
             let answers = f64::from(counts.iter().sum::<u32>());
+            if answers == 0.0 {
+                continue;
+            }
+            // For κ, even a single answer tells how common its state is.
+            items_answered += 1.0;
+            state_shares.resize(counts.len(), 0.0);
+            for (share, &count) in state_shares.iter_mut().zip(counts) {
+                *share += f64::from(count) / answers;
+            }
             if answers < 2.0 {
                 continue;
             }
@@ -50,8 +61,9 @@ impl Agreement {
             return Self::default();
         }
         let observed_disagreement = 1.0 - agreeing_shares / items_compared;
+        let chance_agreement = squared_norm(&state_shares) / (items_answered * items_answered);
         Self {
-            kappa: Some(1.0 - observed_disagreement * answers * answers / differing_pairs),
+            kappa: Some(1.0 - observed_disagreement / (1.0 - chance_agreement)),
             alpha: Some(1.0 - (answers - coincidences) * (answers - 1.0) / differing_pairs),
         }
     }

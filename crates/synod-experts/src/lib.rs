@@ -16,6 +16,7 @@
 //! ```
 
 mod agreement;
+mod coefficients;
 mod conditioning;
 mod consensus;
 mod contrast;
@@ -34,6 +35,7 @@ mod placement;
 mod published;
 mod ratings;
 mod refined;
+mod scale;
 mod school;
 mod skip_logic;
 mod uncertainty;
@@ -60,10 +62,14 @@ pub use uncertainty::{Intervals, Uncertainty};
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
+    coefficients::{
+        Coefficient, Coefficients, ScaleAgreement, UndefinedAgreement, agreement_on_scale,
+    },
     conditioning::{ConditionedSchool, schools_given},
     design::{DesignProblem, design_problem, enough_ratings},
     expert_map::{expert_components, heaviest_outcomes, loadings_by_state},
     placement::{PlacementError, SchoolFit, place_experts},
+    scale::Scale,
     verdicts::{AttributeVerdicts, ItemSplit, Verdict, Verdicts, item_verdicts},
 };
 

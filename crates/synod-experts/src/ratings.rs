@@ -1,9 +1,9 @@
 //! The ratings of a panel, indexed by expert and by item.
 
 use foldhash::{HashMap, HashSet};
-use synod_data::{Table, natural_order};
+use synod_data::{Column, Table, natural_order};
 
-use crate::{PanelError, SkipLogic};
+use crate::{PanelError, Scale, SkipLogic};
 
 /// Categorical ratings by named experts that keep to the skip logic of their form.
 ///
@@ -14,6 +14,10 @@ pub struct Ratings {
     skip_logic: SkipLogic,
     experts: Groups,
     items: Groups,
+    /// The scale of each attribute.
+    scales: Vec<Scale>,
+    /// For each row, its place in the table that was given.
+    given_rows: Vec<usize>,
 }
 
 /// Rows grouped by a label: the name of their expert, or of their item.
@@ -75,6 +79,8 @@ impl Ratings {
             skip_logic,
             experts: experts.reordered(&order),
             items: items.reordered(&order),
+            scales: table.columns().iter().map(scale_of_states).collect(),
+            given_rows: order,
         })
     }
 
@@ -85,7 +91,25 @@ impl Ratings {
             let of_rows = rows.iter().filter_map(|&row| groups.of_row.get(row));
             of_rows.map(|&group| groups.names[group].as_str()).collect::<Vec<_>>()
         });
-        Self::new(&self.table.select(rows), &raters, &items, self.skip_logic.clone())
+        let selected =
+            Self::new(&self.table.select(rows), &raters, &items, self.skip_logic.clone())?;
+        Ok(selected.with_scales(self.scales.iter().map(|scale| scale.select(rows))))
+    }
+
+    /// The same ratings, with the scale of each attribute. Numbers come in the order of the rows that
+    /// [`Ratings::new`] was given.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_scales(mut self, scales: impl IntoIterator<Item = Scale>) -> Self {
+        self.scales = scales.into_iter().map(|scale| scale.select(&self.given_rows)).collect();
+        assert_eq!(self.scales.len(), self.table.columns().len(), "each attribute has a scale");
+        self
+    }
+
+    /// The scale on which `variable` was answered.
+    #[doc(hidden)]
+    pub fn scale(&self, variable: usize) -> &Scale {
+        &self.scales[variable]
     }
 
     /// All ratings.
@@ -151,6 +175,10 @@ impl Ratings {
         let shared: usize = ratings_per_item.filter(|&ratings| ratings > 1).sum();
         2 * shared > self.table.row_count()
     }
+}
+
+fn scale_of_states(column: &Column) -> Scale {
+    if column.is_ordinal() { Scale::Ordinal } else { Scale::Nominal }
 }
 
 /// The rows of the `members`, given those of every expert.

@@ -48,9 +48,9 @@ pub use place::{PlaceResult, Placement, place};
 pub use result::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
     CovariateAssociation, DefiningAnswer, ExpertArcFrequency, ExpertComponents, ItemConsensus,
-    ItemLabel, ItemVerdict, PanelExpert, PanelResult, RaterConfusion, RaterReliability,
-    RatingLoading, SchoolDistinction, SchoolEvidence, SplittingItem, StateDefinition,
-    TargetDefinitions,
+    ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert, PanelResult, RaterConfusion,
+    RaterReliability, RatingLoading, SchoolDistinction, SchoolEvidence, SplittingItem,
+    StateDefinition, TargetDefinitions,
 };
 pub use run::{panel, panel_of_networks};
 pub use warning::PanelWarning;

@@ -48,11 +48,11 @@ pub use synod_effects::{
 pub use synod_panel::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
     CovariateAssociation, DefiningAnswer, DemoResult, ExpertArcFrequency, ExpertComponents,
-    ItemConsensus, ItemLabel, ItemVerdict, PanelExpert, PanelMethod, PanelOptions, PanelResult,
-    PanelWarning, PlaceResult, Placement, RaterConfusion, RaterReliability, RatingLoading,
-    RepresentativeName, SchoolDistinction, SchoolEvidence, SplittingItem, StateDefinition,
-    TargetDefinitions, demo, join_ratings, model_files, named_models, panel, panel_of_networks,
-    place, rating_files,
+    ItemConsensus, ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert, PanelMethod,
+    PanelOptions, PanelResult, PanelWarning, PlaceResult, Placement, RaterConfusion,
+    RaterReliability, RatingLoading, RepresentativeName, SchoolDistinction, SchoolEvidence,
+    SplittingItem, StateDefinition, TargetDefinitions, demo, join_ratings, model_files,
+    named_models, panel, panel_of_networks, place, rating_files,
 };
 
 // An expert's beliefs about structure.

@@ -1,12 +1,11 @@
 //! Describing the agreement on the items, and each item's consensus.
 
 use indexmap::IndexMap;
-use synod_experts::{Agreement, AttributeVerdicts, ItemSplit, Verdict, item_verdicts};
+use synod_experts::{AttributeVerdicts, ItemSplit, Verdict, item_verdicts};
 
+use super::agreement::agreement;
 use super::analysed::{AnalysedPanel, cluster_id};
-use crate::result::{
-    AgreementCoefficients, AttributeAgreement, ItemConsensus, ItemVerdict, SplittingItem,
-};
+use crate::result::{AttributeAgreement, ItemConsensus, ItemVerdict, SplittingItem};
 
 const SPLITTING_ITEMS_LISTED: usize = 20;
 
@@ -26,7 +25,8 @@ pub(super) fn describe_items(panel: &AnalysedPanel<'_>) -> DescribedItems {
     let verdicts = item_verdicts(ratings, &panel.consensus.schools, panel.target);
 
     for (node, attribute) in verdicts.attributes.iter().enumerate() {
-        described.agreement.insert(panel.variable_name(node), agreement(attribute));
+        let agreement = agreement(ratings, &panel.consensus.schools, node, attribute);
+        described.agreement.insert(panel.variable_name(node), agreement);
     }
     for (item, name) in ratings.items().iter().enumerate() {
         let consensus = consensus_on(panel, item, &verdicts.attributes);
@@ -36,18 +36,6 @@ pub(super) fn describe_items(panel: &AnalysedPanel<'_>) -> DescribedItems {
         described.splitting.push(splitting_item(panel, &ratings.items()[split.item], split));
     }
     described
-}
-
-fn agreement(attribute: &AttributeVerdicts) -> AttributeAgreement {
-    let mut by_cluster = IndexMap::new();
-    for (school, agreement) in attribute.agreement_by_school.iter().enumerate() {
-        by_cluster.insert(cluster_id(school), coefficients(agreement));
-    }
-    AttributeAgreement { overall: coefficients(&attribute.agreement), by_cluster }
-}
-
-fn coefficients(agreement: &Agreement) -> AgreementCoefficients {
-    AgreementCoefficients { fleiss_kappa: agreement.kappa, krippendorff_alpha: agreement.alpha }
 }
 
 fn consensus_on(

@@ -1,5 +1,6 @@
 //! Turning a consensus into a result, by putting names and sentences on its numbers.
 
+mod agreement;
 mod analysed;
 mod answers;
 mod experts;

@@ -3,28 +3,6 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-/// How far the experts give the same answer to one attribute on the same items.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct AttributeAgreement {
-    /// In the whole panel.
-    #[serde(flatten)]
-    pub overall: AgreementCoefficients,
-    /// Within each school.
-    pub by_cluster: IndexMap<String, AgreementCoefficients>,
-}
-
-/// Agreement beyond chance: 1 is perfect and 0 is chance. Both are `None` where no item has two answers, or
-/// all answers are the same.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct AgreementCoefficients {
-    /// Fleiss' κ.
-    pub fleiss_kappa: Option<f64>,
-    /// Krippendorff's α for nominal data.
-    pub krippendorff_alpha: Option<f64>,
-}
-
 /// What the whole panel says about one item.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

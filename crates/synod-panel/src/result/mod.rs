@@ -1,5 +1,6 @@
 //! What `panel` returns. The fields are the keys of its JSON, which calls a school a cluster.
 
+mod agreement;
 mod answers;
 mod experts;
 mod items;
@@ -11,11 +12,10 @@ use serde::Serialize;
 use synod_infer::Model;
 use synod_learn::{Marginals, NamedEdge};
 
+pub use self::agreement::{AgreementCoefficients, AttributeAgreement, MeasurementLevel};
 pub use self::answers::{AnswerIntervals, DefiningAnswer, StateDefinition, TargetDefinitions};
 pub use self::experts::{ExpertArcFrequency, ExpertComponents, PanelExpert, RatingLoading};
-pub use self::items::{
-    AgreementCoefficients, AttributeAgreement, ItemConsensus, ItemVerdict, SplittingItem,
-};
+pub use self::items::{ItemConsensus, ItemVerdict, SplittingItem};
 pub use self::labels::{ItemLabel, RaterConfusion, RaterReliability};
 pub use self::schools::{
     AssociationMeasure, Cluster, CovariateAssociation, SchoolDistinction, SchoolEvidence,

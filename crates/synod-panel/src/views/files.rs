@@ -4,11 +4,12 @@ use synod_analysis::{Grid, SavedTable, row};
 use synod_learn::Marginals;
 use synod_words::all_digits;
 
+use super::agreement;
 use super::answers::answers_in;
-use crate::result::{AgreementCoefficients, ItemVerdict, PanelResult};
+use crate::result::{ItemVerdict, PanelResult};
 
 /// Stands for the whole panel in a column of schools.
-const ALL: &str = "all";
+pub(super) const ALL: &str = "all";
 
 /// Every table by name. One without rows is not saved.
 pub(super) fn saved_tables(result: &PanelResult) -> Vec<SavedTable> {
@@ -21,7 +22,7 @@ pub(super) fn saved_tables(result: &PanelResult) -> Vec<SavedTable> {
         table("together", expert_pairs(result, &result.together)),
         table("edge_frequencies", edge_frequencies(result)),
         table("evidence", evidence(result)),
-        table("agreement", agreement(result)),
+        table("agreement", agreement::saved_table(result)),
         table("items", items(result)),
         table("labels", super::labels::saved_labels(result)),
         table("raters", super::labels::saved_raters(result)),
@@ -130,23 +131,6 @@ fn evidence(result: &PanelResult) -> Grid {
         ]);
     }
     Grid::new(["groups", "schools", "explained", "separation", "excess", "best"], rows)
-}
-
-fn agreement(result: &PanelResult) -> Grid {
-    let mut rows = Vec::new();
-    for (attribute, agreement) in &result.agreement {
-        rows.push(agreement_row(attribute, ALL, &agreement.overall));
-        for (id, coefficients) in &agreement.by_cluster {
-            rows.push(agreement_row(attribute, id, coefficients));
-        }
-    }
-    Grid::new(["variable", "cluster", "fleiss_kappa", "krippendorff_alpha"], rows)
-}
-
-fn agreement_row(attribute: &str, cluster: &str, agreement: &AgreementCoefficients) -> Vec<String> {
-    let kappa = all_digits(agreement.fleiss_kappa);
-    let alpha = all_digits(agreement.krippendorff_alpha);
-    row![attribute, cluster, kappa, alpha]
 }
 
 fn items(result: &PanelResult) -> Grid {

@@ -3,6 +3,7 @@
 use synod_analysis::PoolName;
 use synod_words::counted;
 
+use super::agreement;
 use crate::choices::PanelMethod;
 use crate::result::PanelResult;
 
@@ -22,6 +23,9 @@ pub(super) fn methods(result: &PanelResult) -> Vec<String> {
     }
     if !result.labels.is_empty() {
         sentences.push(super::labels::METHOD.to_owned());
+    }
+    if !result.agreement.is_empty() {
+        sentences.push(agreement::METHOD.to_owned());
     }
     if let Some(error) = result.sampling_error {
         sentences.push(format!(

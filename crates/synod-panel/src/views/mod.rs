@@ -1,5 +1,6 @@
 //! The ways in which a panel's result is shown and saved. They only read the result.
 
+mod agreement;
 mod answers;
 mod beliefs;
 mod figures;

@@ -6,6 +6,7 @@ use synod_data::{MAX_STATES, Monitor};
 use synod_report::{Belief, Page, Report};
 use synod_words::counted;
 
+use super::agreement::{self, Intervals};
 use super::beliefs::beliefs_given_each_answer;
 use super::methods::methods;
 use super::summary::SIMULATED;
@@ -144,9 +145,15 @@ fn add_consensus(report: &mut Report, result: &PanelResult) {
         tables::answers_by_school(result).rows(),
     );
     report.table(
-        "Agreement on the items, overall and within each school.",
-        tables::agreement(result).rows(),
+        "Agreement on the items at each attribute's level, with 95% intervals, and within each \
+         school. 1 is perfect and 0 is chance. AC1 and AC2 are Gwet's, and ICC is the intraclass \
+         correlation.",
+        agreement::table(result, Intervals::OfAll).rows(),
     );
+    let undefined = agreement::why_undefined(result);
+    if !undefined.is_empty() {
+        report.list(undefined);
+    }
     report.table(
         "The items on which the schools differ most, with each school's commonest answer.",
         tables::splitting_items(result).rows(),

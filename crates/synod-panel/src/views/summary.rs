@@ -4,6 +4,7 @@ use std::fmt;
 
 use synod_words::counted;
 
+use super::agreement::{self, Intervals};
 use super::tables::{self, abridged};
 use crate::result::PanelResult;
 
@@ -28,7 +29,10 @@ impl fmt::Display for PanelResult {
                 writeln!(f, "{}", definition.sentence)?;
             }
         }
-        tables::agreement(self).write_after_a_line(f)?;
+        agreement::table(self, Intervals::OfAlpha).write_after_a_line(f)?;
+        for sentence in agreement::why_undefined(self) {
+            writeln!(f, "\n{sentence}")?;
+        }
         tables::evidence(self).write_after_a_line(f)?;
         tables::covariates(self).write_after_a_line(f)?;
         super::labels::write_summary(self, f)?;

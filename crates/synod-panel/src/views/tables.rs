@@ -18,7 +18,7 @@ pub(super) fn abridged(parts: impl IntoIterator<Item = impl ToString>, most: usi
 }
 
 /// The schools that get a column beside the whole panel. A single school would only repeat it.
-fn compared_schools(result: &PanelResult) -> &[Cluster] {
+pub(super) fn compared_schools(result: &PanelResult) -> &[Cluster] {
     if result.clusters.len() > 1 { &result.clusters } else { &[] }
 }
 
@@ -29,26 +29,6 @@ pub(super) fn schools(result: &PanelResult, most_members: usize) -> Grid {
         rows.push(row![school.id, school.members.len(), two_places(school.stability), members]);
     }
     let header = [result.selector.as_str(), "experts", "stability", "members"];
-    Grid::new(header, rows).without_empty_columns()
-}
-
-pub(super) fn agreement(result: &PanelResult) -> Grid {
-    let schools = compared_schools(result);
-    let mut header = row!["agreement", "Fleiss κ", "Krippendorff α"];
-    header.extend(schools.iter().map(|school| format!("α in {}", school.id)));
-
-    let mut rows = Vec::new();
-    for (attribute, agreement) in &result.agreement {
-        let mut row = row![
-            attribute,
-            two_places(agreement.overall.fleiss_kappa),
-            two_places(agreement.overall.krippendorff_alpha)
-        ];
-        for school in schools {
-            row.push(two_places(agreement.by_cluster[&school.id].krippendorff_alpha));
-        }
-        rows.push(row);
-    }
     Grid::new(header, rows).without_empty_columns()
 }
 

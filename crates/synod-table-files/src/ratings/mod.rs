@@ -1,6 +1,7 @@
 //! A panel's ratings, and facts about its experts.
 
 mod covariates;
+mod scales;
 mod wide;
 
 use synod_experts::Ratings;

@@ -8,6 +8,7 @@ use synod_experts::Ratings;
 use synod_files::ReadError;
 use synod_words::Setting;
 
+use super::scales::read_scales;
 use crate::sheet::Sheet;
 use crate::study::{DeclaredType, Study};
 
@@ -54,8 +55,13 @@ pub(super) fn read_wide(
     let items: Vec<_> =
         answered.iter().filter_map(|&row| items.get(row)).map(String::as_str).collect();
     let skip_logic = study.skip_logic(&answers)?;
-    let ratings = Ratings::new(&answers.select(&answered), &raters, &items, skip_logic)
+    let mut ratings = Ratings::new(&answers.select(&answered), &raters, &items, skip_logic)
         .map_err(|cause| sheet.error(None, cause))?;
+    // Only agreement needs the scales, and it needs the items too.
+    if !items.is_empty() {
+        let scales = read_scales(sheet, &study, &answers, &mut notes)?;
+        ratings = ratings.with_scales(scales.iter().map(|scale| scale.select(&answered)));
+    }
     Ok((ratings, notes))
 }
 

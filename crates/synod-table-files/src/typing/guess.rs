@@ -7,7 +7,7 @@ use super::ColumnTyper;
 use crate::labels::Label;
 
 /// Numbers with no more distinct values than this are categories.
-const MAX_NUMERIC_STATES: usize = 10;
+pub(crate) const MAX_NUMERIC_STATES: usize = 10;
 /// Numbers with this few distinct words among them are measurements, however common the words.
 const MAX_STRAY_WORDS: usize = 3;
 /// With fewer distinct words, it is no sign of an identifier that they seldom repeat.

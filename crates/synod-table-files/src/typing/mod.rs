@@ -10,6 +10,7 @@ use synod_data::{Column, Unbinned, Variable, quantile_cuts};
 use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
+pub(crate) use self::guess::MAX_NUMERIC_STATES;
 pub use self::leniency::NumberStyle;
 use crate::labels::{Label, group_labels, merge_notes};
 use crate::numbers::Ambiguous;
@@ -172,6 +173,18 @@ impl<'a> ColumnTyper<'a> {
                 label.number.ok_or_else(|| self.stray_word(label))?;
         }
         Ok(self.column.text_indices().map(|index| number_of_text[index]).collect())
+    }
+
+    /// As [`Self::numbers`], but "not applicable" may be a word. `None` if there is any other.
+    pub(crate) fn numbers_where_applicable(&self) -> Option<Vec<f64>> {
+        if !self.words().is_empty() {
+            return None;
+        }
+        let mut number_of_text = vec![f64::NAN; self.column.texts.len()];
+        for label in &self.labels {
+            number_of_text[label.text_index] = label.number.unwrap_or(f64::NAN);
+        }
+        Some(self.column.text_indices().map(|index| number_of_text[index]).collect())
     }
 
     /// In ascending order.

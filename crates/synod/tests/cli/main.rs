@@ -1,6 +1,7 @@
 //! The program as users run it.
 
 mod adjust;
+mod agreement;
 mod check;
 mod compare;
 mod defaults;
