@@ -37,6 +37,7 @@ mod ratings;
 mod refined;
 mod scale;
 mod school;
+mod signs;
 mod skip_logic;
 mod uncertainty;
 mod vectors;
@@ -70,6 +71,7 @@ pub use {
     expert_map::{expert_components, heaviest_outcomes, loadings_by_state},
     placement::{PlacementError, SchoolFit, place_experts},
     scale::Scale,
+    signs::{Sign, signs},
     verdicts::{AttributeVerdicts, ItemSplit, Verdict, Verdicts, item_verdicts},
 };
 

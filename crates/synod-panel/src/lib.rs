@@ -47,10 +47,10 @@ pub use options::PanelOptions;
 pub use place::{PlaceResult, Placement, place};
 pub use result::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
-    CovariateAssociation, DefiningAnswer, ExpertArcFrequency, ExpertComponents, ItemConsensus,
-    ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert, PanelResult, RaterConfusion,
-    RaterReliability, RatingLoading, SchoolDistinction, SchoolEvidence, SplittingItem,
-    StateDefinition, TargetDefinitions,
+    CovariateAssociation, DefiningAnswer, DefiningSign, ExpertArcFrequency, ExpertComponents,
+    ItemConsensus, ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert, PanelResult,
+    RaterConfusion, RaterReliability, RatingLoading, SchoolDistinction, SchoolEvidence,
+    SplittingItem, StateDefinition, TargetDefinitions,
 };
 pub use run::{panel, panel_of_networks};
 pub use warning::PanelWarning;

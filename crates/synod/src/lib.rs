@@ -47,9 +47,9 @@ pub use synod_effects::{
 // Panels of experts.
 pub use synod_panel::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
-    CovariateAssociation, DefiningAnswer, DemoResult, ExpertArcFrequency, ExpertComponents,
-    ItemConsensus, ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert, PanelMethod,
-    PanelOptions, PanelResult, PanelWarning, PlaceResult, Placement, RaterConfusion,
+    CovariateAssociation, DefiningAnswer, DefiningSign, DemoResult, ExpertArcFrequency,
+    ExpertComponents, ItemConsensus, ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert,
+    PanelMethod, PanelOptions, PanelResult, PanelWarning, PlaceResult, Placement, RaterConfusion,
     RaterReliability, RatingLoading, RepresentativeName, SchoolDistinction, SchoolEvidence,
     SplittingItem, StateDefinition, TargetDefinitions, demo, join_ratings, model_files,
     named_models, panel, panel_of_networks, place, rating_files,

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 use synod_analysis::{Error, name_marginals};
-use synod_experts::{Intervals, Profile, profiles};
+use synod_experts::{Intervals, Profile, Sign, profiles, signs};
 use synod_learn::Marginals;
 
 use super::analysed::{AnalysedPanel, cluster_id};
-use super::sentences;
+use super::signs::{named_sign, sentence};
 use crate::result::{AnswerIntervals, DefiningAnswer, StateDefinition, TargetDefinitions};
 
 pub(super) fn intervals(panel: &AnalysedPanel<'_>) -> Vec<AnswerIntervals> {
@@ -32,14 +32,23 @@ pub(super) fn definitions(
     panel: &AnalysedPanel<'_>,
     target: usize,
 ) -> Result<TargetDefinitions, Error> {
+    let profiles = profiles(&panel.consensus.model, target, panel.skip_logic)?;
+    let ratings = panel.ratings.map(|ratings| (ratings, panel.consensus.schools.as_slice()));
+    let signs_by_state = signs(&profiles, target, panel.skip_logic, ratings);
     let mut states = IndexMap::new();
-    for profile in profiles(&panel.consensus.model, target, panel.skip_logic)? {
-        states.insert(panel.state_name(target, profile.state), definition(panel, target, &profile));
+    for (profile, signs) in profiles.iter().zip(&signs_by_state) {
+        let definition = definition(panel, target, profile, signs);
+        states.insert(panel.state_name(target, profile.state), definition);
     }
     Ok(TargetDefinitions { variable: panel.variable_name(target), states })
 }
 
-fn definition(panel: &AnalysedPanel<'_>, target: usize, profile: &Profile) -> StateDefinition {
+fn definition(
+    panel: &AnalysedPanel<'_>,
+    target: usize,
+    profile: &Profile,
+    signs: &[Sign],
+) -> StateDefinition {
     let mut answers = Vec::new();
     for answer in &profile.traits {
         answers.push(DefiningAnswer {
@@ -49,12 +58,9 @@ fn definition(panel: &AnalysedPanel<'_>, target: usize, profile: &Profile) -> St
             clusters: answer.schools,
         });
     }
-    let sentence = sentences::definition(
-        &panel.variable_name(target),
-        &panel.state_name(target, profile.state),
-        &answers,
-        panel.consensus.schools.len(),
-    );
+    let signs: Vec<_> = signs.iter().map(|sign| named_sign(panel, sign)).collect();
+    let state = panel.state_name(target, profile.state);
+    let sentence = sentence(&panel.variable_name(target), &state, &signs);
 
     let mut by_cluster = IndexMap::new();
     for (school, marginals) in profile.by_school.iter().enumerate() {
@@ -65,6 +71,7 @@ fn definition(panel: &AnalysedPanel<'_>, target: usize, profile: &Profile) -> St
     StateDefinition {
         probability: profile.probability,
         definition: answers,
+        signs,
         sentence,
         overall: named_without(panel, target, &profile.overall),
         by_cluster,

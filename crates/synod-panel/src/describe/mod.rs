@@ -8,6 +8,7 @@ mod items;
 mod labels;
 mod schools;
 mod sentences;
+mod signs;
 mod warnings;
 
 use indexmap::IndexMap;

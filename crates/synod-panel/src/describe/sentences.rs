@@ -1,8 +1,8 @@
 //! A panel's findings in plain words.
 
-use synod_words::{Setting, comparison, counted, joined, name_with_state, percent};
+use synod_words::{Setting, comparison, counted, name_with_state, percent};
 
-use crate::result::{DefiningAnswer, PanelResult, SchoolDistinction, SchoolEvidence};
+use crate::result::{PanelResult, SchoolDistinction, SchoolEvidence};
 
 /// The findings name each school whose stability is below this.
 const ENOUGH_STABILITY: f64 = 0.75;
@@ -22,36 +22,8 @@ pub(super) fn distinction(school: &str, distinction: &SchoolDistinction) -> Stri
     )
 }
 
-/// The `answers` that define a `state` of the `target`, in a panel with so many `schools`.
-pub(super) fn definition(
-    target: &str,
-    state: &str,
-    answers: &[DefiningAnswer],
-    schools: usize,
-) -> String {
-    let condition = clause(target, state);
-    if answers.is_empty() {
-        return format!("Where {condition}, no other answer reaches two thirds.");
-    }
-    let clauses = answers.iter().map(|answer| defining_clause(answer, schools));
-    format!("Where {condition}, {}.", joined(clauses))
-}
-
-fn defining_clause(answer: &DefiningAnswer, schools: usize) -> String {
-    let dissent = if answer.clusters < schools {
-        format!("; the commonest answer in {} of {schools} schools", answer.clusters)
-    } else {
-        String::new()
-    };
-    format!(
-        "{} ({}{dissent})",
-        clause(&answer.variable, &answer.state),
-        percent(answer.probability)
-    )
-}
-
 /// `rim is flared`, or `width < 12`.
-fn clause(variable: &str, state: &str) -> String {
+pub(super) fn clause(variable: &str, state: &str) -> String {
     name_with_state(variable, " is ", state)
 }
 

@@ -32,14 +32,35 @@ pub struct TargetDefinitions {
 pub struct StateDefinition {
     /// The probability of the state in the whole panel.
     pub probability: f64,
-    /// The answers that define it, the surest first.
+    /// The answers that usually go with it, the surest first. They may be as usual elsewhere.
     pub definition: Vec<DefiningAnswer>,
-    /// The definition in words.
+    /// The answers that set it apart from the target's other states, the most informative first.
+    pub signs: Vec<DefiningSign>,
+    /// The first signs in words.
     pub sentence: String,
     /// The distribution of each other attribute given the state, in the whole panel.
     pub overall: Marginals,
     /// The same within each school that allows the state.
     pub by_cluster: IndexMap<String, Marginals>,
+}
+
+/// An answer that is commoner with one state of the target than with the others. Its rates are counted in
+/// the ratings, if there are any.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DefiningSign {
+    /// The attribute.
+    pub variable: String,
+    /// The answer.
+    pub state: String,
+    /// Its rate with that state of the target.
+    pub inside: f64,
+    /// Its rate with the other states.
+    pub outside: f64,
+    /// `inside` times the bits by which the answer raises the probability of the state.
+    pub information: f64,
+    /// The ids of the schools in whose ratings it is no commoner with the state than without.
+    pub dissenting: Vec<String>,
 }
 
 /// An answer with a probability of at least two thirds, given a state of the target.

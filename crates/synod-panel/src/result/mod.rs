@@ -13,7 +13,9 @@ use synod_infer::Model;
 use synod_learn::{Marginals, NamedEdge};
 
 pub use self::agreement::{AgreementCoefficients, AttributeAgreement, MeasurementLevel};
-pub use self::answers::{AnswerIntervals, DefiningAnswer, StateDefinition, TargetDefinitions};
+pub use self::answers::{
+    AnswerIntervals, DefiningAnswer, DefiningSign, StateDefinition, TargetDefinitions,
+};
 pub use self::experts::{ExpertArcFrequency, ExpertComponents, PanelExpert, RatingLoading};
 pub use self::items::{ItemConsensus, ItemVerdict, SplittingItem};
 pub use self::labels::{ItemLabel, RaterConfusion, RaterReliability};

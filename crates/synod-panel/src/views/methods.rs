@@ -11,6 +11,10 @@ const CONSENSUS: &str = "\
     The schools' networks, weighted by their shares of the experts, form a consensus multinet \
     (López-Cruz et al. 2014), in which inference is exact.";
 
+const SIGNS: &str = "\
+    The signs of each state of the target were counted in the ratings, and ranked by their rate \
+    times the bits by which they raise its probability.";
+
 pub(super) fn methods(result: &PanelResult) -> Vec<String> {
     let mut sentences = vec![
         how_experts_were_grouped(result),
@@ -24,6 +28,9 @@ pub(super) fn methods(result: &PanelResult) -> Vec<String> {
     if !result.labels.is_empty() {
         sentences.push(super::labels::METHOD.to_owned());
     }
+    if result.target.is_some() && has_ratings(result) {
+        sentences.push(SIGNS.to_owned());
+    }
     if !result.agreement.is_empty() {
         sentences.push(agreement::METHOD.to_owned());
     }
@@ -35,9 +42,12 @@ pub(super) fn methods(result: &PanelResult) -> Vec<String> {
     sentences
 }
 
+fn has_ratings(result: &PanelResult) -> bool {
+    result.by_expert.iter().any(|expert| expert.ratings.is_some())
+}
+
 fn how_experts_were_grouped(result: &PanelResult) -> String {
-    let has_ratings = result.by_expert.iter().any(|expert| expert.ratings.is_some());
-    if !has_ratings {
+    if !has_ratings(result) {
         return String::from(
             "Each expert gave a Bayesian network. The experts were grouped by K-means on the \
              distributions of those networks, and each school got a network of its own.",

@@ -130,7 +130,8 @@ fn add_consensus(report: &mut Report, result: &PanelResult) {
         }
         report.list(definitions);
         let caption = format!(
-            "The probability of each answer given {}, in the whole panel{with_intervals}.",
+            "The probability of each answer given {}, in the model of the whole panel\
+             {with_intervals}.",
             target.variable
         );
         report.table(&caption, tables::answers_by_target(result, target).rows());

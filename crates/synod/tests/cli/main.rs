@@ -21,6 +21,7 @@ mod prior;
 mod reference;
 mod relations;
 mod report;
+mod signs;
 mod warnings;
 
 use std::process::{Command, Output};

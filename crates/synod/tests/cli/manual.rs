@@ -33,6 +33,9 @@ fn walk_through(page: &str) -> (Desk, String) {
 fn the_panel_walk_through_repeats_the_demo() {
     let (desk, output) = walk_through("panel.md");
     assert_eq!(output.matches("3 schools among 15 experts").count(), 2);
+    let page = from_root("docs/panel.md");
+    let definition = page.lines().find(|line| line.starts_with("Where ware is")).unwrap();
+    assert!(output.contains(definition), "{output}");
     assert_eq!(desk.bytes("panel/model.synod"), desk.bytes("synod-demo/model.synod"));
     assert!(
         desk.read("schools.svg") == from_root("docs/schools.svg"),

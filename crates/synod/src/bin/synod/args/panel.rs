@@ -37,7 +37,7 @@ pub(crate) struct PanelArgs {
     /// Leave out experts with fewer ratings
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_ratings: usize,
-    /// Define each state of this attribute by the others
+    /// Define each state of this attribute by the answers that set it apart
     #[arg(long, value_name = "VAR")]
     target: Option<String>,
     /// A table of facts about the experts, to compare the schools against
