@@ -31,6 +31,9 @@ pub struct Contrast {
     pub own: f64,
     /// The probability among the others.
     pub others: f64,
+    /// The probability in the school with "not applicable" as a state, as its network has it. `None` if the
+    /// question always applies, for the others too.
+    pub own_of_all: Option<f64>,
     /// The difference that `given` adds, discounted where the question is seldom asked.
     strength: f64,
 }
@@ -112,6 +115,8 @@ struct Response {
     answered: f64,
     /// The same as a share of the group's size.
     answered_share: f64,
+    /// The number of ratings in which the question does not apply, or the probability of that.
+    skipped: f64,
 }
 
 /// One school's response, and that of all the others together.
@@ -123,6 +128,12 @@ struct Comparison {
 impl Comparison {
     fn difference(&self) -> f64 {
         self.school.probability - self.others.probability
+    }
+
+    fn own_of_all(&self) -> Option<f64> {
+        let Response { probability, answered, skipped, .. } = self.school;
+        let is_ever_skipped = skipped + self.others.skipped > 0.0;
+        is_ever_skipped.then(|| probability * answered / (answered + skipped))
     }
 
     /// That of the pooled two-proportion z-test. It has a meaning only for ratings.
@@ -221,6 +232,7 @@ impl<'a> Panel<'a> {
                         given,
                         own: comparison.school.probability,
                         others: comparison.others.probability,
+                        own_of_all: comparison.own_of_all(),
                         strength,
                     };
                     found.push((school, contrast));
@@ -263,6 +275,10 @@ impl<'a> Panel<'a> {
             probability: mass_of(state) / answered.max(f64::MIN_POSITIVE),
             answered,
             answered_share: answered / size,
+            skipped: self
+                .skip_logic
+                .rule(variable)
+                .map_or(0.0, |rule| mass_of(rule.not_applicable)),
         }
     }
 }

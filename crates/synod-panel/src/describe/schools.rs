@@ -51,6 +51,7 @@ fn distinction(panel: &AnalysedPanel<'_>, school: usize, contrast: &Contrast) ->
         given: name_states(given),
         probability: contrast.own,
         others: contrast.others,
+        probability_of_all: contrast.own_of_all,
         sentence: String::new(),
     };
     distinction.sentence = sentences::distinction(&cluster_id(school), &distinction);

@@ -9,14 +9,25 @@ const ENOUGH_STABILITY: f64 = 0.75;
 
 /// What sets a `school` apart.
 pub(super) fn distinction(school: &str, distinction: &SchoolDistinction) -> String {
-    let subject = match distinction.given.first() {
-        Some((name, state)) => format!("Where {}, school {school}", clause(name, state)),
-        None => format!("School {school}"),
+    let SchoolDistinction { variable, state, probability_of_all, .. } = distinction;
+    let mut conditions: Vec<_> =
+        distinction.given.iter().map(|(name, state)| clause(name, state)).collect();
+    // The school's network shows "not applicable" as a state, so the sentence gives that share too.
+    let mut of_all = String::new();
+    if let Some(share) = *probability_of_all {
+        conditions.push(format!("{variable} applies"));
+        if percent(share) != percent(distinction.probability) {
+            of_all = format!(" ({} counting \"not applicable\")", percent(share));
+        }
+    }
+    let subject = if conditions.is_empty() {
+        format!("School {school}")
+    } else {
+        format!("Where {}, school {school}", conditions.join(" and "))
     };
-    let SchoolDistinction { variable, state, .. } = distinction;
     let answer = comparison(variable, state).unwrap_or_else(|| format!("{state} for {variable}"));
     format!(
-        "{subject} answers {answer} {} of the time, and the others {}.",
+        "{subject} answers {answer} {} of the time{of_all}, and the others {}.",
         percent(distinction.probability),
         percent(distinction.others)
     )

@@ -39,10 +39,14 @@ pub struct SchoolDistinction {
     pub state: String,
     /// At most one other attribute and its state, given which the difference is much larger.
     pub given: IndexMap<String, String>,
-    /// The probability of the answer in the school.
+    /// The probability of the answer in the school, where the question applies.
     pub probability: f64,
     /// Its probability among the other experts.
     pub others: f64,
+    /// Its probability in the school with "not applicable" as a state, as in the school's `marginals`. It is
+    /// `None` if the question always applies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability_of_all: Option<f64>,
     /// All this in words.
     pub sentence: String,
 }

@@ -22,8 +22,15 @@ pub(super) fn distinctions(result: &PanelResult) -> Option<Figure> {
         for distinction in school.distinctions.iter().take(DISTINCTIONS_DRAWN) {
             let answer = name_with_state(&distinction.variable, " = ", &distinction.state);
             let mut label = format!("School {}: {answer}", school.id);
+            let mut conditions = Vec::new();
             for (name, state) in &distinction.given {
-                label += &format!(", where {}", name_with_state(name, " = ", state));
+                conditions.push(name_with_state(name, " = ", state));
+            }
+            if distinction.probability_of_all.is_some() {
+                conditions.push("it applies".to_owned());
+            }
+            if !conditions.is_empty() {
+                label += &format!(", where {}", conditions.join(" and "));
             }
             let marks = vec![Mark::Point(distinction.probability), Mark::Point(distinction.others)];
             rows.push((label, marks));

@@ -29,6 +29,21 @@ fn the_demo_finds_its_planted_schools_and_says_that_it_is_simulated() {
 }
 
 #[test]
+fn a_finding_on_a_skipped_question_gives_the_share_that_the_network_shows() {
+    let desk = Desk::new();
+    let school = &desk.json("demo")["clusters"][2];
+    let (always_asked, skipped) = (&school["distinctions"][0], &school["distinctions"][1]);
+    assert!(always_asked["variable"] == "legible" && always_asked["probability_of_all"].is_null());
+    let in_network = number(&school["marginals"]["ware"]["storage"]);
+    assert_close(number(&skipped["probability_of_all"]), in_network, 0.002);
+    assert_eq!(
+        skipped["sentence"],
+        "Where ware applies, school 3 answers storage for ware 38% of the time (22% counting \
+         \"not applicable\"), and the others 24%."
+    );
+}
+
+#[test]
 fn threads_and_the_order_of_rows_and_columns_change_nothing() {
     let desk = Desk::new();
     desk.run("demo");
