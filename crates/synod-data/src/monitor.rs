@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// What is being done, such as "clustering".
+    /// What is being done, such as "finding the schools".
     pub stage: &'static str,
     /// The steps finished. Reports from several threads may arrive out of order.
     pub done: usize,

@@ -16,7 +16,7 @@ pub enum PanelError {
     #[error("the skip logic allows no complete rating; check its conditions")]
     NothingAdmissible,
     #[error(
-        "{clusters} clusters were asked for, but there are {experts} experts; ask for 1 to {}",
+        "{clusters} schools were asked for, but there are {experts} experts; ask for 1 to {}",
         MAX_STATES.min(*experts)
     )]
     ClusterCount { clusters: usize, experts: usize },
@@ -25,7 +25,7 @@ pub enum PanelError {
          more than {limit}; ignore some columns"
     )]
     TooManyCombinations { limit: usize },
-    #[error("{0} draws for each cluster were asked for; give 1 to 10000000")]
+    #[error("{0} draws for each school were asked for; give 1 to 10000000")]
     DrawCount(usize),
     #[error("{0} samples were asked for; give 1000 to 1000000")]
     SampleCount(usize),

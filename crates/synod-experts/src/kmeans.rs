@@ -29,7 +29,7 @@ pub fn cluster(
     monitor: Monitor<'_>,
 ) -> Result<Vec<School>, PanelError> {
     check_cluster_count(clusters, points.len())?;
-    let tick = monitor.ticker("clustering", STARTS);
+    let tick = monitor.ticker("finding the schools", STARTS);
     let run = |start| {
         let mut search = LocalSearch { points, pool, costs: HashMap::default() };
         let partition = search.run(clusters, &mut random_stream(seed, "k-means", start));

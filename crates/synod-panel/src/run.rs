@@ -52,6 +52,7 @@ pub fn panel(
         experts: ratings.experts(),
         skip_logic: ratings.skip_logic(),
         ratings: Some(ratings),
+        with_unreliable: screened.leaves_any_out().then_some(&screened.all),
         target,
         consensus: &consensus,
     };
@@ -94,6 +95,7 @@ pub fn panel_of_networks(
         experts: &experts,
         skip_logic: &skip_logic,
         ratings: None,
+        with_unreliable: None,
         target,
         consensus: &consensus,
     };

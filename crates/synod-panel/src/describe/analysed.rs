@@ -13,6 +13,8 @@ pub(crate) struct AnalysedPanel<'a> {
     pub(crate) skip_logic: &'a SkipLogic,
     /// `None` if the experts gave networks.
     pub(crate) ratings: Option<&'a Ratings>,
+    /// The same with the raters who were left out of the schools, if there are any.
+    pub(crate) with_unreliable: Option<&'a Ratings>,
     /// The node of the attribute whose states are to be defined.
     pub(crate) target: Option<usize>,
     pub(crate) consensus: &'a Consensus,

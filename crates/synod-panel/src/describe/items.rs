@@ -1,7 +1,7 @@
 //! Describing the agreement on the items, and each item's consensus.
 
 use indexmap::IndexMap;
-use synod_experts::{AttributeVerdicts, ItemSplit, Verdict, item_verdicts};
+use synod_experts::{AttributeVerdicts, ItemSplit, Ratings, Verdict, item_verdicts};
 
 use super::agreement::agreement;
 use super::analysed::{AnalysedPanel, cluster_id};
@@ -28,14 +28,37 @@ pub(super) fn describe_items(panel: &AnalysedPanel<'_>) -> DescribedItems {
         let agreement = agreement(ratings, &panel.consensus.schools, node, attribute);
         described.agreement.insert(panel.variable_name(node), agreement);
     }
-    for (item, name) in ratings.items().iter().enumerate() {
-        let consensus = consensus_on(panel, item, &verdicts.attributes);
-        described.consensus.push(ItemConsensus { item: name.clone(), consensus });
+    match panel.with_unreliable {
+        Some(all) => count_everyone(&mut described, panel, all),
+        None => described.consensus = consensus_by_item(panel, ratings, &verdicts.attributes),
     }
     for split in verdicts.splits.iter().take(SPLITTING_ITEMS_LISTED) {
         described.splitting.push(splitting_item(panel, &ratings.items()[split.item], split));
     }
     described
+}
+
+/// The votes and the agreement of the whole panel are those of `all` raters, as any other tool would give them.
+fn count_everyone(described: &mut DescribedItems, panel: &AnalysedPanel<'_>, all: &Ratings) {
+    let mut as_one_school = [panel.consensus.schools[0].clone()];
+    as_one_school[0].members = (0..all.experts().len()).collect();
+    let attributes = item_verdicts(all, &as_one_school, None).attributes;
+    for (node, attribute) in attributes.iter().enumerate() {
+        described.agreement[node].overall = agreement(all, &as_one_school, node, attribute).overall;
+    }
+    described.consensus = consensus_by_item(panel, all, &attributes);
+}
+
+fn consensus_by_item(
+    panel: &AnalysedPanel<'_>,
+    ratings: &Ratings,
+    attributes: &[AttributeVerdicts],
+) -> Vec<ItemConsensus> {
+    let of_item = |(item, name): (usize, &String)| ItemConsensus {
+        item: name.clone(),
+        consensus: consensus_on(panel, item, attributes),
+    };
+    ratings.items().iter().enumerate().map(of_item).collect()
 }
 
 fn consensus_on(

@@ -79,7 +79,7 @@ fn on_one_school(best: &SchoolEvidence) -> String {
         format!("The experts differ no more than chance would make them{exception}.")
     } else {
         format!(
-            "The experts do not fall into distinct groups; {} divides them anyway.",
+            "The experts do not fall into distinct schools; {} divides them anyway.",
             Setting::Clusters.to("K")
         )
     }

@@ -68,7 +68,7 @@ pub struct PanelResult {
     /// The share of resamples that put each two experts in one school, in the same order. It is empty in a
     /// very large panel, and without resamples.
     pub together: Vec<Vec<f64>>,
-    /// What speaks for each number of groups, from 1. It is empty for the published method.
+    /// What speaks for each number of schools, from 1. It is empty for the published method.
     pub evidence: Vec<SchoolEvidence>,
     /// The intervals on the probabilities of answers; none without resamples.
     pub intervals: Vec<AnswerIntervals>,

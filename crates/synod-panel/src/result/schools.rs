@@ -51,24 +51,24 @@ pub struct SchoolDistinction {
     pub sentence: String,
 }
 
-/// What speaks for dividing the experts into one number of groups.
+/// What speaks for dividing the experts into one number of schools.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SchoolEvidence {
-    /// The number of groups.
+    /// The number of schools tried.
     pub groups: usize,
     /// How many of them have more than one expert.
     pub schools: usize,
-    /// The share of the differences between experts that the groups explain.
+    /// The share of the differences between experts that they explain.
     pub explained: f64,
-    /// What the last group explains, over the strongest difference that is left. It is near 1 for an
+    /// What the last school explains, over the strongest difference that is left. It is near 1 for an
     /// arbitrary cut.
     pub separation: f64,
     /// By how many standard deviations that difference exceeds chance, if this was measured.
     pub excess: Option<f64>,
     /// Whether the excess is small enough to be chance.
     pub rest_is_chance: bool,
-    /// Whether the last group stands apart, and does not shade into another.
+    /// Whether the last school stands apart, and does not shade into another.
     pub distinct: bool,
     /// Whether this is the number that the evidence favours.
     pub best: bool,

@@ -126,7 +126,7 @@ pub(super) fn evidence(result: &PanelResult) -> Option<Figure> {
         series: 0,
         name: if evidence.best { favoured_label(evidence) } else { String::new() },
     });
-    let titles = ["Number of groups", "Share of the differences explained"];
+    let titles = ["Number of schools tried", "Share of the differences explained"];
     let unnamed_series = vec![String::new()];
     Some(Scatter::new(titles, unnamed_series, points).joined().draw())
 }

@@ -49,8 +49,8 @@ fn has_ratings(result: &PanelResult) -> bool {
 fn how_experts_were_grouped(result: &PanelResult) -> String {
     if !has_ratings(result) {
         return String::from(
-            "Each expert gave a Bayesian network. The experts were grouped by K-means on the \
-             distributions of those networks, and each school got a network of its own.",
+            "Each expert gave a Bayesian network. The experts were sorted into schools by K-means \
+             on the distributions of those networks, and each school got a network of its own.",
         );
     }
     match result.settings.method {
@@ -59,27 +59,27 @@ fn how_experts_were_grouped(result: &PanelResult) -> String {
             let mean = if is_linear { "arithmetic" } else { "normalised geometric" };
             format!(
                 "A Bayesian network was learned for each expert by greedy thick thinning with the \
-                 K2 score. The experts were grouped by K-means on the Jensen–Shannon divergence \
-                 between their joint distributions, with the {mean} mean as centre, and a network \
-                 was learned to represent each school."
+                 K2 score. The experts were sorted into schools by K-means on the Jensen–Shannon \
+                 divergence between their joint distributions, with the {mean} mean as centre, \
+                 and a network was learned to represent each school."
             )
         }
         PanelMethod::Refined => String::from(
             "A Bayesian network was learned for each expert by hill climbing with the BDeu score. \
-             The experts were grouped by K-means on their counts in the families of those \
-             networks, scaled as in Pearson's χ². Each school's network was learned from its \
-             members' ratings by tabu search.",
+             The experts were sorted into schools by K-means on their counts in the families of \
+             those networks, scaled as in Pearson's χ². Each school's network was learned from \
+             its members' ratings by tabu search.",
         ),
     }
 }
 
 fn how_schools_were_counted(result: &PanelResult) -> &'static str {
     if result.experts == 1 {
-        "With one expert there was nothing to group."
+        "With one expert there is one school."
     } else if result.settings.clusters.is_some() {
         "The number of schools was given."
     } else {
-        "The number of schools was chosen by comparing what each further group explains with the \
-         differences that remain within the groups."
+        "The number of schools was chosen by comparing what each further school explains with the \
+         differences that remain within the schools."
     }
 }

@@ -100,13 +100,13 @@ fn add_experts(report: &mut Report, result: &PanelResult) {
     );
     report.figure(
         "evidence",
-        "The evidence for the number of schools. A group of one expert is not counted as a school \
-         here.",
+        "The evidence for the number of schools. One that has a single expert is tried, but \
+         not counted.",
         figures::evidence(result),
     );
     report.table(
-        "Separation is what the last group explains, over the strongest difference left. Excess is \
-         that difference beyond chance, in standard deviations.",
+        "Separation is what the last school explains, over the strongest difference left. Excess \
+         is that difference beyond chance, in standard deviations.",
         tables::evidence(result).rows(),
     );
 }

@@ -28,7 +28,12 @@ pub(super) fn schools(result: &PanelResult, most_members: usize) -> Grid {
         let members = abridged(&school.members, most_members);
         rows.push(row![school.id, school.members.len(), two_places(school.stability), members]);
     }
-    let header = [result.selector.as_str(), "experts", "stability", "members"];
+    // The model's variable has another name only if a column took its usual one.
+    let title = match result.selector.as_str() {
+        "cluster" => "school".to_owned(),
+        other => format!("school ({other})"),
+    };
+    let header = [title.as_str(), "experts", "stability", "members"];
     Grid::new(header, rows).without_empty_columns()
 }
 
@@ -49,7 +54,7 @@ pub(super) fn evidence(result: &PanelResult) -> Grid {
             ]);
         }
     }
-    let header = ["groups", "schools", "explained", "separation", "excess over chance", ""];
+    let header = ["schools tried", "counted", "explained", "separation", "excess over chance", ""];
     Grid::new(header, rows).without_empty_columns()
 }
 

@@ -48,5 +48,7 @@ fn a_shuffled_rater_is_flagged_and_shapes_no_school() {
     assert!(flagged.len() == 1 && flagged[0]["name"] == "Zed");
     assert!(number(&flagged[0]["high"]) < number(&after["raters"][0]["low"]));
     assert_eq!((&after["clusters"], &after["labels"]), (&before["clusters"], &before["labels"]));
+    let alpha = |result: &serde_json::Value| number(&result["agreement"]["ware"]["alpha"]);
+    assert!(alpha(&after) < alpha(&before));
     assert!(after["notes"].to_string().contains("no better than chance"));
 }
