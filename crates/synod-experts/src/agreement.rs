@@ -79,20 +79,26 @@ pub struct ItemAnswers {
 }
 
 impl ItemAnswers {
-    /// Counts the answers to `variable`.
+    /// Counts the answers to `variable`. An expert in none of the `schools` counts only in the panel.
     pub fn new(ratings: &Ratings, schools: &[School], variable: usize) -> Self {
         let (attribute, codes) =
             ratings.table().columns()[variable].categories().expect("ratings are categorical");
         let states = attribute.state_count();
-        let school_of = school_labels(schools);
+        let mut school_of = vec![None; ratings.experts().len()];
+        for (number, school) in schools.iter().enumerate() {
+            for &member in &school.members {
+                school_of[member] = Some(number);
+            }
+        }
         let mut counts = vec![vec![0; ratings.items().len() * states]; schools.len() + 1];
         for (item, rows) in ratings.by_item().iter().enumerate() {
             for &row in rows {
                 if ratings.skip_logic().is_answer(variable, codes[row]) {
                     let cell = item * states + usize::from(codes[row]);
-                    let school = school_of[ratings.expert_of(row)];
                     counts[0][cell] += 1;
-                    counts[school + 1][cell] += 1;
+                    if let Some(school) = school_of[ratings.expert_of(row)] {
+                        counts[school + 1][cell] += 1;
+                    }
                 }
             }
         }
@@ -113,10 +119,13 @@ impl ItemAnswers {
     pub fn split(&self, item: usize) -> f64 {
         let schools = 0..self.counts.len() - 1;
         let within_schools: f64 =
-            schools.map(|school| self.total_entropy(self.on(item, Some(school)))).sum();
-        let panel = self.on(item, None);
+            schools.clone().map(|school| self.total_entropy(self.on(item, Some(school)))).sum();
+        let in_schools = |state: usize| -> u32 {
+            schools.clone().map(|school| self.on(item, Some(school))[state]).sum()
+        };
+        let panel: Vec<_> = (0..self.states).map(in_schools).collect();
         let answers = f64::from(panel.iter().sum::<u32>().max(1));
-        ((self.total_entropy(panel) - within_schools) / answers / LN_2).max(0.0)
+        ((self.total_entropy(&panel) - within_schools) / answers / LN_2).max(0.0)
     }
 
     fn counts_in(&self, school: Option<usize>) -> &[u32] {

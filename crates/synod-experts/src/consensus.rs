@@ -30,6 +30,11 @@ pub struct Consensus {
     pub evidence: Vec<Evidence>,
     /// The experts who are far from every school.
     pub outliers: Vec<usize>,
+    /// The share of the differences between experts that the schools explain, outliers aside. `None`
+    /// for the published method.
+    pub explained: Option<f64>,
+    /// The other numbers of schools that the evidence supports nearly as well as its favourite.
+    pub rival_counts: Vec<usize>,
     /// What resampling the items showed, if it was done.
     pub uncertainty: Option<Uncertainty>,
     /// False if K-means stopped at its limit of sweeps, on the ratings or on a resample.
@@ -40,6 +45,12 @@ impl Consensus {
     /// The summed divergence of the experts from the centres of their schools, in bits.
     pub fn objective(&self) -> f64 {
         self.schools.iter().map(School::objective).sum()
+    }
+
+    /// The schools as they are described: without their outliers, unless they have no other member.
+    #[doc(hidden)]
+    pub fn schools_without_outliers(&self) -> Vec<School> {
+        self.schools.iter().map(|school| school.without(&self.outliers)).collect()
     }
 
     /// The divergence between every two experts, in bits.

@@ -20,6 +20,8 @@ pub struct Evidence {
     pub rest_is_chance: bool,
     /// Whether the separation is enough for the last group to count as a distinct cluster.
     pub is_distinct: bool,
+    /// The separation that is enough for that, if any is.
+    pub(crate) needed_separation: Option<f64>,
     /// Whether this number is the one that the evidence favours.
     pub is_best: bool,
 }

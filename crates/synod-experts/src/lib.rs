@@ -27,6 +27,7 @@ mod distribution;
 mod error;
 mod evidence;
 mod expert_map;
+mod gap_patterns;
 mod kmeans;
 mod marginals;
 mod partition;
@@ -35,6 +36,7 @@ mod placement;
 mod published;
 mod ratings;
 mod refined;
+mod repeats;
 mod scale;
 mod school;
 mod signs;
@@ -69,7 +71,9 @@ pub use {
     conditioning::{ConditionedSchool, schools_given},
     design::{DesignProblem, design_problem, enough_ratings},
     expert_map::{expert_components, heaviest_outcomes, loadings_by_state},
+    gap_patterns::{GapPattern, gap_patterns},
     placement::{PlacementError, SchoolFit, place_experts},
+    repeats::{AnswerPairs, Consistency, consistencies},
     scale::Scale,
     signs::{Sign, signs},
     verdicts::{AttributeVerdicts, ItemSplit, Verdict, Verdicts, item_verdicts},

@@ -111,6 +111,8 @@ pub fn published_consensus(
         model,
         evidence: Vec::new(),
         outliers: Vec::new(),
+        explained: None,
+        rival_counts: Vec::new(),
         uncertainty: None,
         // This K-means has no limit on its rounds.
         clustering_converged: true,

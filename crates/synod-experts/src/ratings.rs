@@ -8,6 +8,7 @@ use crate::{PanelError, Scale, SkipLogic};
 /// Categorical ratings by named experts that keep to the skip logic of their form.
 ///
 /// The rows are sorted by expert, item and content, so nothing depends on the order of the file.
+/// An expert who rated an item several times has as many rows on it, next to each other.
 #[derive(Clone, Debug)]
 pub struct Ratings {
     table: Table,
@@ -70,9 +71,8 @@ impl Ratings {
         let table = skip_logic.enforce(table)?;
         let experts = Groups::new(raters);
         let items = Groups::new(items);
-        // Without items, the content of an expert's rows orders them.
-        let mut order =
-            if items.names.is_empty() { table.sorted_rows() } else { (0..raters.len()).collect() };
+        // Their content orders the rows that have the same expert and item.
+        let mut order = table.sorted_rows();
         order.sort_by_key(|&row| (experts.of_row[row], items.of_row.get(row)));
         Ok(Self {
             table: table.select(&order),
@@ -147,6 +147,11 @@ impl Ratings {
         &self.items.rows[item]
     }
 
+    /// The rows about an item, expert by expert. Only a repeated rating makes for more than one.
+    pub(crate) fn rows_by_expert_on(&self, item: usize) -> impl Iterator<Item = &[usize]> {
+        self.rows_on(item).chunk_by(|&a, &b| self.expert_of(a) == self.expert_of(b))
+    }
+
     /// Who gave a row.
     pub fn expert_of(&self, row: usize) -> usize {
         self.experts.of_row[row]
@@ -171,8 +176,9 @@ impl Ratings {
 
     /// Whether most ratings are of an item that another expert rated too.
     pub fn shares_items(&self) -> bool {
-        let ratings_per_item = self.items.rows.iter().map(Vec::len);
-        let shared: usize = ratings_per_item.filter(|&ratings| ratings > 1).sum();
+        let is_shared = |&item: &usize| self.rows_by_expert_on(item).nth(1).is_some();
+        let shared_items = (0..self.items().len()).filter(is_shared);
+        let shared: usize = shared_items.map(|item| self.rows_on(item).len()).sum();
         2 * shared > self.table.row_count()
     }
 }

@@ -33,5 +33,7 @@ pub use synod_table_files::{
 #[doc(hidden)]
 pub use {
     shard::Shard,
-    synod_table_files::{Gaps, NumberStyle, Observations},
+    synod_table_files::{
+        Gaps, Layout, NumberStyle, Observations, PanelRatings, RatingRows, Repeats, read_panel,
+    },
 };

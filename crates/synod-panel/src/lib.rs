@@ -40,17 +40,17 @@ mod screened;
 mod views;
 mod warning;
 
-pub use choices::{PanelMethod, RepresentativeName};
+pub use choices::{LayoutName, PanelMethod, RepeatsName, RepresentativeName};
 pub use demo::{DemoResult, demo};
 pub use gather::{join_ratings, model_files, named_models, rating_files};
 pub use options::PanelOptions;
-pub use place::{PlaceResult, Placement, place};
+pub use place::{PlaceOptions, PlaceResult, Placement, place, place_with};
 pub use result::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
     CovariateAssociation, DefiningAnswer, DefiningSign, ExpertArcFrequency, ExpertComponents,
     ItemConsensus, ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert, PanelResult,
     RaterConfusion, RaterReliability, RatingLoading, SchoolDistinction, SchoolEvidence,
-    SplittingItem, StateDefinition, TargetDefinitions,
+    SelfAgreement, SplittingItem, StateDefinition, TargetDefinitions,
 };
 pub use run::{panel, panel_of_networks};
 pub use warning::PanelWarning;

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use synod_analysis::{Error, PoolName};
 use synod_experts::{Pool, PublishedOptions, RefinedOptions, Representative};
+use synod_io::RatingColumns;
 use synod_learn::DEFAULT_SEED;
 use synod_words::Setting;
 
-use crate::choices::{PanelMethod, RepresentativeName};
+use crate::choices::{LayoutName, PanelMethod, RepeatsName, RepresentativeName};
 
 /// How to analyse a panel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,13 @@ pub struct PanelOptions {
     /// In the tidy form, the columns that name the attribute and hold the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tidy: Option<[String; 2]>,
+    /// What the columns stand for. If not given they are attributes, and a table that looks
+    /// otherwise is refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<LayoutName>,
+    /// Which of an expert's ratings of one item are kept. If not given, a second one is refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<RepeatsName>,
     /// The method.
     pub method: PanelMethod,
     /// The number of schools. Without one, the refined method chooses it.
@@ -65,6 +73,8 @@ impl PanelOptions {
             expert: expert.into(),
             item: None,
             tidy: None,
+            layout: None,
+            repeats: None,
             method: PanelMethod::default(),
             clusters: None,
             min_ratings: 1,
@@ -77,6 +87,15 @@ impl PanelOptions {
             draws: None,
             seed: DEFAULT_SEED,
         }
+    }
+
+    /// How the table of ratings is read.
+    pub(crate) fn columns(&self) -> RatingColumns {
+        let mut columns = RatingColumns::new(&self.expert, self.item.clone());
+        columns.tidy.clone_from(&self.tidy);
+        columns.layout = self.layout.map(LayoutName::layout);
+        columns.repeats = self.repeats.map(RepeatsName::repeats);
+        columns
     }
 
     /// The number of schools and the settings of the published method.

@@ -8,8 +8,43 @@ use synod_analysis::{CommandResult, Error, Grid, positions_in, row};
 use synod_data::{Table, Variable, natural_order};
 use synod_experts::{PlacementError, place_experts};
 use synod_infer::Model;
-use synod_io::{Sheet, Study};
+use synod_io::{RatingColumns, RatingRows, Sheet, Study};
 use synod_words::{Setting, listed, probability, two_places};
+
+use crate::choices::{LayoutName, RepeatsName};
+
+/// How the ratings of new experts are arranged. The fields are as in [`PanelOptions`](crate::PanelOptions).
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PlaceOptions {
+    /// The column that tells experts apart. Without it or one called `expert`, all rows are one expert's.
+    pub expert: Option<String>,
+    /// The column that names the item.
+    pub item: Option<String>,
+    /// In the tidy form, the columns that name the attribute and hold the answer.
+    pub tidy: Option<[String; 2]>,
+    /// What the columns stand for.
+    pub layout: Option<LayoutName>,
+    /// Which of an expert's ratings of one item are kept.
+    pub repeats: Option<RepeatsName>,
+}
+
+impl PlaceOptions {
+    fn columns(&self) -> RatingColumns {
+        let expert = self.expert.as_deref().unwrap_or("expert");
+        let mut columns = RatingColumns::new(expert, self.item.clone());
+        columns.tidy.clone_from(&self.tidy);
+        columns.layout = self.layout.map(LayoutName::layout);
+        columns.repeats = self.repeats.map(RepeatsName::repeats);
+        columns
+    }
+
+    fn names_no_expert_in(&self, sheet: &Sheet) -> bool {
+        self.layout.unwrap_or_default() == LayoutName::Rows
+            && self.expert.is_none()
+            && sheet.header_like("expert").is_none()
+    }
+}
 
 /// New experts in the schools of a saved panel.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -45,14 +80,44 @@ pub fn place(
     study: &Study,
     expert: Option<&str>,
 ) -> Result<PlaceResult, Error> {
+    let options = PlaceOptions { expert: expert.map(str::to_owned), ..PlaceOptions::default() };
+    place_with(model, sheet, study, &options)
+}
+
+/// As [`place`], for ratings in any form that [`panel`](crate::panel) reads.
+pub fn place_with(
+    model: &Model,
+    sheet: &Sheet,
+    study: &Study,
+    options: &PlaceOptions,
+) -> Result<PlaceResult, Error> {
     let Some(selector) = model.selector() else {
         return Err(Error::request(
             "this model has no schools; give the model.synod that `panel` saved",
         ));
     };
-    let mut notes = Vec::new();
-    let table = read_answers(sheet, study, &model.variables()[..selector], &mut notes)?;
-    let raters = read_raters(sheet, study, expert, &mut notes)?;
+    let attributes = &model.variables()[..selector];
+    let only_attribute = if let [only] = attributes { only.name() } else { "rating" };
+    // Reshaping needs a column of experts, so a table without one gets a stand-in.
+    let is_anonymous = options.names_no_expert_in(sheet);
+    let stand_in =
+        is_anonymous.then(|| Sheet::stack(&[("new".to_owned(), sheet.clone())], "expert"));
+    let stand_in = stand_in.transpose()?;
+    let columns = options.columns();
+    let rows =
+        RatingRows::new(stand_in.as_ref().unwrap_or(sheet), study, &columns, only_attribute)?;
+    let RatingRows { sheet, study, expert, mut notes, .. } = rows.keeping(columns.repeats)?;
+
+    let table = read_answers(&sheet, &study, attributes, &mut notes)?;
+    let merge_case = true;
+    let (mut raters, _) = sheet.identifiers(&expert, &study, merge_case)?;
+    if is_anonymous {
+        raters.fill(String::new());
+        notes.push(format!(
+            "all rows were taken as one expert's; {} names a column that tells several apart",
+            Setting::Expert
+        ));
+    }
     let nodes = positions_in(model, table.names())?;
     let fits = place_experts(model, &table, &nodes, &raters).map_err(|cause| match cause {
         PlacementError::Query(query) => query.into(),
@@ -88,8 +153,9 @@ fn read_answers(
     let Some(table) = sheet.evidence(study, attributes)? else {
         return Err(Error::request(format!(
             "the table has none of the model's attributes, {}; give it one column for each, named \
-             alike",
-            listed(names)
+             alike, or give {} if its columns are experts or items",
+            listed(names),
+            Setting::Layout
         )));
     };
     let absent: Vec<_> = names.filter(|name| table.position(name).is_err()).collect();
@@ -97,26 +163,6 @@ fn read_answers(
         notes.push(format!("the table lacks {}, which was taken as unanswered", listed(absent)));
     }
     Ok(table)
-}
-
-/// The expert of each row. If no column names them, all names are empty, and `notes` says so.
-fn read_raters(
-    sheet: &Sheet,
-    study: &Study,
-    expert: Option<&str>,
-    notes: &mut Vec<String>,
-) -> Result<Vec<String>, Error> {
-    // A column that was asked for and is absent is passed on, so that reading it fails.
-    let Some(column) = sheet.header_like(expert.unwrap_or("expert")).or(expert) else {
-        notes.push(format!(
-            "all rows were taken as one expert's; {} names a column that tells several apart",
-            Setting::Expert
-        ));
-        return Ok(vec![String::new(); sheet.row_count()]);
-    };
-    let merge_case = true;
-    let (raters, _) = sheet.identifiers(column, study, merge_case)?;
-    Ok(raters)
 }
 
 impl fmt::Display for PlaceResult {

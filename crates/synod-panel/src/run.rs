@@ -4,11 +4,11 @@ use synod_analysis::Error;
 use synod_data::{Column, Monitor, Table, Variable, natural_order};
 use synod_experts::{SkipLogic, network_consensus, published_consensus, refined_consensus};
 use synod_infer::{Model, Network};
-use synod_io::{RatingColumns, Sheet, Study, read_covariates, read_ratings};
+use synod_io::{PanelRatings, Sheet, Study, read_covariates, read_panel};
 use synod_words::Setting;
 
 use crate::choices::PanelMethod;
-use crate::describe::{AnalysedPanel, DescribedLabels, describe, describe_labels};
+use crate::describe::{AnalysedPanel, DescribedLabels, describe, describe_labels, self_agreement};
 use crate::options::PanelOptions;
 use crate::result::PanelResult;
 use crate::screened::ScreenedRatings;
@@ -23,13 +23,11 @@ pub fn panel(
     options: &PanelOptions,
     monitor: Monitor<'_>,
 ) -> Result<PanelResult, Error> {
-    let mut columns = RatingColumns::new(&options.expert, options.item.clone());
-    columns.tidy.clone_from(&options.tidy);
     // The study may also describe columns that only the covariates have.
     let without_covariates = covariates.map(|covariates| study.apart_from(covariates, ratings));
     let study_of_ratings = without_covariates.as_ref().unwrap_or(study);
-    let (ratings, mut notes) =
-        read_ratings(ratings, study_of_ratings, &columns, options.min_ratings)?;
+    let PanelRatings { ratings, with_repeats, mut notes } =
+        read_panel(ratings, study_of_ratings, &options.columns(), options.min_ratings)?;
 
     let screened = ScreenedRatings::new(ratings, options)?;
     let ratings = screened.for_schools();
@@ -57,7 +55,9 @@ pub fn panel(
         consensus: &consensus,
     };
     let labelled = describe_labels(&analysed, &screened, monitor)?;
-    describe(&analysed, labelled, study, covariates.as_ref(), options, notes)
+    let mut result = describe(&analysed, labelled, study, covariates.as_ref(), options, notes)?;
+    result.self_agreement = with_repeats.as_ref().map(self_agreement).unwrap_or_default();
+    Ok(result)
 }
 
 /// Finds the schools among networks that experts built themselves, each given with its expert's name.

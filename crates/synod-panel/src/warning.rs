@@ -4,7 +4,7 @@ use std::fmt;
 
 use synod_infer::Unconverged;
 use synod_learn::{GapTreatment, Note};
-use synod_words::{Setting, listed, percent};
+use synod_words::{Setting, counted, listed, percent};
 
 /// Something to know before trusting the schools of a panel. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,13 @@ pub enum PanelWarning {
     NoClearAgreement,
     /// The fit of the labels of these attributes stopped at its limit of rounds.
     LabelsUnconverged(Vec<String>),
+    /// The `questions` are missing where `gate` has one of the `states`, but for some `stray_answers`.
+    UndeclaredSkipLogic {
+        gate: String,
+        states: Vec<String>,
+        questions: Vec<String>,
+        stray_answers: usize,
+    },
 }
 
 impl fmt::Display for PanelWarning {
@@ -48,7 +55,8 @@ impl fmt::Display for PanelWarning {
         match self {
             Self::Outliers(experts) => write!(
                 f,
-                "far from every other expert, and so flagged as outlying: {}",
+                "far from every other expert, and so flagged as outlying: {}; a school is described \
+                 without its outliers",
                 listed(experts)
             ),
             Self::TooManyForPairs { limit } => {
@@ -114,6 +122,19 @@ impl fmt::Display for PanelWarning {
                 "the fit of the labels did not converge for {}, whose probabilities may be off",
                 listed(attributes)
             ),
+            Self::UndeclaredSkipLogic { gate, states, questions, stray_answers } => {
+                write!(
+                    f,
+                    "the gaps in {} follow the answer {} to `{gate}`, which looks like skip logic; \
+                     if it is, state it with `applies_when` in a study file",
+                    listed(questions),
+                    states.join(" or ")
+                )?;
+                if *stray_answers > 0 {
+                    write!(f, ", and clear the {} there", counted(*stray_answers, "stray answer"))?;
+                }
+                Ok(())
+            }
             Self::ComponentsUnconverged => f.write_str(
                 "the principal components did not converge, so the map of the experts is \
                  approximate; the schools do not depend on it",

@@ -89,6 +89,15 @@ def test_panel_and_all_its_files(demo, tmp_path):
     assert set(result.membership["cluster"]) == {"1", "2", "3"}
 
 
+def test_a_panel_with_experts_in_columns_and_repeats(command, tmp_path):
+    frame = pandas.DataFrame({"item": ["x", "y", "x"], "p": ["a", "b", "a"], "q": ["a", "b", "b"]})
+    frame.to_csv(tmp_path / "wide.csv", index=False)
+    result = synod.panel(frame, layout="experts-in-columns", repeats="last")
+    expected = command("panel", tmp_path / "wide.csv", "--layout", "experts-in-columns", "--repeats", "last")
+    assert result.to_dict() == expected
+    assert list(result.tables["self_agreement"]["agreement"]) == [1, 0]
+
+
 def test_a_panel_of_networks(demo, command, tmp_path):
     command("convert", demo / "model.synod", tmp_path / "school.json", "--per-cluster")
     expected = command("panel", "--networks", tmp_path, "--clusters", 2)

@@ -40,6 +40,7 @@ pub use synod_files::{ReadError, Source};
 #[doc(hidden)]
 pub use {
     observations::{Gaps, Observations},
+    ratings::{Layout, PanelRatings, RatingRows, Repeats, read_panel},
     toml_file::{EdgeText, TomlFile, one_or_many},
     typing::NumberStyle,
 };

@@ -48,11 +48,12 @@ pub use synod_effects::{
 pub use synod_panel::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
     CovariateAssociation, DefiningAnswer, DefiningSign, DemoResult, ExpertArcFrequency,
-    ExpertComponents, ItemConsensus, ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert,
-    PanelMethod, PanelOptions, PanelResult, PanelWarning, PlaceResult, Placement, RaterConfusion,
-    RaterReliability, RatingLoading, RepresentativeName, SchoolDistinction, SchoolEvidence,
-    SplittingItem, StateDefinition, TargetDefinitions, demo, join_ratings, model_files,
-    named_models, panel, panel_of_networks, place, rating_files,
+    ExpertComponents, ItemConsensus, ItemLabel, ItemVerdict, LayoutName, MeasurementLevel,
+    PanelExpert, PanelMethod, PanelOptions, PanelResult, PanelWarning, PlaceOptions, PlaceResult,
+    Placement, RaterConfusion, RaterReliability, RatingLoading, RepeatsName, RepresentativeName,
+    SchoolDistinction, SchoolEvidence, SelfAgreement, SplittingItem, StateDefinition,
+    TargetDefinitions, demo, join_ratings, model_files, named_models, panel, panel_of_networks,
+    place, place_with, rating_files,
 };
 
 // An expert's beliefs about structure.

@@ -79,7 +79,7 @@ impl Bootstrap<'_> {
     fn frequencies(&self, rows_by_expert: &[Vec<usize>]) -> Frequencies {
         let mut indexes = Vec::new();
         for school in &self.consensus.schools {
-            let rows = rows_in(&school.members, rows_by_expert);
+            let rows = rows_in(&school.core(&self.choice.outliers), rows_by_expert);
             indexes.push(Index::of_rows(self.ratings.table(), &rows));
         }
         Frequencies::new(&indexes, self.consensus.model.weights(), self.options.target)

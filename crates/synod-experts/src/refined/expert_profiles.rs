@@ -81,11 +81,14 @@ impl<'a> ExpertProfiles<'a> {
     fn point(&self, rows: &[usize]) -> Vec<f64> {
         let index = Index::of_rows(self.ratings.table(), rows);
         let mut counter = Counter::new(&index);
+        // Frequencies among a few answers are mostly noise, so a family that is answered in under
+        // half of the rows weighs less.
+        let least_divisor = rows.len() as f64 / 2.0;
         let mut residuals = Vec::new();
         for Family { members, child_states, cells } in &self.families {
             let counts =
                 counter.contingency_table(members).expect("the panel's own table had this size");
-            let per_rating = 1.0 / total_or_one(&counts);
+            let per_rating = 1.0 / total_or_one(&counts).max(least_divisor);
             let configurations =
                 counts.chunks_exact(*child_states).zip(cells.chunks_exact(*child_states));
             for (counts, cells) in configurations {

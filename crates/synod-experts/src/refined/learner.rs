@@ -6,6 +6,7 @@ use synod_infer::{Cpt, Network};
 use synod_score::{Score, Scorer};
 use synod_search::Search;
 
+use crate::gap_patterns::without_biased_arcs;
 use crate::{PanelError, SkipLogic};
 
 const SCORE: Score = Score::Bdeu { ess: 4.0 };
@@ -39,7 +40,7 @@ impl<'a> NetworkLearner<'a> {
                 scoring_tables.push((node, scoring_table));
             }
         }
-        let constraints = constraints.with_uncounted(
+        let constraints = without_biased_arcs(constraints, table, skip_logic)?.with_uncounted(
             &table.names(),
             &skip_logic.gate_arcs(),
             DEFAULT_MAX_PARENTS,

@@ -10,6 +10,7 @@ mod intervals;
 mod joints;
 mod learner;
 mod options;
+mod outliers;
 mod points;
 mod resample;
 mod sketch;
@@ -149,11 +150,11 @@ fn assemble(
 ) -> Result<Consensus, PanelError> {
     let schools: Vec<_> = members_of(&choice.schools)
         .into_par_iter()
-        .map(|members| School::of(&joints, members, pool))
+        .map(|members| School::with_outliers(&joints, members, &choice.outliers, pool))
         .collect();
     let school_networks = schools
         .par_iter()
-        .map(|school| learn_school(&school.members, &networks))
+        .map(|school| learn_school(&school.core(&choice.outliers), &networks))
         .collect::<Result<_, _>>()?;
     let model = multinet(&schools, school_networks, skip_logic.variables())?;
     Ok(Consensus {
@@ -165,6 +166,8 @@ fn assemble(
         model,
         evidence: choice.evidence.clone(),
         outliers: choice.outliers.clone(),
+        explained: Some(choice.explained),
+        rival_counts: choice.rivals.clone(),
         uncertainty: None,
         clustering_converged: choice.converged,
     })

@@ -12,24 +12,34 @@ pub(super) fn permuted_rows(
     labels: &[usize],
     rng: &mut impl Rng,
 ) -> Vec<Vec<usize>> {
-    let strata = if ratings.shares_items() {
-        ratings.by_item().to_vec()
-    } else {
-        vec![(0..ratings.table().row_count()).collect()]
-    };
-    let label_of = |row: &usize| labels[ratings.expert_of(*row)];
+    let label_of = |rows: &&[usize]| labels[ratings.expert_of(rows[0])];
     let mut rows_by_expert = vec![Vec::new(); labels.len()];
-    for mut rows in strata {
-        rows.sort_by_key(label_of);
-        for group in rows.chunk_by_mut(|a, b| label_of(a) == label_of(b)) {
-            let raters: Vec<_> = group.iter().map(|&row| ratings.expert_of(row)).collect();
+    for mut stratum in strata(ratings) {
+        stratum.sort_by_key(label_of);
+        for group in stratum.chunk_by_mut(|a, b| label_of(a) == label_of(b)) {
+            let raters: Vec<_> = group.iter().map(|rows| ratings.expert_of(rows[0])).collect();
             group.shuffle(rng);
-            for (rater, row) in raters.into_iter().zip(group) {
-                rows_by_expert[rater].push(*row);
+            for (rater, rows) in raters.into_iter().zip(group) {
+                rows_by_expert[rater].extend_from_slice(rows);
             }
         }
     }
     rows_by_expert
+}
+
+/// The sets within which ratings are permuted. An expert's repeated ratings of an item move as one,
+/// or being consistent would look like differing from the others.
+fn strata(ratings: &Ratings) -> Vec<Vec<&[usize]>> {
+    if ratings.items().is_empty() {
+        return vec![ratings.by_expert().iter().flat_map(|rows| rows.chunks(1)).collect()];
+    }
+    let by_item = (0..ratings.items().len()).map(|item| ratings.rows_by_expert_on(item));
+    if ratings.shares_items() {
+        return by_item.map(Iterator::collect).collect();
+    }
+    let mut all: Vec<_> = by_item.flatten().collect();
+    all.sort_unstable();
+    vec![all]
 }
 
 /// Draws the items with replacement. Where experts share few items, it draws each expert's rows.

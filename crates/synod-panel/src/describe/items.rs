@@ -22,7 +22,8 @@ pub(super) fn describe_items(panel: &AnalysedPanel<'_>) -> DescribedItems {
     let Some(ratings) = panel.ratings.filter(|ratings| !ratings.items().is_empty()) else {
         return described;
     };
-    let verdicts = item_verdicts(ratings, &panel.consensus.schools, panel.target);
+    let verdicts =
+        item_verdicts(ratings, &panel.consensus.schools_without_outliers(), panel.target);
 
     for (node, attribute) in verdicts.attributes.iter().enumerate() {
         let agreement = agreement(ratings, &panel.consensus.schools, node, attribute);

@@ -6,9 +6,11 @@ mod answers;
 mod experts;
 mod items;
 mod labels;
+mod repeats;
 mod schools;
 mod sentences;
 mod signs;
+mod skips;
 mod warnings;
 
 use indexmap::IndexMap;
@@ -19,6 +21,7 @@ use synod_io::Study;
 
 pub(crate) use self::analysed::AnalysedPanel;
 pub(crate) use self::labels::{DescribedLabels, describe_labels};
+pub(crate) use self::repeats::self_agreement;
 use crate::options::PanelOptions;
 use crate::result::PanelResult;
 
@@ -53,6 +56,7 @@ pub(crate) fn describe(
         objective: consensus.objective(),
         findings: Vec::new(),
         outliers: panel.expert_names(&consensus.outliers),
+        explained: consensus.explained,
         clusters: schools::clusters(panel)?,
         marginals: panel.marginals(&[])?,
         selector: consensus.model.variables()[panel.selector()].name().to_owned(),
@@ -64,12 +68,14 @@ pub(crate) fn describe(
             None => Vec::new(),
         },
         evidence: consensus.evidence.iter().map(schools::evidence).collect(),
+        rival_counts: consensus.rival_counts.clone(),
         intervals: answers::intervals(panel),
         agreement: items.agreement,
         items: items.consensus,
         labels: labelled.labels,
         raters: labelled.raters,
         splitting_items: items.splitting,
+        self_agreement: Vec::new(),
         edge_frequencies: experts::arc_frequencies(panel),
         shared_edges: panel.named_edges(consensus.shared_edges()),
         pca: experts::named_components(panel, &components)?,

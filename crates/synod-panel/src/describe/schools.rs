@@ -13,8 +13,8 @@ use crate::result::{
 };
 
 pub(super) fn clusters(panel: &AnalysedPanel<'_>) -> Result<Vec<Cluster>, Error> {
-    let schools = panel.consensus.schools.as_slice();
-    let ratings = panel.ratings.map(|ratings| (ratings, schools));
+    let schools = panel.consensus.schools_without_outliers();
+    let ratings = panel.ratings.map(|ratings| (ratings, schools.as_slice()));
     let contrasts = contrasts(&panel.consensus.model, panel.skip_logic, ratings)?;
     (0..schools.len()).map(|school| cluster(panel, school, &contrasts[school])).collect()
 }

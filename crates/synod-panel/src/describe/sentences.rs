@@ -50,12 +50,18 @@ pub(super) fn findings(result: &PanelResult) -> Vec<String> {
         && let Some(best) = result.evidence.iter().find(|evidence| evidence.best)
     {
         sentences.push(match result.settings.clusters {
-            Some(given) if given != best.schools => {
-                format!("That number was given; the evidence favours {}.", best.schools)
-            }
+            // A given number counts an expert who is alone as a school.
+            Some(given) if given != best.schools || given != best.groups => on_given_number(best),
             _ if best.schools == 1 => on_one_school(best),
-            _ => on_several_schools(best),
+            _ => on_several_schools(result, best),
         });
+    }
+    if !result.rival_counts.is_empty() {
+        let counts: Vec<_> = result.rival_counts.iter().map(usize::to_string).collect();
+        sentences.push(format!(
+            "The number of schools is a close call: the evidence for {} is nearly as good.",
+            counts.join(" or ")
+        ));
     }
 
     let mut unstable = Vec::new();
@@ -73,10 +79,24 @@ pub(super) fn findings(result: &PanelResult) -> Vec<String> {
     sentences
 }
 
+fn on_given_number(best: &SchoolEvidence) -> String {
+    let alone = match best.groups - best.schools {
+        0 => String::new(),
+        count => format!(", with {} set apart", counted(count, "expert")),
+    };
+    format!("That number was given; the evidence favours {}{alone}.", best.schools)
+}
+
 fn on_one_school(best: &SchoolEvidence) -> String {
     if best.excess.is_some() && best.rest_is_chance {
         let exception = if best.groups > 1 { ", outliers aside" } else { "" };
         format!("The experts differ no more than chance would make them{exception}.")
+    } else if best.excess.is_some() {
+        format!(
+            "The experts differ more than chance would make them, but by degrees or each in their \
+             own way, and not as distinct groups; {} divides them anyway.",
+            Setting::Clusters.to("K")
+        )
     } else {
         format!(
             "The experts do not fall into distinct schools; {} divides them anyway.",
@@ -85,12 +105,13 @@ fn on_one_school(best: &SchoolEvidence) -> String {
     }
 }
 
-fn on_several_schools(best: &SchoolEvidence) -> String {
-    let explained = percent(best.explained);
+fn on_several_schools(result: &PanelResult, best: &SchoolEvidence) -> String {
+    let explained = percent(result.explained.unwrap_or(best.explained));
+    let aside = if result.outliers.is_empty() { "" } else { " (outliers aside)" };
     if !best.distinct {
         return format!(
-            "The schools explain {explained} of the differences between experts. They shade into \
-             each other, so a few more or fewer would serve too."
+            "The schools explain {explained} of the differences between experts{aside}. They \
+             shade into each other, so a few more or fewer would serve too."
         );
     }
     let rest = match best.excess {
@@ -100,6 +121,6 @@ fn on_several_schools(best: &SchoolEvidence) -> String {
     };
     format!(
         "The schools are distinct, and explain {explained} of the differences between \
-         experts{rest}."
+         experts{aside}{rest}."
     )
 }

@@ -20,6 +20,7 @@ pub(super) fn warnings(panel: &AnalysedPanel<'_>, components: &[Component]) -> V
     warnings.extend(on_convergence(panel));
     if let Some(ratings) = panel.ratings {
         warnings.extend(on_ratings(ratings, &consensus.schools));
+        warnings.extend(super::skips::undeclared(panel, ratings));
     }
     if components.iter().any(|component| !component.converged) {
         warnings.push(PanelWarning::ComponentsUnconverged);

@@ -24,6 +24,22 @@ pub struct PanelExpert {
     pub parents: IndexMap<String, Vec<String>>,
 }
 
+/// How far one expert agrees with themselves, on the items that they rated more than once.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SelfAgreement {
+    /// The expert.
+    pub name: String,
+    /// The number of those items.
+    pub items: usize,
+    /// The number of pairs of their answers to one attribute of one item.
+    pub pairs: usize,
+    /// The share of those pairs in which both answers are the same.
+    pub agreement: f64,
+    /// For comparison, how often those answers equal another expert's; `None` if there is none.
+    pub with_others: Option<f64>,
+}
+
 /// How many experts have one arc in their network.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -16,7 +16,9 @@ pub use self::agreement::{AgreementCoefficients, AttributeAgreement, Measurement
 pub use self::answers::{
     AnswerIntervals, DefiningAnswer, DefiningSign, StateDefinition, TargetDefinitions,
 };
-pub use self::experts::{ExpertArcFrequency, ExpertComponents, PanelExpert, RatingLoading};
+pub use self::experts::{
+    ExpertArcFrequency, ExpertComponents, PanelExpert, RatingLoading, SelfAgreement,
+};
 pub use self::items::{ItemConsensus, ItemVerdict, SplittingItem};
 pub use self::labels::{ItemLabel, RaterConfusion, RaterReliability};
 pub use self::schools::{
@@ -52,6 +54,10 @@ pub struct PanelResult {
     pub findings: Vec<String>,
     /// The experts who are far from every school.
     pub outliers: Vec<String>,
+    /// The share of the differences between experts that the schools explain, outliers aside. `None` for
+    /// the published method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explained: Option<f64>,
     /// The schools, largest first.
     pub clusters: Vec<Cluster>,
     /// The distribution of each attribute in the whole panel.
@@ -70,6 +76,9 @@ pub struct PanelResult {
     pub together: Vec<Vec<f64>>,
     /// What speaks for each number of schools, from 1. It is empty for the published method.
     pub evidence: Vec<SchoolEvidence>,
+    /// The other numbers of schools that the evidence supports nearly as well as its favourite.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rival_counts: Vec<usize>,
     /// The intervals on the probabilities of answers; none without resamples.
     pub intervals: Vec<AnswerIntervals>,
     /// For each attribute, how far the experts agree on the items. It is empty if the items are not known.
@@ -82,6 +91,9 @@ pub struct PanelResult {
     pub raters: Vec<RaterReliability>,
     /// The items on which the schools' commonest answers differ most.
     pub splitting_items: Vec<SplittingItem>,
+    /// The experts who rated an item more than once, whichever of those ratings were kept.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub self_agreement: Vec<SelfAgreement>,
     /// Each arc that the network of some expert has.
     pub edge_frequencies: Vec<ExpertArcFrequency>,
     /// The edges that every school has. One is directed if all schools direct it alike.

@@ -27,6 +27,7 @@ pub(super) fn saved_tables(result: &PanelResult) -> Vec<SavedTable> {
         table("labels", super::labels::saved_labels(result)),
         table("raters", super::labels::saved_raters(result)),
         table("splitting_items", splitting_items(result)),
+        table("self_agreement", super::repeats::saved(result)),
     ]
 }
 

@@ -7,6 +7,7 @@ mod figures;
 mod files;
 mod labels;
 mod methods;
+mod repeats;
 mod report;
 mod summary;
 mod tables;

@@ -10,7 +10,7 @@ use super::agreement::{self, Intervals};
 use super::beliefs::beliefs_given_each_answer;
 use super::methods::methods;
 use super::summary::SIMULATED;
-use super::{figures, tables};
+use super::{figures, repeats, tables};
 use crate::result::PanelResult;
 
 /// The opening gives the strongest distinction of at most so many schools.
@@ -109,6 +109,7 @@ fn add_experts(report: &mut Report, result: &PanelResult) {
          is that difference beyond chance, in standard deviations.",
         tables::evidence(result).rows(),
     );
+    report.table(repeats::CAPTION, repeats::rounded(result, usize::MAX).rows());
 }
 
 fn add_networks(report: &mut Report, result: &PanelResult) {

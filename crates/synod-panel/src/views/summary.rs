@@ -33,6 +33,7 @@ impl fmt::Display for PanelResult {
         for sentence in agreement::why_undefined(self) {
             writeln!(f, "\n{sentence}")?;
         }
+        super::repeats::for_summary(self).write_after_a_line(f)?;
         tables::evidence(self).write_after_a_line(f)?;
         tables::covariates(self).write_after_a_line(f)?;
         super::labels::write_summary(self, f)?;

@@ -25,15 +25,20 @@ pub(super) fn compared_schools(result: &PanelResult) -> &[Cluster] {
 pub(super) fn schools(result: &PanelResult, most_members: usize) -> Grid {
     let mut rows = Vec::new();
     for school in &result.clusters {
-        let members = abridged(&school.members, most_members);
-        rows.push(row![school.id, school.members.len(), two_places(school.stability), members]);
+        let (outliers, others): (Vec<_>, Vec<_>) =
+            school.members.iter().partition(|&member| result.outliers.contains(member));
+        let names = |experts: Vec<&String>| {
+            if experts.is_empty() { String::new() } else { abridged(experts, most_members) }
+        };
+        let stability = two_places(school.stability);
+        rows.push(row![school.id, school.members.len(), stability, names(others), names(outliers)]);
     }
     // The model's variable has another name only if a column took its usual one.
     let title = match result.selector.as_str() {
         "cluster" => "school".to_owned(),
         other => format!("school ({other})"),
     };
-    let header = [title.as_str(), "experts", "stability", "members"];
+    let header = [title.as_str(), "experts", "stability", "members", "outliers"];
     Grid::new(header, rows).without_empty_columns()
 }
 

@@ -52,6 +52,8 @@ def panel(
     item: str | None = None,
     attribute: str | None = None,
     value: str | None = None,
+    layout: str | None = None,
+    repeats: str | None = None,
     networks: Mapping[str, Model | Path] | Iterable[Path] | Path | None = None,
     clusters: int | Literal["auto"] = "auto",
     method: str | None = None,
@@ -76,6 +78,8 @@ def panel(
     `ratings` has one row for each expert and item, or is the experts' files or their folder. `attribute` and
     `value` name the columns of the tidy form. In place of ratings, `networks` are models that the experts built:
     their files, their folder, or a dict from names to models.
+    `layout` is "rows", "experts-in-columns" or "items-in-columns". Where an expert rated an item more than once,
+    `repeats` keeps the "first", the "last" or "all", and the table `self_agreement` compares them.
     `target` is defined by the other attributes, and `covariates` has facts about the experts, one row each.
     """
     if (attribute is None) != (value is None):
@@ -84,6 +88,8 @@ def panel(
         expert=expert,
         item=item,
         tidy=attribute and [attribute, value],
+        layout=layout,
+        repeats=repeats,
         clusters=None if clusters == "auto" else clusters,
         method=method,
         min_ratings=min_ratings,

@@ -1,6 +1,10 @@
 //! A panel's ratings, and facts about its experts.
 
 mod covariates;
+mod layout;
+mod remarks;
+mod repeats;
+mod rows;
 mod scales;
 mod wide;
 
@@ -8,9 +12,17 @@ use synod_experts::Ratings;
 use synod_files::ReadError;
 
 pub use self::covariates::read_covariates;
+pub use self::layout::Layout;
+use self::layout::refuse_other_layouts;
+pub use self::repeats::Repeats;
+pub(crate) use self::repeats::rounds_of;
+pub use self::rows::RatingRows;
 use self::wide::read_wide;
-use crate::sheet::{Sheet, TidyHeaders};
+use crate::sheet::Sheet;
 use crate::study::Study;
+
+/// What the attribute is called in a table whose columns are experts or items.
+const ONLY_ATTRIBUTE: &str = "rating";
 
 /// The columns of a ratings table that are not attributes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,12 +35,18 @@ pub struct RatingColumns {
     /// In the tidy form, the columns that name the attribute and hold the answer. They are found by
     /// themselves if they are called `attribute` and `value`.
     pub tidy: Option<[String; 2]>,
+    /// What the other columns stand for. Without it they are attributes, unless they look otherwise.
+    #[doc(hidden)]
+    pub layout: Option<Layout>,
+    /// Which repeated ratings are kept. Without it they are refused.
+    #[doc(hidden)]
+    pub repeats: Option<Repeats>,
 }
 
 impl RatingColumns {
     /// The columns with these headers.
     pub fn new(expert: impl Into<String>, item: Option<String>) -> Self {
-        Self { expert: expert.into(), item, tidy: None }
+        Self { expert: expert.into(), item, tidy: None, layout: None, repeats: None }
     }
 }
 
@@ -40,47 +58,40 @@ pub fn read_ratings(
     columns: &RatingColumns,
     min_ratings: usize,
 ) -> Result<(Ratings, Vec<String>), ReadError> {
-    let expert = as_spelt_in(sheet, &columns.expert);
-    let item = columns.item.as_deref().map(|item| as_spelt_in(sheet, item));
-    let Some((attribute, value)) = attribute_and_value_headers(sheet, columns) else {
-        return read_wide(sheet, study, expert, item, min_ratings);
-    };
+    let read = read_panel(sheet, study, columns, min_ratings)?;
+    Ok((read.ratings, read.notes))
+}
 
-    let other_headers: Vec<_> = sheet
-        .headers()
-        .filter(|header| ![expert, attribute, value].contains(header) && !study.ignores(header))
-        .collect();
-    let item = match (item, &other_headers[..]) {
-        (Some(named), _) => named,
-        (None, &[only]) => only,
-        (None, _) => as_spelt_in(sheet, "item"),
-    };
-    let mut notes = Vec::new();
-    for unused in other_headers.into_iter().filter(|&header| header != item) {
-        notes.push(format!("in the tidy form, the column `{unused}` is not used"));
+/// What [`read_panel`] finds in a table.
+#[derive(Clone, Debug)]
+pub struct PanelRatings {
+    /// The ratings to analyse.
+    pub ratings: Ratings,
+    /// The same with every repeated rating, if repeats are allowed.
+    pub with_repeats: Option<Ratings>,
+    /// Notes for the user.
+    pub notes: Vec<String>,
+}
+
+/// As [`read_ratings`], but it also returns the repeated ratings that are not analysed.
+pub fn read_panel(
+    sheet: &Sheet,
+    study: &Study,
+    columns: &RatingColumns,
+    min_ratings: usize,
+) -> Result<PanelRatings, ReadError> {
+    if columns.layout.is_none() {
+        refuse_other_layouts(sheet, study, columns)?;
     }
-
-    let wide = sheet.widened(&TidyHeaders { expert, item, attribute, value })?;
-    let study = study.apart_from(sheet, &wide);
-    let (ratings, wide_notes) = read_wide(&wide, &study, expert, Some(item), min_ratings)?;
-    notes.extend(wide_notes);
-    Ok((ratings, notes))
+    let RatingRows { sheet, study, expert, item, notes } =
+        RatingRows::new(sheet, study, columns, ONLY_ATTRIBUTE)?;
+    let mut read =
+        read_wide(&sheet, &study, &expert, item.as_deref(), columns.repeats, min_ratings)?;
+    read.notes.splice(..0, notes);
+    Ok(read)
 }
 
 /// The header of `sheet` that is like `name`, or else `name`, for the error that will follow.
 fn as_spelt_in<'a>(sheet: &'a Sheet, name: &'a str) -> &'a str {
     sheet.header_like(name).unwrap_or(name)
-}
-
-/// `None` unless `sheet` is in the tidy form.
-fn attribute_and_value_headers<'a>(
-    sheet: &'a Sheet,
-    columns: &'a RatingColumns,
-) -> Option<(&'a str, &'a str)> {
-    match &columns.tidy {
-        Some([attribute, value]) => {
-            Some((as_spelt_in(sheet, attribute), as_spelt_in(sheet, value)))
-        }
-        None => sheet.header_like("attribute").zip(sheet.header_like("value")),
-    }
 }

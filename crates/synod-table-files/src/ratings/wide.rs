@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use synod_data::{Table, Values, natural_order};
 use synod_experts::Ratings;
 use synod_files::ReadError;
 use synod_words::Setting;
 
+use super::PanelRatings;
+use super::remarks::remark_headers;
+use super::repeats::{Repeats, refuse_repeats, unknown_items};
 use super::scales::read_scales;
 use crate::sheet::Sheet;
 use crate::study::{DeclaredType, Study};
@@ -22,14 +25,16 @@ pub(super) fn read_wide(
     study: &Study,
     expert_header: &str,
     item_header: Option<&str>,
+    repeats: Option<Repeats>,
     min_ratings: usize,
-) -> Result<(Ratings, Vec<String>), ReadError> {
+) -> Result<PanelRatings, ReadError> {
     if item_header == Some(expert_header) {
         let message = format!("`{expert_header}` cannot name both the expert and the item");
         return Err(sheet.error(None, message));
     }
     let (raters, mut notes) = sheet.identifiers(expert_header, study, true)?;
-    let kept = rows_of_experts_with(min_ratings, sheet, &raters, &mut notes)?;
+    let rating_counts = rating_counts(sheet, &raters, item_header, repeats)?;
+    let kept = rows_of_experts_with(min_ratings, &rating_counts, sheet, &raters, &mut notes)?;
     let raters: Vec<_> = kept.iter().map(|&row| raters[row].as_str()).collect();
     let sheet = if kept.len() < sheet.row_count() { &sheet.select(&kept) } else { sheet };
 
@@ -47,35 +52,75 @@ pub(super) fn read_wide(
         (items, _) = sheet.identifiers(header, &study, false)?;
         study = study.ignoring([header]);
     }
-    refuse_repeats(sheet, sheet.position(expert_header)?, &raters, &items)?;
+    match repeats {
+        None => refuse_repeats(sheet, sheet.position(expert_header)?, &raters, &items)?,
+        Some(_) if item_header.is_none() => return Err(unknown_items(sheet)),
+        Some(_) => {}
+    }
 
+    for header in remark_headers(sheet, &study, &raters) {
+        notes.push(format!(
+            "`{header}` is mostly empty and in each expert's own words, so it was left out as \
+             remarks; to keep it, give its `type` in a study file"
+        ));
+        study = study.ignoring([header]);
+    }
     let answers = read_answers(sheet, &study, &mut notes)?;
     let answered = answered_rows(sheet, &answers, &raters, &mut notes)?;
     let raters: Vec<_> = answered.iter().map(|&row| raters[row]).collect();
     let items: Vec<_> =
         answered.iter().filter_map(|&row| items.get(row)).map(String::as_str).collect();
     let skip_logic = study.skip_logic(&answers)?;
-    let mut ratings = Ratings::new(&answers.select(&answered), &raters, &items, skip_logic)
-        .map_err(|cause| sheet.error(None, cause))?;
     // Only agreement needs the scales, and it needs the items too.
-    if !items.is_empty() {
-        let scales = read_scales(sheet, &study, &answers, &mut notes)?;
-        ratings = ratings.with_scales(scales.iter().map(|scale| scale.select(&answered)));
+    let scales = (!items.is_empty())
+        .then(|| read_scales(sheet, &study, &answers, &mut notes))
+        .transpose()?;
+    let ratings_among = |kept: &[usize]| {
+        let rows: Vec<_> = kept.iter().map(|&rating| answered[rating]).collect();
+        let raters: Vec<_> = kept.iter().map(|&rating| raters[rating]).collect();
+        let items: Vec<_> = kept.iter().filter_map(|&rating| items.get(rating).copied()).collect();
+        let ratings = Ratings::new(&answers.select(&rows), &raters, &items, skip_logic.clone())
+            .map_err(|cause| sheet.error(None, cause))?;
+        Ok::<_, ReadError>(match &scales {
+            Some(scales) => ratings.with_scales(scales.iter().map(|scale| scale.select(&rows))),
+            None => ratings,
+        })
+    };
+    let all = ratings_among(&Vec::from_iter(0..answered.len()))?;
+    let Some(repeats) = repeats else {
+        return Ok(PanelRatings { ratings: all, with_repeats: None, notes });
+    };
+    let ratings = ratings_among(&repeats.kept(&raters, &items, &mut notes))?;
+    Ok(PanelRatings { ratings, with_repeats: Some(all), notes })
+}
+
+/// How many rows each expert has, without the repeats that will be dropped.
+fn rating_counts<'r>(
+    sheet: &Sheet,
+    raters: &'r [String],
+    item_header: Option<&str>,
+    repeats: Option<Repeats>,
+) -> Result<BTreeMap<&'r str, usize>, ReadError> {
+    let mut counted: Vec<_> = raters.iter().collect();
+    if let (Some(header), Some(Repeats::First | Repeats::Last)) = (item_header, repeats) {
+        let pairs: HashSet<_> = raters.iter().zip(sheet.cells(header)?).collect();
+        counted = pairs.into_iter().map(|(rater, _)| rater).collect();
     }
-    Ok((ratings, notes))
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for rater in counted {
+        *counts.entry(rater).or_default() += 1;
+    }
+    Ok(counts)
 }
 
 /// The rows of the experts who have at least `min_ratings`. `raters` names the expert of each row.
 fn rows_of_experts_with(
     min_ratings: usize,
+    rating_counts: &BTreeMap<&str, usize>,
     sheet: &Sheet,
     raters: &[String],
     notes: &mut Vec<String>,
 ) -> Result<Vec<usize>, ReadError> {
-    let mut rating_counts = BTreeMap::<&str, usize>::new();
-    for rater in raters {
-        *rating_counts.entry(rater).or_default() += 1;
-    }
     let most = rating_counts.values().copied().max().unwrap_or(0);
     if most < min_ratings {
         let option = Setting::MinRatings;
@@ -119,35 +164,6 @@ fn looks_like_items(sheet: &Sheet, column: usize, raters: &[&str]) -> bool {
     let repeats = rows - distinct_pairs;
     let distinct_texts = || sheet.texts(column).collect::<HashSet<_>>().len();
     20 * repeats < rows && (MIN_GUESSED_ITEMS..=rows / 2).contains(&distinct_texts())
-}
-
-/// Refuses a second rating of one item by one expert.
-fn refuse_repeats(
-    sheet: &Sheet,
-    expert_column: usize,
-    raters: &[&str],
-    items: &[String],
-) -> Result<(), ReadError> {
-    let mut row_of_rating = HashMap::default();
-    for (row, (rater, item)) in raters.iter().zip(items).enumerate() {
-        let Some(earlier_row) = row_of_rating.insert((rater, item), row) else { continue };
-        let line = sheet.line(earlier_row);
-        let as_written = |row| sheet.texts(expert_column).nth(row).unwrap_or_default();
-        let (earlier, later) = (as_written(earlier_row), as_written(row));
-        let message = if earlier == later {
-            format!(
-                "expert `{rater}` already rated item `{item}` on line {line}; keep one of the two \
-                 rows"
-            )
-        } else {
-            format!(
-                "`{later}` was taken for `{earlier}`, who rated item `{item}` on line {line}; if \
-                 they are two experts, give them more different names"
-            )
-        };
-        return Err(sheet.error(Some(row), message));
-    }
-    Ok(())
 }
 
 /// The attributes, all as categories.

@@ -4,6 +4,7 @@ mod builder;
 mod delimited;
 mod dialect;
 mod in_memory;
+mod lengthen;
 mod parse;
 mod reshape;
 mod text_column;

@@ -10,6 +10,7 @@ use synod_words::Setting;
 use super::builder::MAX_COLUMNS;
 use super::{Sheet, TextColumn};
 use crate::numbers::DecimalMark;
+use crate::ratings::{Repeats, rounds_of};
 
 /// A wide table that has more cells than this for each answer comes from the wrong columns.
 const MAX_CELLS_PER_ANSWER: usize = 100;
@@ -68,7 +69,12 @@ impl Sheet {
     }
 
     /// Pivots the tidy form to one row for each expert and item, with a column for each attribute.
-    pub(crate) fn widened(&self, headers: &TidyHeaders<'_>) -> Result<Self, ReadError> {
+    /// With `repeats`, repeated answers make further rows, the earliest first.
+    pub(crate) fn widened(
+        &self,
+        headers: &TidyHeaders<'_>,
+        repeats: Option<Repeats>,
+    ) -> Result<Self, ReadError> {
         let texts_under = |header| -> Result<Vec<&str>, ReadError> {
             Ok(self.texts(self.position(header)?).collect())
         };
@@ -78,28 +84,32 @@ impl Sheet {
         let values = texts_under(headers.value)?;
         let is_key = |name: &str| name == headers.expert || name == headers.item;
 
-        // A rating is known by the first row with its expert and item.
+        let questions: Vec<_> =
+            (0..self.row_count()).map(|row| (experts[row], items[row], attributes[row])).collect();
+        let rounds = rounds_of(&questions, repeats);
+
+        // A rating is known by the first row with its expert, item and round.
         let mut first_row_of_rating = IndexMap::new();
         let mut attribute_names = IndexSet::new();
         let mut row_of_answer = HashMap::default();
-        for (row, attribute) in attributes.into_iter().enumerate() {
+        for (row, (expert, item, attribute)) in questions.into_iter().enumerate() {
             if attribute.is_empty() || is_key(attribute) {
                 let message =
                     format!("`{attribute}` cannot name an attribute; give it another name");
                 return Err(self.error(Some(row), message));
             }
-            let (expert, item) = (experts[row], items[row]);
-            let rating = *first_row_of_rating.entry((expert, item)).or_insert(row);
+            let rating = *first_row_of_rating.entry((expert, item, rounds[row])).or_insert(row);
             let (attribute_index, _) = attribute_names.insert_full(attribute);
             if let Some(earlier) = row_of_answer.insert((rating, attribute_index), row) {
                 let message = format!(
-                    "expert `{expert}` already gave `{attribute}` for item `{item}` on line {}; \
-                     keep one of the two rows",
-                    self.line(earlier)
+                    "expert `{expert}` already gave `{attribute}` for item `{item}` on line {}; {}",
+                    self.line(earlier),
+                    Repeats::advice()
                 );
                 return Err(self.error(Some(row), message));
             }
         }
+        first_row_of_rating.sort_by_cached_key(|&(_, _, round), _| round);
         let ratings: Vec<usize> = first_row_of_rating.into_values().collect();
         self.check_wide_size(headers.attribute, attribute_names.len(), ratings.len())?;
 

@@ -10,6 +10,7 @@ mod files;
 mod impute;
 mod intervene;
 mod labels;
+mod layouts;
 mod learn;
 mod library;
 mod manual;
@@ -21,6 +22,7 @@ mod prior;
 mod reference;
 mod relations;
 mod report;
+mod schools;
 mod signs;
 mod warnings;
 

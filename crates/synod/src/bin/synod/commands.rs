@@ -22,12 +22,13 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
     match command {
         Command::Demo => demo(console, monitor),
         Command::Panel(args) => panel(&args, console, monitor),
-        Command::Place { model, table, expert } => {
-            let model = console.model(&model)?;
-            let study = console.study(&table.reading)?;
-            let column = expert.as_deref().unwrap_or("expert");
-            let sheet = console.ratings(&[table.table], &table.reading.dialect(), column)?;
-            console.deliver(synod::place(&model, &sheet, &study, expert.as_deref())?)
+        Command::Place(args) => {
+            let model = console.model(&args.model)?;
+            let study = console.study(&args.reading)?;
+            let options = args.options();
+            let column = options.expert.as_deref().unwrap_or("expert");
+            let sheet = console.ratings(&args.table, &args.reading.dialect(), column)?;
+            console.deliver(synod::place_with(&model, &sheet, &study, &options)?)
         }
         Command::Learn(args) => learn(&args, console, monitor),
         Command::Merge { shards, threshold } => {

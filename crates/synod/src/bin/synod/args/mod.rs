@@ -21,7 +21,7 @@ use self::effect::EffectArgs;
 pub(crate) use self::inputs::{GraphAndTable, PriorArgs, ReadingArgs, TableArgs};
 pub(crate) use self::learn::LearnArgs;
 use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
-pub(crate) use self::panel::PanelArgs;
+pub(crate) use self::panel::{PanelArgs, PlaceArgs};
 use self::prior::PosteriorArgs;
 pub(crate) use self::prior::{PriorCommand, ScopeArgs};
 use self::query::QueryArgs;
@@ -74,15 +74,7 @@ pub(crate) enum Command {
     Panel(PanelArgs),
     /// Give the probability that a new expert belongs to each school
     #[command(after_help = "Example: synod place panel/model.synod new_ratings.csv --expert rater")]
-    Place {
-        /// The model that `panel` saved
-        model: PathBuf,
-        #[command(flatten)]
-        table: TableArgs,
-        /// The column that names the expert [default: expert, if there is one]
-        #[arg(long, value_name = "COL")]
-        expert: Option<String>,
-    },
+    Place(PlaceArgs),
     /// Learn which columns of a table depend directly on which
     #[command(
         after_help = "Example: synod learn patients.csv --method rhpc --bootstrap 200 --target relapse -o learned"

@@ -1,9 +1,12 @@
-//! The flags of `panel`.
+//! The flags of `panel` and `place`.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use synod::{Choice, PanelMethod, PanelOptions, PoolName, RepresentativeName};
+use synod::{
+    Choice, LayoutName, PanelMethod, PanelOptions, PlaceOptions, PoolName, RepeatsName,
+    RepresentativeName,
+};
 
 use super::choice::choice;
 use super::inputs::ReadingArgs;
@@ -14,20 +17,13 @@ pub(crate) struct PanelArgs {
     #[arg(required_unless_present = "networks")]
     pub(crate) ratings: Vec<PathBuf>,
     /// In place of ratings, model files that the experts built themselves
-    #[arg(long, value_name = "MODEL", num_args = 1.., conflicts_with_all = ["ratings", "item", "min_ratings"])]
+    #[arg(long, value_name = "MODEL", num_args = 1.., conflicts_with_all = ["ratings", "item", "layout", "repeats", "min_ratings"])]
     pub(crate) networks: Vec<PathBuf>,
     /// The column that names the expert [default: expert, or the name of each file or sheet]
     #[arg(long, value_name = "COL")]
     expert: Option<String>,
-    /// The column that names the item
-    #[arg(long, value_name = "COL")]
-    item: Option<String>,
-    /// In the tidy form, the column that names the attribute [default: attribute]
-    #[arg(long, value_name = "COL", requires = "value")]
-    attribute: Option<String>,
-    /// In the tidy form, the column that holds the answer [default: value]
-    #[arg(long, value_name = "COL", requires = "attribute")]
-    value: Option<String>,
+    #[command(flatten)]
+    form: FormArgs,
     /// The number of schools
     #[arg(long, value_name = "K|auto", value_parser = clusters, default_value = "auto")]
     clusters: Clusters,
@@ -65,6 +61,60 @@ pub(crate) struct PanelArgs {
     pub(crate) reading: ReadingArgs,
 }
 
+#[derive(Args)]
+pub(crate) struct PlaceArgs {
+    /// The model that `panel` saved
+    pub(crate) model: PathBuf,
+    /// The new ratings, in any form that `panel` reads
+    #[arg(required = true)]
+    pub(crate) table: Vec<PathBuf>,
+    /// The column that names the expert [default: expert, if there is one]
+    #[arg(long, value_name = "COL")]
+    expert: Option<String>,
+    #[command(flatten)]
+    form: FormArgs,
+    #[command(flatten)]
+    pub(crate) reading: ReadingArgs,
+}
+
+impl PlaceArgs {
+    pub(crate) fn options(&self) -> PlaceOptions {
+        let mut options = PlaceOptions::default();
+        options.expert.clone_from(&self.expert);
+        options.item.clone_from(&self.form.item);
+        options.tidy = self.form.tidy();
+        options.layout = self.form.layout;
+        options.repeats = self.form.repeats;
+        options
+    }
+}
+
+/// How a table of ratings is arranged.
+#[derive(Args)]
+struct FormArgs {
+    /// The column that names the item
+    #[arg(long, value_name = "COL")]
+    item: Option<String>,
+    /// In the tidy form, the column that names the attribute [default: attribute]
+    #[arg(long, value_name = "COL", requires = "value")]
+    attribute: Option<String>,
+    /// In the tidy form, the column that holds the answer [default: value]
+    #[arg(long, value_name = "COL", requires = "attribute")]
+    value: Option<String>,
+    /// What the rows and the columns stand for [default: rows]
+    #[arg(long, value_parser = choice::<LayoutName>())]
+    layout: Option<LayoutName>,
+    /// Which ratings to keep where an expert rated an item more than once
+    #[arg(long, value_parser = choice::<RepeatsName>())]
+    repeats: Option<RepeatsName>,
+}
+
+impl FormArgs {
+    fn tidy(&self) -> Option<[String; 2]> {
+        self.attribute.clone().zip(self.value.clone()).map(Into::into)
+    }
+}
+
 /// The number of schools, or `None` to have it chosen.
 #[derive(Clone, Copy)]
 struct Clusters(Option<usize>);
@@ -80,12 +130,14 @@ fn clusters(text: &str) -> Result<Clusters, &'static str> {
 impl PanelArgs {
     pub(crate) fn options(&self, seed: u64) -> PanelOptions {
         let mut options = PanelOptions::new(self.expert.as_deref().unwrap_or("expert"));
-        options.item.clone_from(&self.item);
+        options.item.clone_from(&self.form.item);
         let Clusters(clusters) = self.clusters;
         options.clusters = clusters;
         options.bootstrap = self.bootstrap;
         options.samples = self.samples;
-        options.tidy = self.attribute.clone().zip(self.value.clone()).map(Into::into);
+        options.tidy = self.form.tidy();
+        options.layout = self.form.layout;
+        options.repeats = self.form.repeats;
         options.method = self.method;
         options.min_ratings = self.min_ratings;
         options.target.clone_from(&self.target);
