@@ -13,7 +13,6 @@ use self::chance_corrected::{fleiss_kappa, gwet_ac, krippendorff_alpha};
 use self::distance::Distance;
 use self::intraclass::intraclass_correlation;
 use self::tallies::{ScaledAnswers, Tallies};
-use crate::partition::labels_of;
 use crate::{Ratings, Scale, School};
 
 /// A smaller standard error is rounding error.
@@ -87,12 +86,9 @@ pub fn agreement_on_scale(
 ) -> ScaleAgreement {
     let scale = ratings.scale(variable);
     let answers = ScaledAnswers::new(ratings, variable);
-    let members: Vec<_> = schools.iter().map(|school| &school.members).collect();
-    let school_of = labels_of(&members);
-
     let mut by_school = Vec::new();
-    for school in 0..schools.len() {
-        let tallies = answers.tallies(|expert| school_of.get(expert) == Some(&school));
+    for school in schools {
+        let tallies = answers.tallies(|expert| school.members.binary_search(&expert).is_ok());
         by_school.push(coefficients(&tallies, scale, answers.points()));
     }
     let mut overall = coefficients(&answers.tallies(|_| true), scale, answers.points());

@@ -22,11 +22,11 @@ pub(super) fn describe_items(panel: &AnalysedPanel<'_>) -> DescribedItems {
     let Some(ratings) = panel.ratings.filter(|ratings| !ratings.items().is_empty()) else {
         return described;
     };
-    let verdicts =
-        item_verdicts(ratings, &panel.consensus.schools_without_outliers(), panel.target);
+    let schools = panel.consensus.schools_without_outliers();
+    let verdicts = item_verdicts(ratings, &schools, panel.target);
 
     for (node, attribute) in verdicts.attributes.iter().enumerate() {
-        let agreement = agreement(ratings, &panel.consensus.schools, node, attribute);
+        let agreement = agreement(ratings, &schools, node, attribute);
         described.agreement.insert(panel.variable_name(node), agreement);
     }
     match panel.with_unreliable {

@@ -94,7 +94,7 @@ fn on_one_school(best: &SchoolEvidence) -> String {
     } else if best.excess.is_some() {
         format!(
             "The experts differ more than chance would make them, but by degrees or each in their \
-             own way, and not as distinct groups; {} divides them anyway.",
+             own way, and not as distinct schools; {} divides them anyway.",
             Setting::Clusters.to("K")
         )
     } else {
