@@ -48,7 +48,8 @@ def test_messages_name_keywords_and_not_flags(clinic, tmp_path):
     copied.write_text("\n".join([f"years,{header}", *(f"{row.split(',')[0]},{row}" for row in rows)]))
     result = synod.learn(copied, method="hc")
     result.save(tmp_path)
-    for text in [str(result.notes), result.report(), (tmp_path / "result.json").read_text("utf-8")]:
+    report = result.report().replace("<code>", "`").replace("</code>", "`")
+    for text in [str(result.notes), report, (tmp_path / "result.json").read_text("utf-8")]:
         assert "consider `ignore` for one" in text and "--ignore" not in text
 
 
