@@ -8,13 +8,15 @@ use crate::shares::{Rows, add, likeliest, multiply, normalise, tempered, without
 
 const MOST_ROUNDS: usize = 300;
 /// A fit ends when its probabilities move by less than this on average.
-const TOLERANCE: f64 = 2e-4;
+const TOLERANCE: f64 = 5e-4;
+/// Each round goes this share of the way, as whole steps can swing to and fro.
+const STEP: f64 = 0.8;
 /// A school's opinion is taken to be right this often beforehand, with the weight of so many items.
 const SCHOOL_ACCURACY: f64 = 0.9;
 const SCHOOL_PRIOR: f64 = 3.0;
 /// The powers that may temper the probabilities, and about how many answers they are judged on.
 const POWERS: [f64; 9] = [0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0];
-const MOST_JUDGED: usize = 20_000;
+const MOST_JUDGED: usize = 5000;
 /// A lower power than this shows that raters err together. They are then measured partly against the plain vote,
 /// by this much for each unit of the shortfall, lest a bloc make itself the truth.
 const USUAL_POWER: f64 = 0.9;
@@ -83,8 +85,7 @@ impl Attribute {
             }
             normalise(&mut self.rates);
             let opinions = self.update(self.likelihoods(), priors);
-            // Half steps keep the leaving out of answers from swinging to and fro.
-            if self.opinions.move_towards(&opinions, 0.5) < TOLERANCE {
+            if self.opinions.move_towards(&opinions, STEP) < TOLERANCE {
                 self.converged = true;
                 break;
             }

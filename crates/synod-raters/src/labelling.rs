@@ -49,14 +49,16 @@ pub fn label_items(
     let probabilities: Vec<_> =
         nodes.clone().map(|node| calibrated(&attributes[node], priors.get(node))).collect();
 
-    let answers = attributes.iter().map(|attribute| &attribute.answers).collect();
-    let labels =
-        Labeller { skip_logic: ratings.skip_logic(), answers, probabilities: &probabilities }
-            .labels();
-    let of_everyone: Vec<_> = nodes
-        .clone()
-        .map(|node| Answers::new(ratings, node, &vec![Some(0); schools.len()]))
-        .collect();
+    let everyone = vec![Some(0); schools.len()];
+    let of_everyone: Vec<_> =
+        nodes.clone().map(|node| Answers::new(ratings, node, &everyone)).collect();
+    let labeller = Labeller {
+        skip_logic: ratings.skip_logic(),
+        answers: attributes.iter().map(|attribute| &attribute.answers).collect(),
+        of_everyone: &of_everyone,
+        probabilities: &probabilities,
+    };
+    let labels = labeller.labels();
     Ok(Labelling {
         labels,
         raters: reliabilities(&of_everyone, &probabilities, schools.len()),

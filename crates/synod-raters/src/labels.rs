@@ -25,7 +25,9 @@ pub struct Label {
 /// Chooses the labels of all attributes.
 pub(crate) struct Labeller<'a> {
     pub(crate) skip_logic: &'a SkipLogic,
+    /// The answers that had a say, and those of everyone.
     pub(crate) answers: Vec<&'a Answers>,
+    pub(crate) of_everyone: &'a [Answers],
     /// For each attribute and item, the probability of each state if the attribute applies.
     pub(crate) probabilities: &'a [Rows],
 }
@@ -33,9 +35,14 @@ pub(crate) struct Labeller<'a> {
 impl Labeller<'_> {
     /// For each attribute and item; `None` where it applies and nobody answered.
     pub(crate) fn labels(&self) -> Vec<Vec<Option<Label>>> {
-        let of_attribute = |(attribute, answers): (usize, &&Answers)| {
-            let votes = answers.votes(answers.items, |answer| answer.item);
-            (0..answers.items).map(|item| self.label(attribute, item, &votes[item])).collect()
+        let of_attribute = |(attribute, &answers): (usize, &&Answers)| {
+            let [votes, all_votes] = [answers, &self.of_everyone[attribute]]
+                .map(|answers| answers.votes(answers.items, |answer| answer.item));
+            let label = |item: usize| {
+                let has_votes = votes[item].iter().any(|&vote| vote > 0.0);
+                self.label(attribute, item, if has_votes { &votes[item] } else { &all_votes[item] })
+            };
+            (0..answers.items).map(label).collect()
         };
         self.answers.iter().enumerate().map(of_attribute).collect()
     }

@@ -18,6 +18,8 @@ const CLEAR_FOR_THE_PANEL: f64 = 5.0;
 /// A flagged rater has less than this share of a good one's skill, on items enough to show the difference.
 const SHARE_OF_GOOD_SKILL: f64 = 0.1;
 const LEAST_ITEMS_TIMES_SKILL: f64 = 16.0;
+/// The share of signal in the others' votes is itself uncertain, and counts less about so many standard errors.
+const SIGNAL_MARGIN: f64 = 2.0;
 /// A good rater is one at this quantile.
 const GOOD: f64 = 0.75;
 
@@ -38,6 +40,8 @@ struct Skill {
     explained: f64,
     variance: f64,
     total: f64,
+    /// The part of that total on which the others agree among themselves, which is the most that can be explained.
+    signal: f64,
     /// The most items that they share with others on any attribute.
     items: f64,
 }
@@ -48,6 +52,7 @@ impl Skill {
             explained: self.explained + other.explained,
             variance: self.variance + other.variance,
             total: self.total + other.total,
+            signal: self.signal + other.signal,
             items: self.items.max(other.items),
         }
     }
@@ -58,6 +63,33 @@ impl Skill {
 
     fn is_clear(&self, errors: f64) -> bool {
         self.explained > errors * self.variance.sqrt()
+    }
+}
+
+/// How far the others agree with each other, on a rater's items that have two or more of them.
+#[derive(Clone)]
+struct Concord {
+    items: f64,
+    /// Summed over those items: the share of the pairs that agree, and the shares of the states.
+    agreement: f64,
+    shares: Vec<f64>,
+}
+
+impl Concord {
+    fn new(states: usize) -> Self {
+        Self { items: 0.0, agreement: 0.0, shares: vec![0.0; states] }
+    }
+
+    fn count(&mut self, shares: &[f64], others: f64) {
+        if others > 1.5 {
+            self.items += 1.0;
+            self.agreement += (others * dot(shares, shares) - 1.0) / (others - 1.0);
+            add(&mut self.shares, 1.0, shares);
+        }
+    }
+
+    fn beyond_chance(&self) -> f64 {
+        self.agreement - dot(&self.shares, &self.shares) / self.items.max(1.0)
     }
 }
 
@@ -77,6 +109,8 @@ pub fn screen_raters(ratings: &Ratings) -> Screening {
         skills.iter().copied().fold(Skill::default(), Skill::plus).is_clear(CLEAR_FOR_THE_PANEL);
     let good = if has_signal { good_skill(skills.clone()) } else { 0.0 };
     let is_unreliable = |skill: &Skill| {
+        // Beside fellow raters who guess, even a good one would explain nothing.
+        let good = good.min(skill.signal / skill.total - SIGNAL_MARGIN / skill.items.sqrt());
         skill.items * good >= LEAST_ITEMS_TIMES_SKILL
             && skill.total > 1e-9
             && skill.share() < SHARE_OF_GOOD_SKILL * good
@@ -103,6 +137,7 @@ fn skills_in(answers: &Answers) -> Vec<Skill> {
     let mut by_answer = BTreeMap::<(usize, usize), (f64, Vec<f64>)>::new();
     let mut by_rater = Rows::filled(raters, states, 0.0);
     let mut skills = vec![Skill::default(); raters];
+    let mut among_others = vec![Concord::new(states); raters];
     for repeats in answers.all.chunk_by(|a, b| (a.item, a.rater) == (b.item, b.rater)) {
         let mut shares = votes[repeats[0].item].to_vec();
         for answer in repeats {
@@ -122,6 +157,7 @@ fn skills_in(answers: &Answers) -> Vec<Skill> {
         }
         let rater = repeats[0].rater;
         add(&mut by_rater[rater], 1.0, &shares);
+        among_others[rater].count(&shares, others);
         skills[rater].items += 1.0;
         skills[rater].total += dot(&shares, &shares);
     }
@@ -138,6 +174,7 @@ fn skills_in(answers: &Answers) -> Vec<Skill> {
         }
         let of_mean = dot(&by_rater[rater], &by_rater[rater]) / skill.items;
         skill.total = (skill.total - of_mean).max(0.0);
+        skill.signal = among_others[rater].beyond_chance();
         let mean_square = skill.total / (skill.items - 1.0);
         skill.explained -= of_mean + freedoms[rater] * mean_square;
         skill.variance = 2.0 * freedoms[rater] * mean_square * mean_square + 1e-18;

@@ -201,6 +201,12 @@ fn a_guesser_is_flagged_and_a_poor_or_contrary_rater_is_not() {
         let flags = screen_raters(&ratings).is_unreliable;
         assert!(flags[0] && !flags[1..].contains(&true), "{seed}: {flags:?}");
     }
+    // The good rater cannot be told from the two guessers beside them, on items that nobody else saw.
+    let (apart, _) = Panel::of(&[0.9, 1.0 / 3.0, 1.0 / 3.0, 0.9, 0.9, 0.9], 600).draw(1);
+    let in_own_half = |&row: &usize| (apart.expert_of(row) < 3) == (row % 2 == 0);
+    let apart = apart.select(&(0..3600).filter(in_own_half).collect::<Vec<_>>()).unwrap();
+    assert!(!screen_raters(&apart).is_unreliable[0]);
+
     let among_guessers = screen_raters(&Panel::of(&[1.0 / 3.0; 6], 200).draw(1).0);
     assert!(!among_guessers.has_signal && !among_guessers.is_unreliable.contains(&true));
 }
