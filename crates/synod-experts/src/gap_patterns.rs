@@ -106,12 +106,11 @@ pub fn gap_patterns(table: &Table, skip_logic: &SkipLogic) -> Vec<GapPattern> {
             let needed = LEAST_CHI_SQUARE + CHI_SQUARE_PER_STATE * by_state.len() as f64;
             let pattern = GapPattern::new(question, gate, &by_state);
             if pattern.difference() >= LEAST_DIFFERENCE && pattern.chi_square() >= needed {
-                candidates.push(pattern);
+                candidates.push((pattern.chi_square() - needed, pattern));
             }
         }
-        let by_strength =
-            |a: &GapPattern, b: &GapPattern| a.chi_square().total_cmp(&b.chi_square());
-        patterns.extend(candidates.into_iter().max_by(by_strength));
+        let strongest = candidates.into_iter().max_by(|(a, _), (b, _)| a.total_cmp(b));
+        patterns.extend(strongest.map(|(_, pattern)| pattern));
     }
     patterns
 }

@@ -39,6 +39,8 @@ pub enum PanelWarning {
     Unreliable { raters: Vec<String>, in_no_school: bool },
     /// The ratings do not show that the raters' answers depend on the items.
     NoClearAgreement,
+    /// One school holds these camps of raters, each of which reads the items in its own way.
+    Camps(Vec<Vec<String>>),
     /// The fit of the labels of these attributes stopped at its limit of rounds.
     LabelsUnconverged(Vec<String>),
     /// The `questions` are missing where `gate` has one of the `states`, but for some `stray_answers`.
@@ -116,6 +118,13 @@ impl fmt::Display for PanelWarning {
             Self::NoClearAgreement => f.write_str(
                 "warning: these ratings do not clearly show that the raters agree on the items beyond chance, so \
                  the labels and accuracies say little",
+            ),
+            Self::Camps(camps) => write!(
+                f,
+                "within one school, {} camps read the items differently, and each counts as one witness in the \
+                 labels: {}",
+                camps.len(),
+                camps.iter().map(listed).collect::<Vec<_>>().join(" against ")
             ),
             Self::LabelsUnconverged(attributes) => write!(
                 f,

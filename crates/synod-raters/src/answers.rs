@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use synod_data::GAP;
-use synod_experts::Ratings;
+use synod_experts::{Ratings, Scale};
 
 use crate::shares::Rows;
 
@@ -28,6 +28,8 @@ pub(crate) struct Answers {
     pub(crate) all: Vec<Answer>,
     /// Each `(item, school)` with an answer.
     pub(crate) opinions: Vec<(usize, usize)>,
+    /// The weight of the answers for each state, in each of those.
+    pub(crate) by_opinion: Rows,
     pub(crate) items: usize,
     /// The school of each rater. The answers of one without any are left out.
     pub(crate) schools: Vec<Option<usize>>,
@@ -67,22 +69,33 @@ impl Answers {
                 }
             }
         }
-        let is_ordered = column.is_ordinal()
-            || !variable.cuts().is_empty()
-            || has_ascending_numbers(variable.states());
-        Self {
+        let mut answers = Self {
+            is_ordered: has_order(ratings, attribute) && codes.len() > 2,
             codes,
-            is_ordered,
             all,
             opinions,
+            by_opinion: Rows::filled(0, 1, 0.0),
             items: ratings.items().len(),
             schools: schools.to_vec(),
-        }
+        };
+        answers.by_opinion = answers.votes(answers.opinions.len(), |answer| answer.opinion);
+        answers
     }
 
     /// At least 1, so that an attribute without any answer still has rows of probabilities.
     pub(crate) fn states(&self) -> usize {
         self.codes.len().max(1)
+    }
+
+    pub(crate) fn on_item(&self, item: usize) -> &[Answer] {
+        let from_item = &self.all[self.all.partition_point(|answer| answer.item < item)..];
+        &from_item[..from_item.partition_point(|answer| answer.item == item)]
+    }
+
+    /// A rater without a say is expected to answer as the first school does.
+    #[inline]
+    pub(crate) fn school_of(&self, rater: usize) -> usize {
+        self.schools[rater].unwrap_or(0)
     }
 
     pub(crate) fn school_count(&self) -> usize {
@@ -99,10 +112,7 @@ impl Answers {
     }
 }
 
-fn has_ascending_numbers(states: &[String]) -> bool {
-    states
-        .iter()
-        .map(|state| state.parse::<f64>())
-        .collect::<Result<Vec<_>, _>>()
-        .is_ok_and(|numbers| numbers.is_sorted())
+fn has_order(ratings: &Ratings, attribute: usize) -> bool {
+    ratings.table().columns()[attribute].is_ordinal()
+        || !matches!(ratings.scale(attribute), Scale::Nominal)
 }

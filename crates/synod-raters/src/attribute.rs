@@ -3,16 +3,22 @@
 use synod_data::dot;
 
 use crate::answers::Answers;
-use crate::errors::{Cells, Errors, LONGEST_RECORD};
+use crate::errors::{Cells, Errors, LONGEST_RECORD, WHOLE_RECORD};
 use crate::shares::{Rows, add, likeliest, multiply, normalise, tempered, without};
+use crate::shrinkage::Shrinkage;
 
 const MOST_ROUNDS: usize = 300;
 /// A fit ends when its probabilities move by less than this on average.
 const TOLERANCE: f64 = 5e-4;
 /// Each round goes this share of the way, as whole steps can swing to and fro.
 const STEP: f64 = 0.8;
-/// A school's opinion is taken to be right this often beforehand, with the weight of so many items.
-const SCHOOL_ACCURACY: f64 = 0.9;
+/// Each truth is counted so often beforehand.
+const RATE_PRIOR: f64 = 3.0;
+/// The shrinkage is chosen anew at most so many times.
+const MOST_CHOICES: usize = 3;
+/// A school of average size is taken to err this often beforehand, with the weight of so many items.
+const SCHOOL_ERROR: f64 = 0.1;
+const MOST_SCHOOL_ERROR: f64 = 0.4;
 const SCHOOL_PRIOR: f64 = 3.0;
 /// The powers that may temper the probabilities, and about how many answers they are judged on.
 const POWERS: [f64; 9] = [0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0];
@@ -31,6 +37,8 @@ pub(crate) struct Attribute {
     opinions: Rows,
     /// For each school, the probability of each opinion given each truth. Empty with only one school.
     slants: Vec<Rows>,
+    prior_slants: Vec<Rows>,
+    shrinkage: Shrinkage,
     /// For each item, the likelihood of its answers under each truth, and the posterior of that truth.
     pub(crate) evidence: Rows,
     truths: Rows,
@@ -45,13 +53,15 @@ pub(crate) struct Attribute {
 impl Attribute {
     pub(crate) fn fit(answers: Answers) -> Self {
         let states = answers.states();
-        let votes = answers.votes(answers.opinions.len(), |answer| answer.opinion).normalised();
-        let schools = Some(answers.school_count()).filter(|&count| count > 1).unwrap_or(0);
+        let votes = answers.by_opinion.clone().normalised();
+        let prior_slants = prior_slants(&answers);
         let mut attribute = Self {
             cells: Cells::new(&answers),
             opinions: votes.clone(),
             votes,
-            slants: vec![prior_slant(states).normalised(); schools],
+            slants: prior_slants.iter().cloned().map(Rows::normalised).collect(),
+            prior_slants,
+            shrinkage: Shrinkage::SIMPLEST,
             evidence: Rows::filled(answers.items, states, 1.0),
             truths: answers.votes(answers.items, |answer| answer.item).normalised(),
             rates: Vec::new(),
@@ -61,6 +71,14 @@ impl Attribute {
             answers,
         };
         attribute.iterate(None);
+        for _ in 0..MOST_CHOICES {
+            let chosen = attribute.best_shrinkage();
+            if chosen == attribute.shrinkage {
+                break;
+            }
+            attribute.shrinkage = chosen;
+            attribute.iterate(None);
+        }
         attribute.anchor =
             (ANCHOR_PER_SHORTFALL * (USUAL_POWER - attribute.power)).clamp(0.0, MOST_ANCHOR);
         if attribute.anchor > 0.0 {
@@ -78,7 +96,7 @@ impl Attribute {
         }
         self.converged = false;
         for _ in 0..MOST_ROUNDS {
-            self.rates = vec![1.0; self.answers.states()];
+            self.rates = vec![RATE_PRIOR; self.answers.states()];
             for item in (0..self.answers.items).filter(|&item| is_answered[item]) {
                 add(&mut self.rates, 1.0 - self.anchor, &self.truths[item]);
                 add(&mut self.rates, self.anchor, &by_vote[item]);
@@ -106,7 +124,7 @@ impl Attribute {
         let mut likelihoods = Rows::filled(self.answers.opinions.len(), self.answers.states(), 1.0);
         let mut of_answer = vec![0.0; self.answers.states()];
         for (number, answer) in self.answers.all.iter().enumerate() {
-            errors.of_answer(number, LONGEST_RECORD, &mut of_answer);
+            errors.of_answer(number, self.shrinkage, LONGEST_RECORD, &mut of_answer);
             if answer.weight < 1.0 {
                 of_answer = tempered(&of_answer, answer.weight);
             }
@@ -133,7 +151,7 @@ impl Attribute {
             multiply(&mut self.truths[item], priors.map_or(&self.rates, |priors| &priors[item]));
         }
 
-        let mut counts = vec![prior_slant(states); self.slants.len()];
+        let mut counts = self.prior_slants.clone();
         let mut posterior = vec![0.0; states];
         for (opinion, &(item, school)) in self.answers.opinions.iter().enumerate() {
             let Some(slant) = self.slants.get(school) else {
@@ -155,24 +173,51 @@ impl Attribute {
         likelihoods
     }
 
-    /// The power under which the other answers on an item best predict each one.
-    fn best_power(&mut self, priors: Option<&Rows>) -> f64 {
+    /// For some answers, their number and the posterior of their school's opinion by the other answers on the item.
+    fn hidden_answers(&mut self, priors: Option<&Rows>) -> Vec<(usize, Vec<f64>)> {
         let posteriors = self.update(self.likelihoods(), priors);
         let anchored = self.anchored();
-        let as_weighed = Errors::new(&self.answers, &self.cells, &anchored);
-        let as_fitted = Errors::new(&self.answers, &self.cells, &self.opinions);
-        let (mut own, mut predictive) = (self.rates.clone(), self.rates.clone());
-        let mut scores = [0.0; POWERS.len()];
+        let errors = Errors::new(&self.answers, &self.cells, &anchored);
+        let mut own = vec![0.0; self.answers.states()];
         let stride = self.answers.all.len().div_ceil(MOST_JUDGED).max(1);
+        let mut hidden = Vec::new();
         for (number, answer) in self.answers.all.iter().enumerate().step_by(stride) {
             // A rater's repeats would predict each other.
             if answer.weight == 1.0 {
-                as_weighed.of_answer(number, LONGEST_RECORD, &mut own);
-                as_fitted.of_answer(number, f64::MAX, &mut predictive);
-                let by_others = without(&posteriors[answer.opinion], &own);
-                for (score, power) in scores.iter_mut().zip(POWERS) {
-                    *score += libm::log(dot(&tempered(&by_others, power), &predictive));
-                }
+                errors.of_answer(number, self.shrinkage, LONGEST_RECORD, &mut own);
+                hidden.push((number, without(&posteriors[answer.opinion], &own)));
+            }
+        }
+        hidden
+    }
+
+    /// The shrinkage under which the other answers on an item best predict each one.
+    fn best_shrinkage(&mut self) -> Shrinkage {
+        let mut hidden = self.hidden_answers(None);
+        for (_, by_others) in &mut hidden {
+            *by_others = tempered(by_others, self.power);
+        }
+        let errors = Errors::new(&self.answers, &self.cells, &self.opinions);
+        self.shrinkage.improved(|shrinkage| {
+            let mut predictive = vec![0.0; self.answers.states()];
+            let score = |(number, by_others): &(usize, Vec<f64>)| {
+                errors.of_answer(*number, shrinkage, WHOLE_RECORD, &mut predictive);
+                libm::log(dot(by_others, &predictive))
+            };
+            hidden.iter().map(score).sum()
+        })
+    }
+
+    /// The power under which the other answers on an item best predict each one.
+    fn best_power(&mut self, priors: Option<&Rows>) -> f64 {
+        let hidden = self.hidden_answers(priors);
+        let errors = Errors::new(&self.answers, &self.cells, &self.opinions);
+        let mut predictive = vec![0.0; self.answers.states()];
+        let mut scores = [0.0; POWERS.len()];
+        for (number, by_others) in hidden {
+            errors.of_answer(number, self.shrinkage, WHOLE_RECORD, &mut predictive);
+            for (score, power) in scores.iter_mut().zip(POWERS) {
+                *score += libm::log(dot(&tempered(&by_others, power), &predictive));
             }
         }
         // The last of the best, so that without any evidence nothing is tempered.
@@ -183,16 +228,10 @@ impl Attribute {
     /// For each `(item, rater)`, the state that they would most probably answer.
     pub(crate) fn expected_answers(&self, asked: &[(usize, usize)]) -> Vec<usize> {
         let errors = Errors::new(&self.answers, &self.cells, &self.opinions);
-        let states = self.answers.states();
         let expected = |&(item, rater): &(usize, usize)| {
-            let opinion =
-                tempered(&self.opinion(item, self.answers.schools[rater].unwrap_or(0)), self.power);
-            let chance = |state| {
-                (0..states)
-                    .map(|held| opinion[held] * errors.of_new_answer(rater, held, state))
-                    .sum()
-            };
-            likeliest(&(0..states).map(chance).collect::<Vec<_>>())
+            let opinion = tempered(&self.opinion(item, self.answers.school_of(rater)), self.power);
+            let chance = |state| dot(&opinion, &errors.of_new_answer(rater, state, self.shrinkage));
+            likeliest(&(0..self.answers.states()).map(chance).collect::<Vec<_>>())
         };
         asked.iter().map(expected).collect()
     }
@@ -216,12 +255,25 @@ impl Attribute {
     }
 }
 
-/// The pseudocounts of a school's opinions, by the truth.
-fn prior_slant(states: usize) -> Rows {
-    let mut counts =
-        Rows::filled(states, states, SCHOOL_PRIOR * (1.0 - SCHOOL_ACCURACY) / states as f64);
-    for state in 0..states {
-        counts[state][state] += SCHOOL_PRIOR * SCHOOL_ACCURACY;
+/// The pseudocounts of each school's opinions, by the truth; none with only one school. Between two schools the
+/// data cannot say which errs, so the smaller is taken to err the more often.
+fn prior_slants(answers: &Answers) -> Vec<Rows> {
+    let mut sizes = vec![0.0; answers.school_count()];
+    if sizes.len() == 1 {
+        return Vec::new();
     }
-    counts
+    for &school in answers.schools.iter().flatten() {
+        sizes[school] += 1.0;
+    }
+    let mean_size = sizes.iter().sum::<f64>() / sizes.len() as f64;
+    let states = answers.states();
+    let of_size = |size: &f64| {
+        let error = (SCHOOL_ERROR * mean_size / size).min(MOST_SCHOOL_ERROR);
+        let mut counts = Rows::filled(states, states, SCHOOL_PRIOR * error / states as f64);
+        for state in 0..states {
+            counts[state][state] += SCHOOL_PRIOR * (1.0 - error);
+        }
+        counts
+    };
+    sizes.iter().map(of_size).collect()
 }

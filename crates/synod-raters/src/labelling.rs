@@ -1,11 +1,14 @@
 //! The whole fit: each attribute alone, and then with what the others say.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use synod_data::{Cancelled, Monitor};
 use synod_experts::Ratings;
 
 use crate::answers::Answers;
 use crate::attribute::Attribute;
+use crate::camps::camps_among;
 use crate::labels::{Label, Labeller};
 use crate::links::{Tree, posteriors};
 use crate::reliability::{Reliability, reliabilities};
@@ -20,6 +23,9 @@ pub struct Labelling {
     pub raters: Vec<Reliability>,
     /// The attributes whose fit stopped at its limit of rounds.
     pub unconverged: Vec<usize>,
+    /// For each school that is divided, the raters in each of its camps. A camp reads the items in a way of its
+    /// own, and counts as a school.
+    pub camps: Vec<Vec<Vec<usize>>>,
     attributes: Vec<Attribute>,
 }
 
@@ -30,9 +36,10 @@ pub fn label_items(
     schools: &[Option<usize>],
     monitor: Monitor<'_>,
 ) -> Result<Labelling, Cancelled> {
+    let (schools, camps) = with_camps(ratings, schools);
     let nodes = 0..ratings.table().columns().len();
     let tick = monitor.ticker("labelling the items", nodes.len());
-    let fit = |node| tick().map(|()| Attribute::fit(Answers::new(ratings, node, schools)));
+    let fit = |node| tick().map(|()| Attribute::fit(Answers::new(ratings, node, &schools)));
     let mut attributes = nodes.clone().into_par_iter().map(fit).collect::<Result<Vec<_>, _>>()?;
 
     let mut tree = Tree::learn(&attributes);
@@ -63,8 +70,31 @@ pub fn label_items(
         labels,
         raters: reliabilities(&of_everyone, &probabilities, schools.len()),
         unconverged: nodes.filter(|&node| !attributes[node].converged).collect(),
+        camps,
         attributes,
     })
+}
+
+/// Gives each camp a school of its own. Also returns the camps of each divided school.
+fn with_camps(
+    ratings: &Ratings,
+    schools: &[Option<usize>],
+) -> (Vec<Option<usize>>, Vec<Vec<Vec<usize>>>) {
+    let mut members = BTreeMap::<usize, Vec<usize>>::new();
+    for (rater, school) in schools.iter().enumerate() {
+        if let Some(school) = school {
+            members.entry(*school).or_default().push(rater);
+        }
+    }
+    let mut camps: Vec<_> = members.into_values().map(|all| camps_among(ratings, all)).collect();
+    let mut schools = vec![None; schools.len()];
+    for (number, camp) in camps.iter().flatten().enumerate() {
+        for &rater in camp {
+            schools[rater] = Some(number);
+        }
+    }
+    camps.retain(|of_school| of_school.len() > 1);
+    (schools, camps)
 }
 
 fn calibrated(attribute: &Attribute, priors: Option<&Rows>) -> Rows {

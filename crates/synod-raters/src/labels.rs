@@ -11,15 +11,15 @@ const TIE: f64 = 0.02;
 const TIE_OF_VOTES: f64 = 0.2;
 
 /// The most probable true answer to one attribute on one item.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Label {
     /// Its code. It is "not applicable" exactly where the labels of its gates close it.
     pub state: u8,
     /// Its probability.
     pub probability: f64,
-    /// Another state that is about as probable.
-    pub tied_with: Option<u8>,
+    /// The other states that are about as probable.
+    pub tied_with: Vec<u8>,
 }
 
 /// Chooses the labels of all attributes.
@@ -55,7 +55,7 @@ impl Labeller<'_> {
             return Some(Label {
                 state: rule.not_applicable,
                 probability: 1.0 - applies,
-                tied_with: None,
+                tied_with: Vec::new(),
             });
         }
         if votes.iter().all(|&vote| vote == 0.0) {
@@ -70,13 +70,10 @@ impl Labeller<'_> {
                 && votes[other] > 0.0
                 && probabilities[best] - probabilities[other] < margin
         };
-        let rival = (0..codes.len())
-            .filter(is_tied)
-            .max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b]));
         Some(Label {
             state: codes[best],
             probability: applies * probabilities[best],
-            tied_with: rival.map(|state| codes[state]),
+            tied_with: (0..codes.len()).filter(is_tied).map(|state| codes[state]).collect(),
         })
     }
 
@@ -84,9 +81,17 @@ impl Labeller<'_> {
         self.skip_logic.rule(attribute).map_or(&[], |rule| &rule.gates)
     }
 
+    /// Whether `gate` applies and nobody answered it. It then closes nothing.
+    fn is_unanswered(&self, gate: usize, item: usize) -> bool {
+        self.of_everyone[gate].on_item(item).is_empty() && self.is_open(gate, item)
+    }
+
     /// Whether the labels of its gates open `attribute`.
     fn is_open(&self, attribute: usize, item: usize) -> bool {
         self.gates(attribute).iter().all(|(gate, open)| {
+            if self.is_unanswered(*gate, item) {
+                return true;
+            }
             let answered = || {
                 self.answers[*gate].codes.get(likeliest(&self.probabilities[*gate][item])).copied()
             };
@@ -107,8 +112,11 @@ impl Labeller<'_> {
             }
             seen.push(*gate);
             let states = self.answers[*gate].codes.iter().zip(&self.probabilities[*gate][item]);
-            let if_asked: f64 =
-                states.filter(|(code, _)| open.contains(code)).map(|(_, p)| p).sum();
+            let if_asked: f64 = if self.is_unanswered(*gate, item) {
+                1.0
+            } else {
+                states.filter(|(code, _)| open.contains(code)).map(|(_, p)| p).sum()
+            };
             if self.skip_logic.rule(*gate).is_some_and(|rule| open.contains(&rule.not_applicable)) {
                 chance *= 1.0 - self.chance_to_apply(*gate, item) * (1.0 - if_asked);
             } else {

@@ -14,19 +14,24 @@
 //! let (raters, items) = (["Ann", "Bo", "Cy"].repeat(3), ["1", "1", "1", "2", "2", "2", "3", "3", "3"]);
 //! let ratings = Ratings::new(&table, &raters, &items, SkipLogic::none(table.variables()?))?;
 //! let labelling = label_items(&ratings, &[Some(0); 3], Monitor::default())?;
-//! assert_eq!(labelling.labels[0][0].unwrap().state, 0);
+//! assert_eq!(labelling.labels[0][0].as_ref().unwrap().state, 0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agreement;
 mod answers;
 mod attribute;
+mod camps;
 mod errors;
 mod labelling;
 mod labels;
 mod links;
+mod mix_ups;
+mod near_misses;
 mod reliability;
 mod screening;
 mod shares;
+mod shrinkage;
 
 pub use labelling::{Labelling, label_items};
 pub use labels::Label;

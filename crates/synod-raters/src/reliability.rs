@@ -1,8 +1,8 @@
 //! How often each rater gives the true answer, and what they mistake for what.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::answers::Answers;
+use crate::answers::{Answer, Answers};
 use crate::shares::{Rows, add};
 
 const Z: f64 = 1.96;
@@ -17,7 +17,8 @@ const MOST_CONFUSIONS: usize = 3;
 pub struct Reliability {
     /// The number of items that they answered anything on.
     pub items: usize,
-    /// The expected share of their answers that are true.
+    /// The expected share of their answers that are true, on items that another rater answered too. Without
+    /// any, it is 0.5 and its interval is from 0 to 1.
     pub accuracy: f64,
     /// Its 95% interval.
     pub interval: [f64; 2],
@@ -50,10 +51,17 @@ pub(crate) fn reliabilities(
 ) -> Vec<Reliability> {
     let mut tallies = vec![BTreeMap::<usize, Tally>::new(); raters];
     let mut confusions = vec![Vec::new(); raters];
+    let mut rated = vec![BTreeSet::new(); raters];
     for (attribute, (answers, probabilities)) in answers.iter().zip(probabilities).enumerate() {
         let mut by_answer = BTreeMap::<(usize, usize), Vec<f64>>::new();
         let mut by_rater = Rows::filled(raters, answers.states(), 0.0);
         for answer in &answers.all {
+            rated[answer.rater].insert(answer.item);
+        }
+        // An answer that stands alone would be its own truth.
+        let on_items = answers.all.chunk_by(|a, b| a.item == b.item);
+        let is_shared = |on_item: &&[Answer]| on_item[0].rater != on_item[on_item.len() - 1].rater;
+        for answer in on_items.filter(is_shared).flatten() {
             let truths = &probabilities[answer.item];
             let right = truths[answer.state];
             add(
@@ -80,11 +88,13 @@ pub(crate) fn reliabilities(
     tallies
         .iter()
         .zip(confusions)
-        .map(|(tallies, confusions)| reliability(tallies, confusions))
+        .zip(rated)
+        .map(|((tallies, confusions), rated)| reliability(rated.len(), tallies, confusions))
         .collect()
 }
 
 fn reliability(
+    items: usize,
     tallies: &BTreeMap<usize, Tally>,
     mut confusions: Vec<(f64, Confusion)>,
 ) -> Reliability {
@@ -96,8 +106,7 @@ fn reliability(
         add(&mut sums, 1.0, tally);
     }
     let [answers, right, doubt] = sums;
-    let items = tallies.len();
-    if items == 0 {
+    if tallies.is_empty() {
         return Reliability { items, accuracy: 0.5, interval: [0.0, 1.0], confusions };
     }
     let accuracy = (right / answers).clamp(0.0, 1.0);
@@ -106,8 +115,9 @@ fn reliability(
     let spread: f64 =
         tallies.values().map(|[all, right, _]| (right - accuracy * all).powi(2)).sum();
     let variance = (spread + 2.0 * doubt) / (answers * answers);
-    let worth =
-        (accuracy * (1.0 - accuracy) / variance.max(1e-300)).min(answers).max(0.5 * items as f64);
+    let worth = (accuracy * (1.0 - accuracy) / variance.max(1e-300))
+        .min(answers)
+        .max(0.5 * tallies.len() as f64);
     let [low, high] = wilson_interval(accuracy, worth);
     Reliability {
         items,

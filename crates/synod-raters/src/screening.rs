@@ -9,12 +9,15 @@ use rayon::prelude::*;
 use synod_data::dot;
 use synod_experts::Ratings;
 
+use crate::agreement::Agreement;
 use crate::answers::Answers;
 use crate::shares::{Rows, add};
 
 /// So many standard errors show that a rater, or the whole panel, has some skill.
 const CLEAR_FOR_A_RATER: f64 = 4.0;
 const CLEAR_FOR_THE_PANEL: f64 = 5.0;
+/// So many show that the raters of a small panel agree beyond chance.
+const CLEAR_AGREEMENT: f64 = 3.0;
 /// A flagged rater has less than this share of a good one's skill, on items enough to show the difference.
 const SHARE_OF_GOOD_SKILL: f64 = 0.1;
 const LEAST_ITEMS_TIMES_SKILL: f64 = 16.0;
@@ -95,19 +98,11 @@ impl Concord {
 
 /// Screens the raters of `ratings`, whose items must be known.
 pub fn screen_raters(ratings: &Ratings) -> Screening {
-    let raters = ratings.experts().len();
-    let in_attribute =
-        |attribute| skills_in(&Answers::new(ratings, attribute, &vec![Some(0); raters]));
-    let by_attribute: Vec<_> =
-        (0..ratings.table().columns().len()).into_par_iter().map(in_attribute).collect();
-    let of_rater = |rater: usize| {
-        by_attribute.iter().map(|skills| skills[rater]).fold(Skill::default(), Skill::plus)
-    };
-    let skills: Vec<_> = (0..raters).map(of_rater).collect();
-
-    let has_signal =
+    let everyone = vec![Some(0); ratings.experts().len()];
+    let skills = skills_among(ratings, &everyone);
+    let shows_skill =
         skills.iter().copied().fold(Skill::default(), Skill::plus).is_clear(CLEAR_FOR_THE_PANEL);
-    let good = if has_signal { good_skill(skills.clone()) } else { 0.0 };
+    let good = if shows_skill { good_skill(skills.clone()) } else { 0.0 };
     let is_unreliable = |skill: &Skill| {
         // Beside fellow raters who guess, even a good one would explain nothing.
         let good = good.min(skill.signal / skill.total - SIGNAL_MARGIN / skill.items.sqrt());
@@ -116,7 +111,45 @@ pub fn screen_raters(ratings: &Ratings) -> Screening {
             && skill.share() < SHARE_OF_GOOD_SKILL * good
             && !skill.is_clear(CLEAR_FOR_A_RATER)
     };
-    Screening { has_signal, is_unreliable: skills.iter().map(is_unreliable).collect() }
+    // Those who agree among themselves see something that the rest do not.
+    let suspects: Vec<_> = skills.iter().map(|skill| is_unreliable(skill).then_some(0)).collect();
+    let is_alone = |(suspect, skill): (&Option<usize>, Skill)| {
+        suspect.is_some() && !skill.is_clear(CLEAR_FOR_A_RATER)
+    };
+    Screening {
+        has_signal: shows_skill || agree_beyond_chance(ratings, &everyone),
+        is_unreliable: suspects
+            .iter()
+            .zip(skills_among(ratings, &suspects))
+            .map(is_alone)
+            .collect(),
+    }
+}
+
+/// The skill of each rater who has a school, among those who have one.
+fn skills_among(ratings: &Ratings, schools: &[Option<usize>]) -> Vec<Skill> {
+    let in_attribute = |attribute| skills_in(&Answers::new(ratings, attribute, schools));
+    let by_attribute: Vec<_> =
+        (0..ratings.table().columns().len()).into_par_iter().map(in_attribute).collect();
+    let of_rater = |rater: usize| {
+        by_attribute.iter().map(|skills| skills[rater]).fold(Skill::default(), Skill::plus)
+    };
+    (0..schools.len()).map(of_rater).collect()
+}
+
+/// Plain agreement, which a few items can show where they cannot show each rater's skill.
+fn agree_beyond_chance(ratings: &Ratings, schools: &[Option<usize>]) -> bool {
+    let (mut sum, mut variance) = (0.0, 0.0);
+    for attribute in 0..ratings.table().columns().len() {
+        let agreement = Agreement::new(Answers::new(ratings, attribute, schools));
+        for item in 0..ratings.items().len() {
+            agreement.for_each_pair(item, |_, _, beyond_chance| {
+                sum += beyond_chance;
+                variance += beyond_chance * beyond_chance;
+            });
+        }
+    }
+    sum > CLEAR_AGREEMENT * variance.sqrt()
 }
 
 /// The quantile of the skills, each weighed by its items.

@@ -83,7 +83,7 @@ impl Panel {
             let (ratings, truths) = self.draw(seed);
             let (labelling, classic) = (self.label(&ratings), dawid_skene(&ratings));
             for (item, &truth) in truths.iter().enumerate() {
-                let label = labelling.labels[0][item].unwrap();
+                let label = labelling.labels[0][item].as_ref().unwrap();
                 sums[0] += f64::from(label.state == truth);
                 sums[1] += label.probability;
                 sums[2] += f64::from(classic[item] == usize::from(truth));
@@ -239,9 +239,10 @@ fn labels_keep_to_the_skip_logic_and_show_a_tie() {
         Variable::new("b", ["left", "right", "n/a"]).unwrap(),
     ];
     let rule = SkipRule { gates: vec![(0, vec![1])], not_applicable: 2 };
-    // The three raters' answers on each item. On the last, the two who answered disagree.
+    // The three raters' answers on each item. On the last but one, the two who answered disagree; on the last,
+    // nobody answered the gate.
     let mut rows = [[[0, 2]; 3], [[1, 0]; 3], [[1, 1]; 3]].repeat(10);
-    rows.extend([[[0, 2], [0, 2], [1, 0]], [[1, 0], [1, 1], [1, GAP]]]);
+    rows.extend([[[0, 2], [0, 2], [1, 0]], [[1, 0], [1, 1], [1, GAP]], [[GAP, 1]; 3]]);
     let column = |node: usize| {
         Column::categorical(
             variables[node].clone(),
@@ -250,16 +251,20 @@ fn labels_keep_to_the_skip_logic_and_show_a_tie() {
         .unwrap()
     };
     let [raters, items] = [|row| row % 3, |row| row / 3]
-        .map(|of: fn(usize) -> usize| (0..96).map(|row| of(row).to_string()).collect::<Vec<_>>());
+        .map(|of: fn(usize) -> usize| (0..99).map(|row| of(row).to_string()).collect::<Vec<_>>());
     let logic = SkipLogic::new(variables.clone(), vec![None, Some(rule)]).unwrap();
     let ratings =
         ratings_of(&Table::new(vec![column(0), column(1)]).unwrap(), &raters, &items, logic);
     let labels = label_items(&ratings, &[Some(0); 3], Monitor::default()).unwrap().labels;
 
-    let [gate, gated] = [0, 1].map(|node| labels[node][30].unwrap());
+    let [gate, gated] = [0, 1].map(|node| labels[node][30].as_ref().unwrap());
     assert_eq!((gate.state, gated.state), (0, 2));
     assert_close(gated.probability, gate.probability, 1e-12);
     let ties: Vec<_> =
-        (0..32).filter(|&item| labels[1][item].unwrap().tied_with.is_some()).collect();
+        (0..32).filter(|&item| !labels[1][item].as_ref().unwrap().tied_with.is_empty()).collect();
     assert_eq!(ties, [31]);
+    assert!(labels[0][32].is_none());
+    assert!(
+        labels[1][32].as_ref().is_some_and(|label| label.state == 1 && label.probability > 0.9)
+    );
 }

@@ -32,12 +32,13 @@ pub(crate) fn describe_labels(
     let mut labels = Vec::new();
     for (item, name) in items.iter().enumerate() {
         for (node, of_attribute) in labelling.labels.iter().enumerate() {
-            labels.extend(of_attribute[item].map(|label| ItemLabel {
+            labels.extend(of_attribute[item].as_ref().map(|label| ItemLabel {
                 item: name.clone(),
                 attribute: panel.variable_name(node),
                 label: panel.state_name(node, label.state),
                 probability: label.probability,
-                tied_with: label.tied_with.map(|state| panel.state_name(node, state)),
+                tied_with:
+                    label.tied_with.iter().map(|&state| panel.state_name(node, state)).collect(),
             }));
         }
     }
@@ -104,6 +105,11 @@ fn warnings(
             raters: names,
             in_no_school: ratings.leaves_any_out(),
         });
+    }
+    for camps in &labelling.camps {
+        let names =
+            |camp: &Vec<usize>| camp.iter().map(|&rater| raters[rater].name.clone()).collect();
+        warnings.push(PanelWarning::Camps(camps.iter().map(names).collect()));
     }
     if !labelling.unconverged.is_empty() {
         let attributes = labelling.unconverged.iter().map(|&node| panel.variable_name(node));

@@ -14,9 +14,9 @@ pub struct ItemLabel {
     pub label: String,
     /// The probability that it is true.
     pub probability: f64,
-    /// Another state that is about as probable.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tied_with: Option<String>,
+    /// The other states that are about as probable.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tied_with: Vec<String>,
 }
 
 /// How far one rater can be relied on.
@@ -27,7 +27,8 @@ pub struct RaterReliability {
     pub name: String,
     /// The number of items that they rated.
     pub items: usize,
-    /// The expected share of their answers that are true.
+    /// The expected share of their answers that are true, on items that another rater answered too. Without
+    /// any, it is 0.5 and its interval is from 0 to 1.
     pub accuracy: f64,
     /// The lower end of its 95% interval.
     pub low: f64,

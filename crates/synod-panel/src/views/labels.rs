@@ -27,7 +27,7 @@ pub(super) const METHOD: &str = "\
 pub(super) fn overview(result: &PanelResult) -> Option<String> {
     let labels = &result.labels;
     let sure = labels.iter().filter(|label| label.probability >= SURE).count();
-    let ties = labels.iter().filter(|label| label.tied_with.is_some()).count();
+    let ties = labels.iter().filter(|label| !label.tied_with.is_empty()).count();
     (!labels.is_empty()).then(|| {
         format!(
             "Of the items' {}, {} have a probability of {SURE} or more, with {}.",
@@ -56,7 +56,7 @@ pub(super) fn add_to_report(report: &mut Report, result: &PanelResult) {
         result.labels.iter().filter(|label| label.probability < SURE).collect();
     disputed.sort_by(|a, b| a.probability.total_cmp(&b.probability));
     let rows = disputed.into_iter().take(LABELS_IN_REPORT).map(|label| {
-        row![label.item, label.attribute, with_rival(label), two_places(label.probability)]
+        row![label.item, label.attribute, with_rivals(label), two_places(label.probability)]
     });
     let table = Grid::new(["item", "attribute", "label", "probability"], rows);
     report.table("The least certain labels. labels.csv has them all.", table.rows());
@@ -68,6 +68,15 @@ fn least_reliable(result: &PanelResult, most: usize) -> Grid {
     raters.sort_by(|a, b| b.unreliable.cmp(&a.unreliable).then(a.high.total_cmp(&b.high)));
     let title = if raters.len() > most { "least reliable raters" } else { "rater" };
     let rows = raters.into_iter().take(most).map(|rater| {
+        if [rater.low, rater.high] == [0.0, 1.0] {
+            return row![
+                rater.name,
+                rater.items,
+                "",
+                "",
+                "unknown: shares no item with another rater"
+            ];
+        }
         let errors = match rater.confusions.first() {
             _ if rater.unreliable => "no better than chance".to_owned(),
             confusion => confusion.map(in_words).unwrap_or_default(),
@@ -83,11 +92,8 @@ fn in_words(RaterConfusion { attribute, truth, answer, share }: &RaterConfusion)
     format!("{attribute}: {answer} for {} of {truth}", percent(*share))
 }
 
-fn with_rival(label: &ItemLabel) -> String {
-    match &label.tied_with {
-        Some(rival) => format!("{} or {rival}", label.label),
-        None => label.label.clone(),
-    }
+fn with_rivals(label: &ItemLabel) -> String {
+    [std::slice::from_ref(&label.label), &label.tied_with].concat().join(" or ")
 }
 
 /// One row for each item: its labels, their probabilities, and any ties.
@@ -98,7 +104,7 @@ pub(super) fn saved_labels(result: &PanelResult) -> Grid {
     header.extend(attributes.iter().map(|attribute| format!("P({attribute})")));
     header.push("ties".to_owned());
     // The added columns must not take an attribute's name.
-    for place in [0, header.len() - 1] {
+    for place in [0].into_iter().chain(attributes.len() + 1..header.len()) {
         while attributes.contains(&header[place]) {
             header[place].insert(0, '.');
         }
@@ -114,8 +120,8 @@ pub(super) fn saved_labels(result: &PanelResult) -> Grid {
             let place = place_of[&label.attribute];
             cells[place].clone_from(&label.label);
             cells[place + attributes.len()] = label.probability.to_string();
-            if label.tied_with.is_some() {
-                ties.push(format!("{}: {}", label.attribute, with_rival(label)));
+            if !label.tied_with.is_empty() {
+                ties.push(format!("{}: {}", label.attribute, with_rivals(label)));
             }
         }
         cells.push(ties.join("; "));
