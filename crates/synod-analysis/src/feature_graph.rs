@@ -1,5 +1,6 @@
 //! The chain graph of a prior's features.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use synod_prior::Beliefs;
 use synod_report::{Graph, Link, Node, Report};
@@ -59,13 +60,13 @@ impl FeatureGraph {
         }
     }
 
-    /// Adds its figure to `report`, if it has any features.
+    /// Adds its figure to `report`, if it has any features, each shown by its meaning.
     #[doc(hidden)]
-    pub fn draw(&self, report: &mut Report) {
+    pub fn draw(&self, report: &mut Report, meanings: &IndexMap<String, String>) {
         let mut nodes = Vec::new();
         for (stage, features) in (1..).zip(&self.stages) {
             for feature in features {
-                let mut node = Node::new(feature);
+                let mut node = Node::new(meanings.get(feature).unwrap_or(feature));
                 node.remark = Some(format!("(stage {stage})"));
                 nodes.push(node);
             }
@@ -80,7 +81,7 @@ impl FeatureGraph {
                 links.push(Link::new(node_of(from), node_of(to), directed));
             }
         }
-        let caption = "The chain graph of the features. An arrow says that the odds of one depend on \
+        let caption = "How the beliefs depend on each other. An arrow says that the odds of one depend on \
                        an earlier one; a dashed edge joins two that were judged together.";
         let figure = (!nodes.is_empty()).then(|| Graph { nodes, links }.draw());
         report.figure("chain-graph", caption, figure);

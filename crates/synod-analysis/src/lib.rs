@@ -23,13 +23,16 @@ mod choice;
 mod drawing;
 mod error;
 mod feature_graph;
+mod feature_words;
 mod folders;
 mod grid;
 mod matching;
+mod methods;
 mod naming;
 mod report;
 mod result;
 mod saving;
+mod what_if;
 
 pub use beliefs::PriorOptions;
 pub use choice::{Choice, PoolName};
@@ -55,12 +58,15 @@ pub use {
     background::{background_of, latents_of},
     beliefs::{BeliefReading, reference_in_words, shown_levels},
     drawing::graph_of,
+    feature_words::{meaning, meaning_at, meanings_in, statement},
     folders::files_in,
     grid::Grid,
     matching::{Matched, check_acyclic, match_graph, match_graph_with},
+    methods::{gaps_in_words, knowledge_in_words, score_in_words, test_in_words},
     naming::{name_marginals, name_states, positions_in, sentences},
-    report::{MOST_EDGES, citations, finish_report, quote_inputs},
+    report::{MOST_EDGES, MOST_ROWS, citations, finish_report, quote_inputs},
     saving::{analysis_files, convergence_notes, report_files},
+    what_if::add_what_if,
 };
 
 /// The version that a result records.

@@ -4,9 +4,11 @@ use serde::Serialize;
 use synod_io::Source;
 use synod_report::{Page, Report};
 
-use crate::VERSION;
+use crate::methods::closing_sentences;
 
-/// A report lists and draws at most so many edges.
+/// A report's table has at most so many rows.
+pub const MOST_ROWS: usize = 20_000;
+/// A report draws at most so many edges.
 pub const MOST_EDGES: usize = 1000;
 /// A belief file of more bytes is named and not quoted.
 const LONGEST_QUOTE: usize = 8000;
@@ -63,25 +65,8 @@ pub fn finish_report(
     settings: &impl Serialize,
     references: &[&str],
 ) -> Page {
-    let paragraph = format!(
-        "{} The analysis used Synod {VERSION} with these settings: {}.",
-        methods.join(" "),
-        settings_in_words(settings)
-    );
+    let paragraph = [methods, &closing_sentences(settings)].concat().join(" ");
     report.finish(notes, &paragraph, references)
-}
-
-/// `method hc, max-parents 3`.
-fn settings_in_words(settings: &impl Serialize) -> String {
-    let settings = serde_json::to_value(settings).expect("options are plain data");
-    let mut parts = Vec::new();
-    for (key, value) in settings.as_object().into_iter().flatten() {
-        if !value.is_null() {
-            let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            parts.push(format!("{} {value}", key.replace('_', "-")));
-        }
-    }
-    parts.join(", ")
 }
 
 /// Quotes the study and the beliefs, without which a run cannot be repeated.

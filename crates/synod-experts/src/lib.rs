@@ -17,7 +17,6 @@
 
 mod agreement;
 mod coefficients;
-mod conditioning;
 mod consensus;
 mod contrast;
 mod covariates;
@@ -68,7 +67,6 @@ pub use {
     coefficients::{
         Coefficient, Coefficients, ScaleAgreement, UndefinedAgreement, agreement_on_scale,
     },
-    conditioning::{ConditionedSchool, schools_given},
     design::{DesignProblem, design_problem, enough_ratings},
     expert_map::{expert_components, heaviest_outcomes, loadings_by_state},
     gap_patterns::{GapPattern, gap_patterns},

@@ -32,6 +32,8 @@ pub struct Shard {
     pub table: Table,
     /// The numbers behind bins of equal size, where cross-validation needs them.
     pub unbinned: Vec<Unbinned>,
+    /// What a report calls the table, if the shard says.
+    pub data_name: Option<String>,
     /// The notes on reading the table.
     pub notes: Vec<String>,
     /// The votes.
@@ -49,6 +51,8 @@ struct StoredShard {
     /// The name and the text of the belief file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     prior: Option<(String, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    data_name: Option<String>,
     notes: Vec<String>,
     graphs: usize,
     bounded: usize,
@@ -98,6 +102,7 @@ impl Shard {
             settings: self.settings.clone(),
             study: self.study.text().to_owned(),
             prior,
+            data_name: self.data_name.clone(),
             notes: self.notes.clone(),
             graphs: self.votes.graphs,
             bounded: self.votes.bounded,
@@ -143,6 +148,7 @@ impl Shard {
             prior: stored.prior.map(|(name, text)| Source::new(name, text)).transpose()?,
             table,
             unbinned,
+            data_name: stored.data_name,
             notes: stored.notes,
             votes,
         })

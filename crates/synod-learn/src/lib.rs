@@ -40,6 +40,7 @@ mod posterior;
 mod prepare;
 mod prepared;
 mod prior;
+mod prior_averages;
 mod purpose;
 mod relations;
 mod scoring;

@@ -1,5 +1,6 @@
 //! From a graph to a model.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use synod_data::{Monitor, Table, USUAL_BINS};
 use synod_graph::{Constraints, Dag, Edge, resolve};
@@ -8,6 +9,7 @@ use synod_mixed::{Design, fit_model};
 
 use crate::diagnose::gap_note;
 use crate::prepare::with_bins;
+use crate::relations::higher_of_two;
 use crate::{Background, GapTreatment, LearnError, NamedEdge, Note};
 
 /// A numeric variable can have more parents than a table of their bins can hold.
@@ -91,6 +93,12 @@ impl UnfittedNetwork {
     /// The DAG, whose nodes are the columns of the table.
     pub fn dag(&self) -> &Dag {
         &self.dag
+    }
+
+    /// The state that signs take as the higher, for every variable with two.
+    #[doc(hidden)]
+    pub fn higher_of_two(&self) -> IndexMap<String, String> {
+        higher_of_two(&self.table)
     }
 
     /// Where the DAG differs from the learned graph, which need not have one.

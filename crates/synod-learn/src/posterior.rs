@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use synod_data::{Index, Monitor, Table};
-use synod_graph::{Constraints, Edge, SmallGraph};
-use synod_prior::{Beliefs, FeaturePrior};
+use synod_graph::{Edge, SmallGraph};
 use synod_search::{Posterior, SamplerOptions};
 use synod_words::Setting;
 
@@ -14,6 +13,7 @@ use crate::diagnose::{
 };
 use crate::prepare::{check_bins, convert_for, in_canonical_order, with_bins};
 use crate::prior::{name_margins, ordered_pairs, reference_of, scorer_under, structure_of};
+use crate::prior_averages::prior_averages;
 use crate::relations::EdgeStrengths;
 use crate::{
     Background, DEFAULT_SEED, LearnError, Marginals, NamedEdge, Note, Prior, Purpose,
@@ -25,8 +25,6 @@ pub const CONVERGED_ERROR: f64 = 0.02;
 const STEPS: RangeInclusive<usize> = 100..=1_000_000_000;
 /// Past so many variables the uniform prior has nearly all its mass on graphs too dense to sample.
 const MOST_UNIFORM: usize = 50;
-/// The prior probability of each arc is estimated from so many graphs.
-const PRIOR_DRAWS: usize = 2000;
 
 /// What to average over, and how.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -138,7 +136,8 @@ pub struct ArcProbability {
     pub to: String,
     /// Given the data.
     pub probability: f64,
-    /// Before them. Past six variables it is estimated, to within about 0.02.
+    /// Before them. Past six variables it is exact where the prior treats all arcs alike, or states a belief in
+    /// this one, and is otherwise estimated to within about 0.02.
     pub prior: f64,
 }
 
@@ -272,35 +271,4 @@ fn probable_edges(posterior: &Posterior) -> Vec<Edge> {
     }
     edges.sort_by(|a, b| adjacency(posterior, b).total_cmp(&adjacency(posterior, a)));
     edges
-}
-
-/// The probability of each arc and feature before the data.
-fn prior_averages(
-    prior: Option<&Prior>,
-    names: &[&str],
-    constraints: &Constraints,
-    seed: u64,
-) -> Result<Posterior, LearnError> {
-    if names.len() <= SmallGraph::MAX_ENUMERATED {
-        return Ok(Posterior::exact(None, structure_of(prior), constraints));
-    }
-    let uniform;
-    let prior = match prior {
-        Some(prior) => prior,
-        // A prior without features is the uniform one, and can draw graphs within the constraints.
-        None => {
-            let variables = names.iter().map(|&name| name.to_owned()).collect();
-            let no_beliefs = Beliefs::new(variables, Vec::new(), Vec::new())?;
-            uniform = Prior::Features(FeaturePrior::for_learning(no_beliefs, constraints, seed)?);
-            &uniform
-        }
-    };
-    let draws = prior.draw(PRIOR_DRAWS, constraints, seed);
-    let mut averages = Posterior::of_draws(&draws, prior.structure(), names.len());
-    if let Prior::Features(prior) = prior {
-        for (estimated, exact) in averages.features.iter_mut().zip(prior.review().margins) {
-            *estimated = exact;
-        }
-    }
-    Ok(averages)
 }

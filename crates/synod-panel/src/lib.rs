@@ -49,8 +49,8 @@ pub use result::{
     AgreementCoefficients, AnswerIntervals, AssociationMeasure, AttributeAgreement, Cluster,
     CovariateAssociation, DefiningAnswer, DefiningSign, ExpertArcFrequency, ExpertComponents,
     ItemConsensus, ItemLabel, ItemVerdict, MeasurementLevel, PanelExpert, PanelResult,
-    RaterConfusion, RaterReliability, RatingLoading, SchoolDistinction, SchoolEvidence,
-    SelfAgreement, SplittingItem, StateDefinition, TargetDefinitions,
+    RaterConfusion, RaterLeaning, RaterReliability, RatingLoading, SchoolDistinction,
+    SchoolEvidence, SelfAgreement, SplittingItem, StateDefinition, TargetDefinitions,
 };
 pub use run::{panel, panel_of_networks};
 pub use warning::PanelWarning;

@@ -23,6 +23,7 @@ pub fn panel(
     options: &PanelOptions,
     monitor: Monitor<'_>,
 ) -> Result<PanelResult, Error> {
+    let data_name = ratings.title();
     // The study may also describe columns that only the covariates have.
     let without_covariates = covariates.map(|covariates| study.apart_from(covariates, ratings));
     let study_of_ratings = without_covariates.as_ref().unwrap_or(study);
@@ -56,6 +57,7 @@ pub fn panel(
     };
     let labelled = describe_labels(&analysed, &screened, monitor)?;
     let mut result = describe(&analysed, labelled, study, covariates.as_ref(), options, notes)?;
+    result.data_name = data_name;
     result.self_agreement = with_repeats.as_ref().map(self_agreement).unwrap_or_default();
     Ok(result)
 }

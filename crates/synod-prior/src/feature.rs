@@ -118,6 +118,31 @@ impl Feature {
         }
     }
 
+    /// Whether it treats `node` otherwise than those that it does not name.
+    #[doc(hidden)]
+    pub fn names_node(&self, node: usize) -> bool {
+        match self {
+            &Self::Arc(a, b) | &Self::Adjacent(a, b) | &Self::Ancestor(a, b) => {
+                node == a || node == b
+            }
+            &Self::Root(named)
+            | &Self::Sink(named)
+            | &Self::Hub(named, _)
+            | &Self::Parents(named, _)
+            | &Self::Children(named, _) => node == named,
+            Self::MaxParents(_)
+            | Self::MaxChildren(_)
+            | Self::InConnectivity(_)
+            | Self::OutConnectivity(_) => false,
+            Self::Independent(sets) => sets.iter().any(|set| set.contains(&node)),
+            Self::Order(order) => order.contains(&node),
+            Self::Distance(..) => true,
+            Self::All(parts) | Self::Any(parts) | Self::Not(parts) => {
+                parts.iter().any(|(part, _)| part.names_node(node))
+            }
+        }
+    }
+
     /// The name of each level.
     pub fn levels(&self) -> Vec<&str> {
         self.bins()

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arc_share;
 mod arcs;
 mod beliefs;
 mod chain_graph;
@@ -33,6 +34,8 @@ mod stage;
 mod uniform;
 mod walk;
 
+#[doc(hidden)]
+pub use arc_share::arc_share;
 pub use arcs::ArcPrior;
 pub use beliefs::{Beliefs, MAX_FEATURES};
 pub use chain_graph::ChainGraph;

@@ -10,6 +10,7 @@ use crate::answers::Answers;
 use crate::attribute::Attribute;
 use crate::camps::camps_among;
 use crate::labels::{Label, Labeller};
+use crate::leaning::{Leaning, leanings};
 use crate::links::{Tree, posteriors};
 use crate::reliability::{Reliability, reliabilities};
 use crate::shares::{Rows, tempered};
@@ -21,6 +22,8 @@ pub struct Labelling {
     pub labels: Vec<Vec<Option<Label>>>,
     /// For each rater.
     pub raters: Vec<Reliability>,
+    /// For each rater, how their answers differ most from the others'.
+    pub leanings: Vec<Option<Leaning>>,
     /// The attributes whose fit stopped at its limit of rounds.
     pub unconverged: Vec<usize>,
     /// For each school that is divided, the raters in each of its camps. A camp reads the items in a way of its
@@ -69,6 +72,7 @@ pub fn label_items(
     Ok(Labelling {
         labels,
         raters: reliabilities(&of_everyone, &probabilities, schools.len()),
+        leanings: leanings(&of_everyone, schools.len()),
         unconverged: nodes.filter(|&node| !attributes[node].converged).collect(),
         camps,
         attributes,

@@ -25,6 +25,7 @@ mod camps;
 mod errors;
 mod labelling;
 mod labels;
+mod leaning;
 mod links;
 mod mix_ups;
 mod near_misses;
@@ -35,5 +36,6 @@ mod shrinkage;
 
 pub use labelling::{Labelling, label_items};
 pub use labels::Label;
+pub use leaning::Leaning;
 pub use reliability::{Confusion, Reliability};
 pub use screening::{Screening, screen_raters};

@@ -8,6 +8,11 @@ const MARGIN: f64 = 10.0;
 /// Figures are set side by side up to this width.
 const WIDEST_ROW: f64 = 1200.0;
 const PANEL_GAP: f64 = 2.0 * LINE_HEIGHT;
+/// The largest drawing that fits on A4 or Letter with a caption, when its text is 7 pt.
+pub(crate) const PAPER_WIDTH: f64 = 870.0;
+pub(crate) const PAPER_HEIGHT: f64 = 1100.0;
+/// The widest that fits on a phone, when its text is 10 px.
+pub(crate) const PHONE_WIDTH: f64 = 390.0;
 
 /// A drawing of a known size.
 #[derive(Clone, Debug)]
@@ -15,9 +20,29 @@ pub struct Figure {
     pub(crate) width: f64,
     pub(crate) height: f64,
     pub(crate) parts: Vec<Tag>,
+    /// What a page shows in its place, if anything: pieces that flow like words.
+    pub(crate) pieces: Vec<Self>,
+    /// The same for a narrow screen.
+    pub(crate) on_a_phone: Vec<Self>,
 }
 
 impl Figure {
+    pub(crate) fn new(width: f64, height: f64, parts: Vec<Tag>) -> Self {
+        Self { width, height, parts, pieces: Vec::new(), on_a_phone: Vec::new() }
+    }
+
+    pub(crate) fn shown_as(self, pieces: Vec<Self>) -> Self {
+        Self { pieces, ..self }
+    }
+
+    /// Keeps what `rearrange` gives for a phone, if this is too wide for one.
+    pub(crate) fn or_on_a_phone(mut self, rearrange: impl FnOnce() -> Vec<Self>) -> Self {
+        if self.width > PHONE_WIDTH {
+            self.on_a_phone = rearrange();
+        }
+        self
+    }
+
     /// The text of an SVG file, with no style sheet or script, so that any editor opens it.
     pub fn svg(&self) -> String {
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", self.element())
@@ -25,7 +50,7 @@ impl Figure {
 
     /// Several figures as one, each under its title.
     pub fn panels(panels: impl IntoIterator<Item = (String, Self)>) -> Self {
-        let mut all = Self { width: 0.0, height: 0.0, parts: Vec::new() };
+        let mut all = Self::new(0.0, 0.0, Vec::new());
         let mut left = 0.0;
         let mut top = 0.0;
         for (title, figure) in panels {
@@ -47,19 +72,42 @@ impl Figure {
         all
     }
 
-    /// The `svg` element, with a white margin.
+    /// The `svg` element.
     pub(crate) fn element(&self) -> Tag {
-        let width = (self.width + 2.0 * MARGIN).ceil();
-        let height = (self.height + 2.0 * MARGIN).ceil();
-        tag("svg")
-            .set("xmlns", "http://www.w3.org/2000/svg")
-            .set("viewBox", format!("{0} {0} {width} {height}", -MARGIN))
-            .lengths(["width", "height", "font-size"], [width, height, FONT_SIZE])
-            .set("font-family", "Helvetica, Arial, sans-serif")
-            .set("fill", INK)
-            .child(rect(-MARGIN, -MARGIN, width, height, WHITE))
-            .children(self.parts.iter().cloned())
+        svg_element(self.corner(), self.outer_size()).children(self.contents())
     }
+
+    /// The top left corner of its white margin.
+    pub(crate) fn corner(&self) -> [f64; 2] {
+        [-MARGIN; 2]
+    }
+
+    pub(crate) fn outer_size(&self) -> [f64; 2] {
+        [self.width, self.height].map(|length| (length + 2.0 * MARGIN).ceil())
+    }
+
+    pub(crate) fn contents(&self) -> impl Iterator<Item = Tag> {
+        let [width, height] = self.outer_size();
+        [rect(-MARGIN, -MARGIN, width, height, WHITE)].into_iter().chain(self.parts.iter().cloned())
+    }
+
+    pub(crate) fn fits_on_paper(&self) -> bool {
+        fits_on_paper((self.width, self.height))
+    }
+}
+
+pub(crate) fn fits_on_paper((width, height): (f64, f64)) -> bool {
+    width + 2.0 * MARGIN <= PAPER_WIDTH && height + 2.0 * MARGIN <= PAPER_HEIGHT
+}
+
+/// An empty `svg` element that shows this part of the plane.
+pub(crate) fn svg_element([left, top]: [f64; 2], [width, height]: [f64; 2]) -> Tag {
+    tag("svg")
+        .set("xmlns", "http://www.w3.org/2000/svg")
+        .set("viewBox", format!("{left} {top} {width} {height}"))
+        .lengths(["width", "height", "font-size"], [width, height, FONT_SIZE])
+        .set("font-family", "Helvetica, Arial, sans-serif")
+        .set("fill", INK)
 }
 
 /// The `parts` as a group, moved right by `x` and down by `y`.

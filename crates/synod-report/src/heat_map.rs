@@ -1,10 +1,10 @@
 //! A matrix in shades of one colour.
 
 use crate::Figure;
-use crate::figure::shifted;
+use crate::figure::{PAPER_WIDTH, shifted};
 use crate::markup::{Tag, line, rect};
 use crate::style::{GREY, ORANGE, WHITE, shade};
-use crate::text::{Anchor, LINE_HEIGHT, label, text_width, vertical_label, widest};
+use crate::text::{Anchor, FONT_SIZE, LINE_HEIGHT, label, text_width, vertical_label, widest};
 
 /// A matrix with more rows has no room for numbers in its cells.
 const MOST_NUMBERED: usize = 24;
@@ -43,13 +43,17 @@ impl HeatMap {
     pub fn draw(&self) -> Figure {
         let largest = self.values.iter().flatten().copied().fold(self.darkest, f64::max);
         let darkest = if largest > 0.0 { largest } else { 1.0 };
-        let cell_size = if self.is_numbered() {
-            (text_width(&self.format(darkest)) + 6.0).max(22.0)
+        let margin = widest(&self.names) + 6.0;
+        let room = (PAPER_WIDTH - 2.0 * LINE_HEIGHT - margin) / self.names.len() as f64;
+        let for_a_number = (text_width(&self.format(darkest)) + 6.0).max(22.0);
+        let is_numbered = self.names.len() <= MOST_NUMBERED && for_a_number <= room;
+        let cell_size = if is_numbered {
+            for_a_number
         } else {
-            LINE_HEIGHT - 1.0
+            room.clamp(FONT_SIZE, LINE_HEIGHT - 1.0).floor()
         };
         let side = cell_size * self.names.len() as f64;
-        let mut parts = self.draw_rows(cell_size, darkest);
+        let mut parts = self.draw_rows(cell_size, darkest, is_numbered);
         parts.push(diagonal_square(0.0, side, GREY));
         let mut start = 0.0;
         for &size in &self.blocks {
@@ -63,16 +67,11 @@ impl HeatMap {
         parts.push(label(&self.title, 0.0, side + 1.3 * LINE_HEIGHT, Anchor::Start));
         parts.push(label("0", 0.0, scale_y, Anchor::Start));
         parts.push(label(self.format(darkest), COLOUR_BAR_WIDTH, scale_y, Anchor::End));
-        let margin = widest(&self.names) + 6.0;
-        Figure {
-            width: margin + side.max(COLOUR_BAR_WIDTH).max(text_width(&self.title)),
-            height: margin + scale_y + LINE_HEIGHT / 2.0,
-            parts: vec![shifted(parts, margin, margin)],
-        }
-    }
-
-    fn is_numbered(&self) -> bool {
-        self.names.len() <= MOST_NUMBERED
+        Figure::new(
+            margin + side.max(COLOUR_BAR_WIDTH).max(text_width(&self.title)),
+            margin + scale_y + LINE_HEIGHT / 2.0,
+            vec![shifted(parts, margin, margin)],
+        )
     }
 
     fn format(&self, value: f64) -> String {
@@ -80,7 +79,7 @@ impl HeatMap {
     }
 
     /// The cells, and the names of the rows and the columns.
-    fn draw_rows(&self, cell_size: f64, darkest: f64) -> Vec<Tag> {
+    fn draw_rows(&self, cell_size: f64, darkest: f64, is_numbered: bool) -> Vec<Tag> {
         let mut parts = Vec::new();
         for (row, (name, values)) in self.names.iter().zip(&self.values).enumerate() {
             let y = cell_size * row as f64;
@@ -99,7 +98,7 @@ impl HeatMap {
                     ));
                 }
                 parts.push(cell);
-                if self.is_numbered() {
+                if is_numbered {
                     let number =
                         label(self.format(value), x + cell_size / 2.0, middle, Anchor::Middle);
                     parts.push(number.set_if(share > DARKEST_UNDER_INK, "fill", WHITE));

@@ -1,8 +1,8 @@
 //! Figures as SVG, and reports as one HTML file that needs no network and reads without JavaScript.
 //!
 //! A [`Graph`], a [`HeatMap`], a [`Scatter`] or a [`RowChart`] is drawn as a [`Figure`]. A
-//! [`Report`] gathers figures, tables and text into a [`Page`]. Every label is escaped, and nothing
-//! is inferred here.
+//! [`Report`] gathers figures, tables and text into a [`Page`]. Every label is escaped. The page's
+//! behaviour is in `scripts/`, and its look in `report.css`.
 //!
 //! ```
 //! use synod_report::{Graph, Link, Node, Report};
@@ -17,24 +17,26 @@
 //! ```
 
 mod axis;
-mod explore;
 mod figure;
 mod graph;
 mod heat_map;
+mod key;
 mod link;
 mod markup;
 mod node;
+mod page_figure;
 mod placement;
 mod point_labels;
 mod report;
+mod route;
 mod row_chart;
 mod scatter;
 mod style;
 mod table;
 mod text;
+mod threshold;
+mod what_if;
 
-#[doc(hidden)]
-pub use explore::{Belief, Candidate};
 pub use figure::Figure;
 pub use graph::Graph;
 pub use heat_map::HeatMap;
@@ -43,3 +45,10 @@ pub use node::{Node, Role};
 pub use report::{Page, Report};
 pub use row_chart::{Mark, RowChart};
 pub use scatter::{Point, Scatter};
+
+// For Synod's other crates only.
+#[doc(hidden)]
+pub use {
+    threshold::Candidate,
+    what_if::{WhatIf, WhatIfNetwork, WhatIfVariable},
+};

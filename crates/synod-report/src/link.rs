@@ -1,11 +1,14 @@
-//! One edge of a graph. It runs straight through each layer, and curves only in the gaps between
-//! layers, where there are no nodes.
+//! One edge of a graph.
+
+use synod_words::two_places;
 
 use crate::markup::{Tag, coordinates, path_through, tag};
-use crate::placement::Placement;
-use crate::style::{GREY, VERMILION, WHITE};
+use crate::route::{Point, Route};
+use crate::style::{BLUE, GREY, PURPLE, VERMILION, WHITE};
 
-const ARROWHEAD_LENGTH: f64 = 8.0;
+/// An edge with less confidence is drawn faintly.
+pub(crate) const FIRM: f64 = 0.8;
+pub(crate) const SIGN_RADIUS: f64 = 5.5;
 
 /// An edge of a [`Graph`](crate::Graph).
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +20,12 @@ pub struct Link {
     pub to: usize,
     /// Whether it has an arrowhead. Without one it is dashed.
     pub directed: bool,
-    /// Sets the width, from 0 to 1.
+    /// From 0 to 1. It sets the width, unless there is a strength; then an edge below 0.8 is faint.
     pub confidence: Option<f64>,
+    /// Sets the width, from 0 to 1.
+    pub strength: Option<f64>,
+    /// Whether its ends rise together, if it has a sign. It is then blue with a plus, or purple with a minus.
+    pub is_positive: Option<bool>,
     /// Whether it is from the user and not the data. It is then orange, with a hollow arrowhead.
     pub by_user: bool,
     /// Whether the graph lacks it, though the data ask for it. It is then a line of orange dots.
@@ -28,7 +35,16 @@ pub struct Link {
 impl Link {
     /// An edge of the usual width.
     pub fn new(from: usize, to: usize, directed: bool) -> Self {
-        Self { from, to, directed, confidence: None, by_user: false, is_missing: false }
+        Self {
+            from,
+            to,
+            directed,
+            confidence: None,
+            strength: None,
+            is_positive: None,
+            by_user: false,
+            is_missing: false,
+        }
     }
 
     /// The symbol that stands for it in text.
@@ -36,95 +52,83 @@ impl Link {
         if self.directed { "→" } else { "—" }
     }
 
-    /// Draws it along the route with this `number`. The names of its nodes go into its tooltip.
+    /// What is shown while the pointer rests on it, given the names of its nodes.
+    pub(crate) fn description(self, [from, to]: [&str; 2]) -> String {
+        let sign =
+            self.is_positive.map(|is_positive| if is_positive { "positive" } else { "negative" });
+        let facts = [
+            sign.map(str::to_owned),
+            self.strength.map(|strength| format!("strength {}", two_places(strength))),
+            self.confidence.map(|confidence| format!("confidence {}", two_places(confidence))),
+        ];
+        let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        format!("{from} {} {to}{}{facts}", self.arrow(), if facts.is_empty() { "" } else { ": " })
+    }
+
+    /// Draws it along `route`, with any sign at `mark_place`.
     ///
     /// It ends in both an arrowhead and a plain stub. One is hidden, and a report's script can swap
     /// them.
-    pub(crate) fn draw(self, placement: &Placement, number: usize, [from, to]: [&str; 2]) -> Tag {
-        let colour = if self.by_user || self.is_missing { VERMILION } else { GREY };
-        let (usual_thickness, dashes) =
-            if self.is_missing { (2.6, "2.6 3.4") } else { (1.3, "6 3") };
-        let thickness = self
-            .confidence
-            .map_or(usual_thickness, |confidence| 0.5 + 2.1 * confidence * confidence);
-        let paths = self.paths(placement, number, 2.6 + 0.55 * thickness);
-        let line = tag("path").set("class", "line").set("d", paths.line).set_if(
-            !self.directed,
-            "stroke-dasharray",
-            dashes,
-        );
-        let stub = tag("path").set("class", "stub").set("d", paths.stub).set_if(
-            self.directed,
-            "display",
-            "none",
-        );
+    pub(crate) fn draw(self, route: &Route, mark_place: Option<Point>, names: [&str; 2]) -> Tag {
+        let (colour, thickness) = (self.colour(), self.thickness());
+        let dashes = if self.is_missing { "2.6 3.4" } else { "6 3" };
+        let line = tag("path").set("class", "line").set("d", &route.line);
+        let stub = tag("path").set("class", "stub").set("d", path_through([route.base, route.tip]));
         let head = tag("path")
             .set("class", "head")
-            .set("d", paths.head)
+            .set("d", path_through(route.arrowhead(2.6 + 0.55 * thickness)) + "Z")
             .set("stroke-width", if self.by_user { 1.3 } else { 0.0 })
-            .set("fill", if self.by_user { WHITE } else { colour })
-            .set_if(!self.directed, "display", "none");
-        let confidence =
-            self.confidence.map(|confidence| format!(": {confidence:.2}")).unwrap_or_default();
+            .set("fill", if self.by_user { WHITE } else { colour });
+        let is_faint = self.strength.is_some() && self.confidence.is_some_and(|share| share < FIRM);
         tag("g")
             .set("class", "edge")
+            .set("data-ends", format!("{} {}", self.from, self.to))
             .set("fill", "none")
             .set("stroke", colour)
             .lengths(["stroke-width"], [thickness])
-            .tooltip(format!("{from} {} {to}{confidence}", self.arrow()))
-            .children([line, stub, head])
+            .set_if(is_faint, "opacity", 0.5)
+            .tooltip(self.description(names))
+            .child(line.set_if(!self.directed, "stroke-dasharray", dashes))
+            .child(stub.set_if(self.directed, "display", "none"))
+            .child(head.set_if(!self.directed, "display", "none"))
+            .children(self.is_positive.zip(mark_place).map(|(sign, place)| sign_mark(sign, place)))
     }
 
-    fn paths(self, placement: &Placement, number: usize, head_half_width: f64) -> Paths {
-        let route = &placement.routes[number];
-        let last = route.len() - 1;
-        let (tail, head) = (route[0], route[last]);
-        let is_forward = tail.layer < route[1].layer;
-        let sign = if is_forward { 1.0 } else { -1.0 };
-        let point = |across, along| placement.on_page(across, along);
-        let half_depth = |node: usize| placement.extents[node].along / 2.0;
-
-        // These are measured along the graph.
-        let start = placement.middle_of(tail.layer) + sign * half_depth(self.from);
-        let tip = placement.middle_of(head.layer) - sign * (half_depth(self.to) + 0.5);
-        let base = tip - sign * ARROWHEAD_LENGTH;
-
-        let mut line = path_through([point(tail.across, start)]);
-        for step in 1..=last {
-            let (from, to) = (route[step - 1], route[step]);
-            let (from_band, to_band) = (placement.bands[from.layer], placement.bands[to.layer]);
-            let leave = if is_forward { from_band.end } else { from_band.start };
-            let mut enter = if is_forward { to_band.start } else { to_band.end };
-            // The last curve must end before the arrowhead begins.
-            if step == last && sign * enter > sign * base {
-                enter = base;
-            }
-            let halfway = f64::midpoint(leave, enter);
-            let curve_start = coordinates(point(from.across, leave));
-            let first_control = coordinates(point(from.across, halfway));
-            let second_control = coordinates(point(to.across, halfway));
-            let curve_end = coordinates(point(to.across, enter));
-            line += &format!("L{curve_start}C{first_control} {second_control} {curve_end}");
+    fn colour(self) -> &'static str {
+        match self.is_positive {
+            _ if self.by_user || self.is_missing => VERMILION,
+            Some(is_positive) => sign_colour(is_positive),
+            None => GREY,
         }
-        line += &format!("L{}", coordinates(point(head.across, base)));
-        let corners = [
-            point(head.across, tip),
-            point(head.across - head_half_width, base),
-            point(head.across + head_half_width, base),
-        ];
-        Paths {
-            line,
-            head: path_through(corners) + "Z",
-            stub: path_through([point(head.across, base), point(head.across, tip)]),
+    }
+
+    fn thickness(self) -> f64 {
+        match (self.strength, self.confidence) {
+            (Some(strength), _) => 0.7 + 4.3 * strength,
+            (None, Some(confidence)) => 0.5 + 2.1 * confidence * confidence,
+            (None, None) if self.is_missing => 2.6,
+            (None, None) => 1.3,
         }
     }
 }
 
-/// The SVG path data of the parts of an edge.
-struct Paths {
-    /// Up to the base of the arrowhead.
-    line: String,
-    head: String,
-    /// The rest of the line, for an edge without an arrowhead.
-    stub: String,
+fn sign_colour(is_positive: bool) -> &'static str {
+    if is_positive { BLUE } else { PURPLE }
+}
+
+/// A plus in an open circle, or a minus in a filled one.
+pub(crate) fn sign_mark(is_positive: bool, (x, y): Point) -> Tag {
+    let colour = sign_colour(is_positive);
+    let mut strokes = format!("M{}h6.4", coordinates((x - 3.2, y)));
+    if is_positive {
+        strokes += &format!("M{}v6.4", coordinates((x, y - 3.2)));
+    }
+    let (ground, ink) = if is_positive { (WHITE, colour) } else { (colour, WHITE) };
+    let circle = tag("circle").lengths(["cx", "cy", "r"], [x, y, SIGN_RADIUS]).set("fill", ground);
+    let sign = tag("path").set("d", strokes).set("stroke", ink).set("stroke-width", 1.6);
+    tag("g")
+        .set("class", "sign")
+        .set("stroke", colour)
+        .set("stroke-width", 1)
+        .children([circle, sign])
 }

@@ -43,6 +43,7 @@ pub(crate) struct Placement {
     /// The size of the whole, across the layers.
     breadth: f64,
     centres: Vec<Position>,
+    nodes_in_layer: Vec<Vec<usize>>,
     pub(crate) extents: Vec<Extent>,
     pub(crate) bands: Vec<Band>,
     /// For each edge, its position in every layer from its tail to its head.
@@ -63,7 +64,11 @@ impl Placement {
         let mut routes: Vec<_> = layout.routes.iter().map(positions).collect();
         let bands = bands(&centres, &extents, &routes, is_sideways);
         spread_ports(&mut routes, edges, &centres, &extents);
-        Self { is_sideways, breadth: layout.width, centres, extents, bands, routes }
+        let mut nodes_in_layer = vec![Vec::new(); bands.len()];
+        for (node, centre) in centres.iter().enumerate() {
+            nodes_in_layer[centre.layer].push(node);
+        }
+        Self { is_sideways, breadth: layout.width, centres, nodes_in_layer, extents, bands, routes }
     }
 
     /// The horizontal and the vertical coordinate.
@@ -90,6 +95,25 @@ impl Placement {
         let centre = self.centres[node];
         let Extent { across, along } = self.extents[node];
         self.on_page(centre.across - across / 2.0, self.middle_of(centre.layer) - along / 2.0)
+    }
+
+    pub(crate) fn node_centre(&self, node: usize) -> (f64, f64) {
+        self.on_page(self.centres[node].across, self.middle_of(self.centres[node].layer))
+    }
+
+    pub(crate) fn layer_of(&self, node: usize) -> usize {
+        self.centres[node].layer
+    }
+
+    /// A node that is within `margin` of a point.
+    pub(crate) fn node_at(&self, (x, y): (f64, f64), margin: f64) -> Option<usize> {
+        let (across, along) = self.on_page(x, y);
+        let layer = self.bands.partition_point(|band| band.end + margin < along);
+        self.nodes_in_layer.get(layer)?.iter().copied().find(|&node| {
+            let extent = self.extents[node];
+            (across - self.centres[node].across).abs() < extent.across / 2.0 + margin
+                && (along - self.middle_of(layer)).abs() < extent.along / 2.0 + margin
+        })
     }
 
     /// The width and the height of a node.

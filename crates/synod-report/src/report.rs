@@ -2,23 +2,33 @@
 
 use crate::Figure;
 use crate::markup::{Tag, tag};
+use crate::page_figure::canvas;
 use crate::table::{split_columns, table_element};
 
-/// A figure that is wider can be enlarged on a small screen.
-const WIDEST_ON_A_PHONE: f64 = 480.0;
-/// A figure that is wider can be enlarged on any screen.
-const WIDEST_PLAIN_FIGURE: f64 = 1100.0;
+/// The style sheet prints so many rows of a table, unless the reader asks for all.
+const MOST_ROWS_PRINTED: usize = 100;
+const SCRIPT: &str = concat!(
+    include_str!("scripts/common.js"),
+    include_str!("scripts/figures.js"),
+    include_str!("scripts/graphs.js"),
+    include_str!("scripts/tables.js"),
+    include_str!("scripts/inference.js"),
+    include_str!("scripts/what_if.js"),
+);
 
 /// A report being put together, from the top down.
 #[derive(Clone, Debug)]
 pub struct Report {
     title: String,
+    findings: Vec<Tag>,
+    /// The headings of the sections that have content.
+    headings: Vec<String>,
     parts: Vec<Tag>,
     figures: Vec<(String, String)>,
     omitted: Vec<String>,
     table_count: usize,
     /// The heading of a section that has no content yet.
-    pending_heading: Option<Tag>,
+    pending_heading: Option<String>,
     /// The files to quote below the methods.
     quoted: Vec<Tag>,
 }
@@ -51,12 +61,11 @@ impl Page {
 impl Report {
     /// Opens a report with its findings.
     pub fn new(title: &str, findings: &[String]) -> Self {
-        let findings = findings.iter().map(|finding| tag("p").text(finding));
-        let parts =
-            vec![tag("h1").text(title), tag("div").set("class", "findings").children(findings)];
         Self {
             title: title.to_owned(),
-            parts,
+            findings: findings.iter().map(|finding| tag("p").text(finding)).collect(),
+            headings: Vec::new(),
+            parts: Vec::new(),
             figures: Vec::new(),
             omitted: Vec::new(),
             table_count: 0,
@@ -65,14 +74,23 @@ impl Report {
         }
     }
 
+    /// Adds a list to the findings, after the sentence that leads to it, unless it is empty.
+    #[doc(hidden)]
+    pub fn list_findings(&mut self, lead: &str, items: &[String]) {
+        if !items.is_empty() {
+            self.findings.extend([tag("p").text(lead), tag("ul").children(list_items(items))]);
+        }
+    }
+
     /// Starts a section, if anything follows before the next.
     pub fn section(&mut self, heading: &str) {
-        self.pending_heading = Some(tag("h2").text(heading));
+        self.pending_heading = Some(heading.to_owned());
     }
 
     pub(crate) fn add(&mut self, part: Tag) {
         if let Some(heading) = self.pending_heading.take() {
-            self.parts.push(heading);
+            self.parts.push(tag("h2").set("id", section_id(self.headings.len())).text(&heading));
+            self.headings.push(heading);
         }
         self.parts.push(part);
     }
@@ -88,48 +106,52 @@ impl Report {
         self.quoted.push(tag("div").children([caption, tag("pre").children(lines)]));
     }
 
+    /// Adds a paragraph.
+    #[doc(hidden)]
+    pub fn paragraph(&mut self, text: &str) {
+        self.add(tag("p").text(text));
+    }
+
     /// Adds a list of sentences.
     pub fn list(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) {
         self.add(tag("ul").children(list_items(items)));
+    }
+
+    /// Explains some terms.
+    #[doc(hidden)]
+    pub fn terms(&mut self, terms: &[(&str, String)]) {
+        let entry =
+            |(term, meaning): &(&str, String)| [tag("dt").text(term), tag("dd").text(meaning)];
+        self.add(tag("dl").children(terms.iter().flat_map(entry)));
+    }
+
+    /// Sets graphs that have the same nodes side by side, each after its name and its caption.
+    #[doc(hidden)]
+    pub fn figures_alike(&mut self, figures: impl IntoIterator<Item = ([String; 2], Figure)>) {
+        let mut group = tag("div").set("class", "alike");
+        for ([name, caption], figure) in figures {
+            group = group.child(self.numbered_figure(&name, &caption, &figure));
+        }
+        self.add(group);
     }
 
     /// Adds a figure, if there is one. Its file is to be called `name`.
     pub fn figure(&mut self, name: &str, caption: &str, figure: impl Into<Option<Figure>>) {
         match figure.into() {
             Some(figure) => {
-                let element = self.numbered_figure(name, tag("span").text(caption), &figure, None);
+                let element = self.numbered_figure(name, caption, &figure);
                 self.add(element);
             }
             None => self.omitted.push(name.to_owned()),
         }
     }
 
-    /// The element of `figure` with its number and caption. Its SVG file is kept for the page. The
-    /// script may show `alternative` in its place.
-    pub(crate) fn numbered_figure(
-        &mut self,
-        name: &str,
-        caption: Tag,
-        figure: &Figure,
-        alternative: Option<&Figure>,
-    ) -> Tag {
+    /// The element of `figure` with its number and caption. Its SVG file is kept for the page.
+    pub(crate) fn numbered_figure(&mut self, name: &str, caption: &str, figure: &Figure) -> Tag {
         self.figures.push((name.to_owned(), figure.svg()));
-        let number = tag("b").text(format!("Figure {}. ", self.figures.len()));
-        let file = tag("span").set("class", "file").text(format!(" {name}.svg"));
-        let mut caption = tag("figcaption").children([number, caption, file]);
-        if figure.width > WIDEST_ON_A_PHONE {
-            let checkbox = tag("input").set("type", "checkbox");
-            caption = caption
-                .child(tag("label").set("class", "enlarge").child(checkbox).text(" Full size"));
-        }
-        let mut canvas = tag("div").set("class", "canvas").child(figure.element());
-        if let Some(alternative) = alternative {
-            canvas = canvas.child(alternative.element().set("display", "none"));
-        }
-        tag("figure")
-            .set("id", name)
-            .set("class", if figure.width > WIDEST_PLAIN_FIGURE { "wide" } else { "plain" })
-            .children([canvas, caption])
+        let title = format!("Figure {}", self.figures.len());
+        let caption = tag("figcaption").child(tag("b").text(format!("{title}. "))).text(caption);
+        tag("figure").set("id", name).children([canvas(name, &title, figure), caption])
     }
 
     /// Adds a table, unless it has only one column, or no rows below its header. Readers can sort
@@ -156,26 +178,45 @@ impl Report {
             return None;
         }
         self.table_count += 1;
-        let number = tag("b").text(format!("Table {}. ", self.table_count));
+        let title = format!("Table {}", self.table_count);
+        let number = tag("b").text(format!("{title}. "));
         let caption = tag("p").set("class", "caption").child(number).text(caption);
-        let table = tag("div").set("class", "scroll").child(table_element(header, body, annotate));
-        Some(tag("div").set("class", "table").children([caption, table]))
+        let table = tag("div")
+            .set("class", "scroll")
+            .set("role", "group")
+            .set("aria-label", title)
+            // The keyboard can then scroll it.
+            .set("tabindex", 0)
+            .child(table_element(header, body, annotate));
+        let part =
+            tag("div").set("class", "table").set("id", format!("table-{}", self.table_count));
+        Some(part.children([caption, table]).children(print_all_switch(body.len())))
     }
 
-    /// Closes the report with its warnings, its methods and their references.
+    /// Closes the report with its warnings, its methods and their references. Those that start with
+    /// `warning:` also stand among the findings.
     pub fn finish(mut self, warnings: &[String], methods: &str, references: &[&str]) -> Page {
+        for warning in warnings.iter().filter(|warning| warning.starts_with("warning:")) {
+            self.findings.push(with_code_spans(tag("p").set("class", "warning"), warning));
+        }
         self.section("Warnings and notes");
         if warnings.is_empty() {
             self.add(tag("p").text("There are none."));
         } else {
-            self.add(tag("ul").children(warnings.iter().map(|warning| warning_item(warning))));
+            let items = warnings.iter().map(|warning| with_code_spans(tag("li"), warning));
+            self.add(tag("ul").children(items));
         }
         self.section("Methods");
         self.add(tag("p").text(methods));
         self.parts.append(&mut self.quoted);
         self.add(tag("ul").set("class", "references").children(list_items(references)));
+        let opening = [
+            tag("h1").text(&self.title),
+            tag("div").set("class", "findings").children(self.findings),
+            contents(&self.headings),
+        ];
         Page {
-            html: document(&self.title, self.parts),
+            html: document(&self.title, opening.into_iter().chain(self.parts)),
             figures: self.figures,
             omitted: self.omitted,
         }
@@ -183,31 +224,54 @@ impl Report {
 }
 
 /// The whole HTML file, with the style sheet and the script inside it.
-fn document(title: &str, parts: Vec<Tag>) -> String {
+fn document(title: &str, parts: impl Iterator<Item = Tag>) -> String {
     let head = tag("head").children([
         tag("meta").set("charset", "utf-8"),
         tag("meta").set("name", "viewport").set("content", "width=device-width, initial-scale=1"),
         tag("title").text(title),
         tag("style").code(include_str!("report.css")),
     ]);
-    let script = tag("script").code(include_str!("report.js"));
+    let script = tag("script").code(SCRIPT);
     let body = tag("body").children([tag("main").children(parts), script]);
     let html = tag("html").set("lang", "en").children([head, body]);
     format!("<!DOCTYPE html>\n{html}\n")
+}
+
+fn section_id(number: usize) -> String {
+    format!("section-{}", number + 1)
+}
+
+fn contents(headings: &[String]) -> Tag {
+    let entry = |(number, heading): (usize, &String)| {
+        tag("li").child(tag("a").set("href", format!("#{}", section_id(number))).text(heading))
+    };
+    tag("nav")
+        .set("aria-label", "Contents")
+        .child(tag("ul").children(headings.iter().enumerate().map(entry)))
+}
+
+/// For a long table, a box to tick, and what the paper says if it is not ticked.
+fn print_all_switch(rows: usize) -> Option<Tag> {
+    (rows > MOST_ROWS_PRINTED).then(|| {
+        let switch =
+            tag("label").child(tag("input").set("type", "checkbox")).text(" Print every row");
+        let on_paper =
+            format!("At most {MOST_ROWS_PRINTED} rows are printed; the page has the rest.");
+        tag("p").set("class", "print-all").children([switch, tag("span").text(on_paper)])
+    })
 }
 
 fn list_items(items: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<Item = Tag> {
     items.into_iter().map(|item| tag("li").text(item))
 }
 
-/// A list item that starts with a capital, and in which the names between backticks are set as
-/// code.
-fn warning_item(warning: &str) -> Tag {
+/// Fills `item` with a warning that starts with a capital, and in which the names between backticks
+/// are set as code.
+fn with_code_spans(mut item: Tag, warning: &str) -> Tag {
     let mut warning = warning.to_owned();
     if let Some(first_letter) = warning.get_mut(..1) {
         first_letter.make_ascii_uppercase();
     }
-    let mut item = tag("li");
     let has_unpaired_backtick = warning.matches('`').count() % 2 == 1;
     if has_unpaired_backtick {
         return item.text(warning);

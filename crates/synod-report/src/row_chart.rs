@@ -1,14 +1,20 @@
 //! Named rows against one scale: points, intervals or box plots.
 
+use synod_words::three_places;
+
 use crate::Figure;
 use crate::axis::{AXIS_HEIGHT, Axis};
-use crate::figure::shifted;
+use crate::figure::{PHONE_WIDTH, shifted};
 use crate::markup::{Tag, line, rect, tag};
 use crate::style::{FAINT, INK, Legend, series_colour, symbol};
 use crate::text::{Anchor, LINE_HEIGHT, labels, text_width, widest, wrap};
 
 const PLOT_WIDTH: f64 = 330.0;
 const NARROW_WIDTH: f64 = 160.0;
+/// The width of a plot that has its names above the marks.
+const STACKED_WIDTH: f64 = 330.0;
+/// A page shows so many rows under one scale.
+const MOST_ROWS_IN_A_PIECE: usize = 24;
 const MOST_SIDE_BY_SIDE: usize = 4;
 /// A row's name is wrapped at this width.
 const LONGEST_LINE: f64 = 250.0;
@@ -67,7 +73,9 @@ impl RowChart {
 
     /// Draws it, unless it has no rows.
     pub fn draw(&self) -> Option<Figure> {
-        self.draw_plot(PLOT_WIDTH, true)
+        let whole = self.draw_rows(&self.rows, PLOT_WIDTH, Names::AtTheLeft)?;
+        let on_a_phone = || self.pieces(STACKED_WIDTH, Names::Above);
+        Some(whole.shown_as(self.pieces(PLOT_WIDTH, Names::AtTheLeft)).or_on_a_phone(on_a_phone))
     }
 
     /// Draws narrow charts with the same rows side by side, each under its title, with the rows
@@ -80,53 +88,105 @@ impl RowChart {
         for line in charts.chunks(MOST_SIDE_BY_SIDE) {
             let mut panels = Vec::new();
             for (position, (title, chart)) in line.iter().enumerate() {
-                panels.push((title.clone(), chart.draw_plot(NARROW_WIDTH, position == 0)?));
+                let names = if position == 0 { Names::AtTheLeft } else { Names::Omitted };
+                panels.push((title.clone(), chart.draw_rows(&chart.rows, NARROW_WIDTH, names)?));
             }
             lines.push((String::new(), Figure::panels(panels)));
         }
-        Some(Figure::panels(lines))
+        // On a page any chart may start a line, so each has its names.
+        let apart = |width, names| {
+            let mut titled = Vec::new();
+            for (title, chart) in charts {
+                let pieces = chart.pieces(width, names).into_iter();
+                titled.extend(pieces.map(|piece| Figure::panels([(title.clone(), piece)])));
+            }
+            titled
+        };
+        let mut figure = Figure::panels(lines).shown_as(apart(NARROW_WIDTH, Names::AtTheLeft));
+        if figure.pieces.iter().any(|piece| piece.width > PHONE_WIDTH) {
+            figure.on_a_phone = apart(STACKED_WIDTH, Names::Above);
+        }
+        Some(figure)
     }
 
-    fn draw_plot(&self, least_width: f64, shows_names: bool) -> Option<Figure> {
-        if self.rows.is_empty() {
+    /// The chart in parts of about equal length, each short enough for a sheet of paper.
+    fn pieces(&self, least_width: f64, names: Names) -> Vec<Figure> {
+        let count = self.rows.len().div_ceil(MOST_ROWS_IN_A_PIECE).max(1);
+        let parts = self.rows.chunks(self.rows.len().div_ceil(count).max(1));
+        parts.filter_map(|rows| self.draw_rows(rows, least_width, names)).collect()
+    }
+
+    /// Draws some of the rows, against the scale of all.
+    fn draw_rows(
+        &self,
+        rows: &[(String, Vec<Mark>)],
+        least_width: f64,
+        names: Names,
+    ) -> Option<Figure> {
+        if rows.is_empty() {
             return None;
         }
         let values = self.rows.iter().flat_map(|(_, marks)| marks).flat_map(Mark::values);
         let plot_width = least_width.max(text_width(&self.title));
         let axis = Axis::new(values.chain(self.covers.iter().copied()), plot_width);
+        let longest_line = if names == Names::Above { plot_width } else { LONGEST_LINE };
+        let widest_name = widest(self.rows.iter().flat_map(|(name, _)| wrap(name, longest_line)));
 
         let mut row_parts = Vec::new();
-        let mut names_width = 12.0_f64;
         let mut top = 0.0;
-        for (name, marks) in &self.rows {
-            let lines = wrap(name, LONGEST_LINE);
+        for (name, marks) in rows {
+            let lines = wrap(name, longest_line);
+            let name_height = LINE_HEIGHT * lines.len() as f64;
             let lanes = marks.len() as f64;
-            let height = 8.0 + (LINE_HEIGHT * lines.len() as f64).max(LANE_HEIGHT * lanes);
+            let mut height = 8.0 + name_height.max(LANE_HEIGHT * lanes);
             row_parts.push(line([(0.0, top), (plot_width, top)], FAINT));
-            if shows_names {
-                row_parts.extend(labels(&lines, -NAME_GAP, top + height / 2.0, Anchor::End));
-                names_width = names_width.max(widest(&lines));
+            match names {
+                Names::AtTheLeft => {
+                    row_parts.extend(labels(&lines, -NAME_GAP, top + height / 2.0, Anchor::End));
+                }
+                Names::Above => {
+                    row_parts.extend(labels(
+                        &lines,
+                        0.0,
+                        top + 2.0 + name_height / 2.0,
+                        Anchor::Start,
+                    ));
+                    top += name_height;
+                    height = 6.0 + LANE_HEIGHT * lanes;
+                }
+                Names::Omitted => {}
             }
             let first_y = top + (height - LANE_HEIGHT * (lanes - 1.0)) / 2.0;
             for (series, mark) in marks.iter().enumerate() {
                 let lane = Lane { axis: &axis, series, y: first_y + LANE_HEIGHT * series as f64 };
-                if let Some(drawn) = lane.draw(name, mark) {
-                    row_parts.push(drawn);
-                }
+                row_parts.extend(lane.draw(name, mark));
             }
             top += height;
         }
 
-        let left = names_width + NAME_GAP;
+        let (at_the_left, above) = match names {
+            Names::AtTheLeft => (widest_name, 0.0),
+            Names::Above => (0.0, widest_name),
+            Names::Omitted => (0.0, 0.0),
+        };
+        let left = at_the_left.max(12.0) + NAME_GAP;
         let legend = Legend::new(&self.series, plot_width);
         let mut plot = axis.draw_horizontal(top, &self.title);
         plot.extend(row_parts);
-        Some(Figure {
-            width: left + plot_width.max(widest(&self.series)) + 20.0,
-            height: legend.height + top + AXIS_HEIGHT,
-            parts: vec![shifted(legend.parts, left, 0.0), shifted(plot, left, legend.height)],
-        })
+        Some(Figure::new(
+            left + plot_width.max(widest(&self.series)).max(above) + 20.0,
+            legend.height + top + AXIS_HEIGHT,
+            vec![shifted(legend.parts, left, 0.0), shifted(plot, left, legend.height)],
+        ))
     }
+}
+
+/// Where the names of the rows stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Names {
+    AtTheLeft,
+    Above,
+    Omitted,
 }
 
 impl Mark {
@@ -164,7 +224,10 @@ impl Lane<'_> {
 
     fn point(&self, name: &str, value: f64, interval: Option<Tag>) -> Tag {
         let marker = symbol(self.series, self.axis.offset(value), self.y);
-        tag("g").tooltip(format!("{name}: {value:.3}")).children(interval).child(marker)
+        tag("g")
+            .tooltip(format!("{name}: {}", three_places(Some(value))))
+            .children(interval)
+            .child(marker)
     }
 
     fn segment(&self, low: f64, high: f64) -> Tag {

@@ -1,5 +1,7 @@
 //! Points against two scales, with labels that keep clear of each other.
 
+use synod_words::fixed;
+
 use crate::Figure;
 use crate::axis::{AXIS_HEIGHT, Axis};
 use crate::figure::shifted;
@@ -9,6 +11,7 @@ use crate::style::{FAINT, GREY, Legend, WHITE, series_colour, symbol};
 use crate::text::{Anchor, LINE_HEIGHT, label, text_width, vertical_label, widest};
 
 const PLOT_WIDTH: f64 = 440.0;
+const NARROW_WIDTH: f64 = 295.0;
 /// The room beside and above the plot, into which labels may reach.
 const RIGHT_MARGIN: f64 = 20.0;
 const TOP_MARGIN: f64 = 6.0;
@@ -62,9 +65,14 @@ impl Scatter {
 
     /// Draws it.
     pub fn draw(&self) -> Figure {
+        let narrow_width = NARROW_WIDTH.max(text_width(&self.titles[0]));
+        self.draw_plot(PLOT_WIDTH).or_on_a_phone(|| vec![self.draw_plot(narrow_width)])
+    }
+
+    fn draw_plot(&self, width: f64) -> Figure {
         let least_height = if self.is_curve { 220.0 } else { 380.0 };
         let height = text_width(&self.titles[1]).max(least_height);
-        let x_axis = Axis::new(self.points.iter().map(|point| point.at[0]), PLOT_WIDTH);
+        let x_axis = Axis::new(self.points.iter().map(|point| point.at[0]), width);
         let mut y_values: Vec<_> = self.points.iter().map(|point| point.at[1]).collect();
         if self.is_curve {
             y_values.push(0.0);
@@ -79,27 +87,27 @@ impl Scatter {
         let mut parts = x_axis.draw_horizontal(height, &self.titles[0]);
         for tick in y_ticks {
             let y = height - tick.offset;
-            parts.push(line([(0.0, y), (PLOT_WIDTH, y)], FAINT));
+            parts.push(line([(0.0, y), (width, y)], FAINT));
             parts.push(label(tick.text, -TICK_GAP, y - 3.0, Anchor::End));
         }
-        parts.push(line([(0.0, 0.0), (0.0, height), (PLOT_WIDTH, height)], GREY));
+        parts.push(line([(0.0, 0.0), (0.0, height), (width, height)], GREY));
         let title_x = LINE_HEIGHT / 2.0 - left;
         parts.push(vertical_label(&self.titles[1], title_x, height / 2.0, Anchor::Middle));
-        parts.extend(self.draw_data(&positions, height));
+        parts.extend(self.draw_data(&positions, width, height));
 
-        let legend = Legend::new(&self.series, PLOT_WIDTH);
+        let legend = Legend::new(&self.series, width);
         let top = legend.height + TOP_MARGIN;
-        Figure {
-            width: left + PLOT_WIDTH + RIGHT_MARGIN,
-            height: top + height + AXIS_HEIGHT,
-            parts: vec![shifted(legend.parts, left, 0.0), shifted(parts, left, top)],
-        }
+        Figure::new(
+            left + width + RIGHT_MARGIN,
+            top + height + AXIS_HEIGHT,
+            vec![shifted(legend.parts, left, 0.0), shifted(parts, left, top)],
+        )
     }
 
     /// The curves, then the labels, and on top the points, which lie at `positions`.
-    fn draw_data(&self, positions: &[(f64, f64)], height: f64) -> Vec<Tag> {
+    fn draw_data(&self, positions: &[(f64, f64)], width: f64, height: f64) -> Vec<Tag> {
         let bounds =
-            Area { left: 0.0, top: -TOP_MARGIN, right: PLOT_WIDTH + RIGHT_MARGIN, bottom: height };
+            Area { left: 0.0, top: -TOP_MARGIN, right: width + RIGHT_MARGIN, bottom: height };
         let mut label_space = LabelSpace::new(bounds, positions);
         let placed_points = || self.points.iter().zip(positions.iter().copied());
         let mut parts = Vec::new();
@@ -119,7 +127,8 @@ impl Scatter {
             }
         }
         for (point, (x, y)) in placed_points() {
-            let tooltip = format!("{} ({:.3}, {:.3})", point.name, point.at[0], point.at[1]);
+            let tooltip =
+                format!("{} ({})", point.name, point.at.map(|value| fixed(value, 3)).join(", "));
             let marker = symbol(point.series, x, y).set("stroke", WHITE).set("stroke-width", 0.6);
             parts.push(marker.tooltip(tooltip));
         }

@@ -9,6 +9,7 @@ pub(crate) const INK: &str = "#222222";
 pub(crate) const GREY: &str = "#555f6b";
 pub(crate) const FAINT: &str = "#e3e6ea";
 pub(crate) const BLUE: &str = "#0072b2";
+pub(crate) const PURPLE: &str = "#8e2a68";
 pub(crate) const VERMILION: &str = "#d55e00";
 /// Okabe and Ito's palette, which readers with any kind of colour blindness can tell apart.
 const COLOURS: [&str; 7] = [BLUE, ORANGE, "#009e73", VERMILION, "#cc79a7", "#56b4e9", "#000000"];

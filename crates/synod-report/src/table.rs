@@ -40,9 +40,14 @@ pub(crate) fn table_element(
     };
     let body_rows =
         body.iter().enumerate().map(|(number, texts)| annotate(number, row("td", texts)));
+    // A screen reader needs a name for each column.
+    let titles: Vec<_> = header
+        .iter()
+        .map(|title| if title.is_empty() { "note".to_owned() } else { title.clone() })
+        .collect();
     tag("table")
         .set_if(header.len() > MOST_SPACIOUS_COLUMNS, "class", "dense")
-        .child(tag("thead").child(row("th", header)))
+        .child(tag("thead").child(row("th", &titles)))
         .child(tag("tbody").children(body_rows))
 }
 

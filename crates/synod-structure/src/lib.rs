@@ -18,6 +18,7 @@
 mod background;
 mod check;
 mod compare;
+mod edge_words;
 mod independence;
 mod inspect;
 mod learn;

@@ -27,8 +27,8 @@ pub use {
     lists::{counted, joined, listed},
     markup::{TextUse, escape_markup},
     numbers::{
-        all_digits, percent, percent_to_a_tenth, probability, thousandths, three_places,
-        to_digits_of, two_places, with_decimals,
+        all_digits, fixed, percent, percent_to_a_tenth, probability, three_places, to_digits_of,
+        two_places, with_decimals,
     },
     states::{comparison, name_with_state},
 };

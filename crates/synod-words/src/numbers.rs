@@ -5,9 +5,9 @@ pub fn probability(p: f64) -> String {
     if p > 0.0 && p < 5e-5 { format!("{p:.1e}") } else { format!("{p:.4}") }
 }
 
-/// Two decimals, or nothing for `None`.
+/// Two decimals, never a negative zero, or nothing for `None`.
 pub fn two_places(value: impl Into<Option<f64>>) -> String {
-    value.into().map(|value| format!("{value:.2}")).unwrap_or_default()
+    value.into().map(|value| fixed(value, 2)).unwrap_or_default()
 }
 
 /// Every digit, as a CSV cell wants it, or nothing for `None`.
@@ -17,22 +17,24 @@ pub fn all_digits(value: Option<impl ToString>) -> String {
 
 /// A share as a whole percentage.
 pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+    format!("{}%", fixed(100.0 * share, 0))
 }
 
-/// A share as a percentage with one decimal. It rounds as [`thousandths`] does.
+/// A share as a percentage with one decimal.
 pub fn percent_to_a_tenth(share: f64) -> String {
-    format!("{:.1}%", f64::from(thousandths(share)) / 10.0)
+    format!("{}%", fixed((1000.0 * share).round() / 10.0, 1))
 }
 
-/// A share as a whole number of thousandths, which is how a report stores it for its script.
-pub fn thousandths(share: f64) -> u32 {
-    (1000.0 * share).round() as u32
+/// `value` with exactly so many `decimals`, and never a negative zero.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let is_zero = text.chars().all(|character| "-0.".contains(character));
+    if is_zero { text.replace('-', "") } else { text }
 }
 
 /// Three decimals, never a negative zero, or nothing for `None`.
 pub fn three_places(value: Option<f64>) -> String {
-    value.map(|value| format!("{value:.3}").replace("-0.000", "0.000")).unwrap_or_default()
+    value.map(|value| fixed(value, 3)).unwrap_or_default()
 }
 
 /// `value` with `digits` significant digits of its `unit`, such as a standard deviation, and no trailing zeros.

@@ -50,10 +50,10 @@ pub use synod_panel::{
     CovariateAssociation, DefiningAnswer, DefiningSign, DemoResult, ExpertArcFrequency,
     ExpertComponents, ItemConsensus, ItemLabel, ItemVerdict, LayoutName, MeasurementLevel,
     PanelExpert, PanelMethod, PanelOptions, PanelResult, PanelWarning, PlaceOptions, PlaceResult,
-    Placement, RaterConfusion, RaterReliability, RatingLoading, RepeatsName, RepresentativeName,
-    SchoolDistinction, SchoolEvidence, SelfAgreement, SplittingItem, StateDefinition,
-    TargetDefinitions, demo, join_ratings, model_files, named_models, panel, panel_of_networks,
-    place, place_with, rating_files,
+    Placement, RaterConfusion, RaterLeaning, RaterReliability, RatingLoading, RepeatsName,
+    RepresentativeName, SchoolDistinction, SchoolEvidence, SelfAgreement, SplittingItem,
+    StateDefinition, TargetDefinitions, demo, join_ratings, model_files, named_models, panel,
+    panel_of_networks, place, place_with, rating_files,
 };
 
 // An expert's beliefs about structure.

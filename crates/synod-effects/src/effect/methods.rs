@@ -25,6 +25,13 @@ impl EffectResult {
             None => ("linear", "heteroskedasticity-robust"),
         };
         let mut sentences = vec![
+            format!(
+                "The effect on {} of setting {} from {} to {} was estimated by adjustment.",
+                self.measure(),
+                self.settings.exposure,
+                self.effect.from,
+                self.effect.to
+            ),
             format!("{graphs} gave its optimal adjustment set (Henckel et al. 2022){additions}."),
             format!(
                 "The outcome was modelled by {regression} regression on the exposure and that set, with splines \

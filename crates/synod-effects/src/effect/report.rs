@@ -16,17 +16,18 @@ impl EffectResult {
     /// The report, with its figures.
     pub fn report(&self) -> Page {
         let (exposure, outcome) = (&self.settings.exposure, &self.settings.outcome);
-        let mut findings = Vec::new();
-        for doubt in self.doubts() {
-            findings.push(doubt.sentences.join(" "));
-            let remedies =
-                doubt.remedies.iter().map(|(condition, line)| format!("{condition} {line}"));
-            findings.push(remedies.collect::<Vec<_>>().join(" "));
-        }
+        let doubts = self.doubts();
+        let mut findings: Vec<_> = doubts.iter().map(|doubt| doubt.sentences.join(" ")).collect();
         findings.push(self.answer());
         findings.extend(self.context());
-        let mut report = Report::new(&format!("The effect of {exposure} on {outcome}"), &findings);
+        let title = format!("The effect of {exposure} on {outcome} in {}", self.data_name);
+        let mut report = Report::new(&title, &findings);
 
+        report.section("What would settle the direction");
+        for doubt in &doubts {
+            report
+                .list(doubt.remedies.iter().map(|(condition, line)| format!("{condition} {line}")));
+        }
         report.section("What this assumes");
         report.list(self.assumptions());
 

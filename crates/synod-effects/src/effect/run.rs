@@ -28,6 +28,9 @@ pub struct EffectResult {
     pub(super) variables: Vec<String>,
     #[serde(skip)]
     pub(super) assumptions: Assumptions,
+    /// What the report calls the table.
+    #[serde(skip)]
+    pub(super) data_name: String,
     /// The text of the study file.
     #[serde(skip)]
     pub(super) study: String,
@@ -61,6 +64,7 @@ pub fn effect(
         notes,
         variables: table.names().into_iter().map(str::to_owned).collect(),
         assumptions,
+        data_name: sheet.title(),
         study: study.text().to_owned(),
     })
 }

@@ -1,11 +1,11 @@
 //! The beliefs that an interview has gathered, in words and as a prior.
 
 use synod_analysis::Error;
+use synod_analysis::statement;
 use synod_io::{Study, encode_beliefs};
 use synod_prior::{Beliefs, Feature, FeaturePrior, Level, Reference, Stage};
 
 use crate::scope::table_without_rows;
-use crate::words::statement;
 
 /// The expert's beliefs so far, and what it takes to make a prior of them.
 pub(super) struct Draft<'a> {

@@ -1,11 +1,11 @@
 //! The second part of the interview: which features are judged together, and their odds.
 
+use synod_analysis::meaning;
 use synod_prior::{Case, Level, Stage};
 
 use super::answers;
 use super::dialogue::{Dialogue, Stop};
 use super::draft::Draft;
-use crate::words::meaning;
 
 /// More odds than this in one stage are more than anyone can give.
 const MOST_QUESTIONS: usize = 500;

@@ -1,10 +1,10 @@
 //! The first part of the interview: what the expert has beliefs about.
 
+use synod_analysis::meaning;
 use synod_prior::{Bins, Feature};
 
 use super::answers;
 use super::dialogue::{Dialogue, Stop};
-use crate::words::meaning;
 
 const MENU: &str =
     "  1  one variable directly causes another     7  how many direct causes a variable has

@@ -1,25 +1,25 @@
 //! A review as a report.
 
 use synod_analysis::citations::STEFANINI;
-use synod_analysis::{MOST_EDGES, finish_report, reference_in_words, shown_levels};
+use synod_analysis::{
+    MOST_EDGES, MOST_ROWS, finish_report, meaning_at, reference_in_words, shown_levels,
+};
 use synod_report::{Figure, Graph, Link, Mark, Node, Page, Report, RowChart};
 use synod_words::counted;
 
 use super::result::ReviewResult;
 use super::tables::{detail_tables, feature_table, loss_sentence};
 
-/// The report shows so many rows of each table.
-const MOST_ROWS: usize = 120;
-
 impl ReviewResult {
     /// The report, with its figures.
     pub fn report(&self) -> Page {
         let mut findings = vec![subject_sentence(self)];
         findings.extend(loss_sentence(self));
-        let mut report = Report::new("What the beliefs amount to", &findings);
+        let mut report =
+            Report::new(&format!("What the beliefs in {} amount to", self.data_name), &findings);
 
         report.section("The prior");
-        self.chain_graph.draw(&mut report);
+        self.chain_graph.draw(&mut report, &self.meanings);
         report.figure("features", "The probability of each feature.", feature_chart(self).draw());
         for table in [feature_table(self)].into_iter().chain(detail_tables(self)) {
             report.table(table.caption, table.grid.first(MOST_ROWS).rows());
@@ -44,8 +44,11 @@ fn subject_sentence(review: &ReviewResult) -> String {
 fn feature_chart(review: &ReviewResult) -> RowChart {
     let mut rows = Vec::new();
     for (name, margin) in &review.features {
-        for (label, level) in shown_levels(name, margin) {
-            rows.push((label, vec![Mark::Point(margin[level])]));
+        for (_, level) in shown_levels(name, margin) {
+            rows.push((
+                meaning_at(&review.meanings[name], level),
+                vec![Mark::Point(margin[level])],
+            ));
         }
     }
     RowChart::new("Prior probability", [""], rows).of_shares()

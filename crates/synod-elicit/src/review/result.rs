@@ -40,6 +40,9 @@ pub struct ReviewResult {
     pub samples: Vec<DrawnGraph>,
     /// What the user should know.
     pub notes: Vec<String>,
+    /// What the report calls the belief file.
+    #[serde(skip)]
+    pub(super) data_name: String,
 }
 
 impl ReviewResult {

@@ -1,7 +1,7 @@
 //! From a belief file to its review.
 
 use indexmap::IndexMap;
-use synod_analysis::{BeliefReading, Error, FeatureGraph, VERSION};
+use synod_analysis::{BeliefReading, Error, FeatureGraph, VERSION, meaning};
 use synod_data::Monitor;
 use synod_graph::{Constraints, Dag, SmallGraph};
 use synod_io::{BeliefFile, Source};
@@ -12,7 +12,7 @@ use synod_words::{Setting, counted, probability};
 use super::options::ReviewOptions;
 use super::result::{ArcFactor, BeliefClash, DrawnGraph, FeaturePair, GraphClass, ReviewResult};
 use crate::scope::Scope;
-use crate::words::{explain_clash, meaning};
+use crate::words::explain_clash;
 
 const MOST_SAMPLES: usize = 10_000;
 
@@ -61,6 +61,7 @@ pub fn review_prior(
         settings: ReviewOptions { reference: Some(reading.reference), ..*options },
         variables: names.into_iter().map(str::to_owned).collect(),
         notes,
+        data_name: beliefs.name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
         ..result
     })
 }

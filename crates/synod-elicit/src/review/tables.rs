@@ -1,11 +1,11 @@
 //! The tables and the finding that the summary and the report of a review share.
 
-use synod_analysis::{Grid, row, shown_levels};
+use synod_analysis::{Grid, meaning_at, row, shown_levels};
 use synod_learn::ReferenceName;
 use synod_words::probability;
 
 use super::result::{ArcFactor, FeaturePair, GraphClass, ReviewResult};
-use crate::words::{ANY_BIN, labels_unless_false};
+use crate::words::labels_unless_false;
 
 /// A joint probability this close to the product of its margins is not worth showing.
 const NEGLIGIBLE_DEPENDENCE: f64 = 5e-4;
@@ -34,7 +34,7 @@ pub(super) fn feature_table(review: &ReviewResult) -> CaptionedTable {
     let mut rows = Vec::new();
     for (name, margin) in &review.features {
         for (label, level) in shown_levels(name, margin) {
-            let meaning = review.meanings[name].replacen(ANY_BIN, level, 1);
+            let meaning = meaning_at(&review.meanings[name], level);
             rows.push(row![label, probability(margin[level]), meaning]);
         }
     }

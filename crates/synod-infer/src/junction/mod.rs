@@ -17,6 +17,7 @@ mod elimination;
 mod mode;
 mod product;
 mod tree;
+mod triangulation;
 
 pub(crate) use conditioned::Conditioned;
 pub(crate) use mode::argmax;

@@ -6,8 +6,8 @@ mod target;
 
 use synod_data::Column;
 
-pub(crate) use self::order::higher_states;
 pub use self::order::{StateOrder, labels_as_numbers};
+pub(crate) use self::order::{higher_of_two, higher_states};
 pub(crate) use self::strength::EdgeStrengths;
 pub use self::strength::Sign;
 pub use self::target::{Relation, RelationMeasure};

@@ -65,6 +65,16 @@ pub(crate) fn higher_states<'a>(
         .collect()
 }
 
+/// The higher state of every variable with two.
+pub(crate) fn higher_of_two(table: &Table) -> IndexMap<String, String> {
+    let higher = |column: &Column| {
+        let (variable, _) = column.categories().ok()?;
+        let [_, higher] = StateOrder::of(column)?.codes[..] else { return None };
+        Some((column.name().to_owned(), variable.states()[higher].clone()))
+    };
+    table.columns().iter().filter_map(higher).collect()
+}
+
 fn unobvious_higher_state(column: &Column) -> Option<String> {
     let (variable, _) = column.categories().ok()?;
     let [lower, higher] = StateOrder::of(column)?.codes[..] else { return None };

@@ -7,7 +7,7 @@ use synod_data::Monitor;
 use synod_raters::{Confusion, Labelling, Screening, label_items};
 
 use super::analysed::AnalysedPanel;
-use crate::result::{ItemLabel, RaterConfusion, RaterReliability};
+use crate::result::{ItemLabel, RaterConfusion, RaterLeaning, RaterReliability};
 use crate::screened::ScreenedRatings;
 use crate::warning::PanelWarning;
 
@@ -57,6 +57,12 @@ pub(crate) fn describe_labels(
                 .iter()
                 .map(|confusion| named(panel, confusion))
                 .collect(),
+            leaning: labelling.leanings[rater].map(|leaning| RaterLeaning {
+                attribute: panel.variable_name(leaning.attribute),
+                answer: panel.state_name(leaning.attribute, leaning.answer),
+                share: leaning.share,
+                others: leaning.others,
+            }),
         });
     }
     let warnings = warnings(panel, ratings, &labelling, &raters);

@@ -86,6 +86,8 @@ pub(crate) fn describe(
         },
         notes,
         warnings,
+        data_name: "the experts' networks".to_owned(),
+        ratings: panel.ratings.map(|ratings| ratings.table().row_count()),
         study: study.text().to_owned(),
         model: consensus.model.clone(),
     };

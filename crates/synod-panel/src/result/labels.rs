@@ -38,6 +38,23 @@ pub struct RaterReliability {
     pub unreliable: bool,
     /// Their commonest errors.
     pub confusions: Vec<RaterConfusion>,
+    /// How their answers differ most from the others' on the same items, if they clearly do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leaning: Option<RaterLeaning>,
+}
+
+/// An answer that a rater gives more often than the others who saw the same items.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RaterLeaning {
+    /// The attribute.
+    pub attribute: String,
+    /// The answer.
+    pub answer: String,
+    /// Its share of their answers.
+    pub share: f64,
+    /// Its share of the others' answers.
+    pub others: f64,
 }
 
 /// An error that a rater often makes.

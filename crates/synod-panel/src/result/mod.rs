@@ -20,7 +20,7 @@ pub use self::experts::{
     ExpertArcFrequency, ExpertComponents, PanelExpert, RatingLoading, SelfAgreement,
 };
 pub use self::items::{ItemConsensus, ItemVerdict, SplittingItem};
-pub use self::labels::{ItemLabel, RaterConfusion, RaterReliability};
+pub use self::labels::{ItemLabel, RaterConfusion, RaterLeaning, RaterReliability};
 pub use self::schools::{
     AssociationMeasure, Cluster, CovariateAssociation, SchoolDistinction, SchoolEvidence,
 };
@@ -111,6 +111,12 @@ pub struct PanelResult {
     /// The notes on the analysis itself, for a program to match.
     #[serde(skip)]
     pub warnings: Vec<PanelWarning>,
+    /// What the report calls the ratings.
+    #[serde(skip)]
+    pub(crate) data_name: String,
+    /// The number of ratings, unless the experts gave networks.
+    #[serde(skip)]
+    pub(crate) ratings: Option<usize>,
     /// The text of the study file, which the report quotes.
     #[serde(skip)]
     pub(crate) study: String,

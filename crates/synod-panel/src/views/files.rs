@@ -25,7 +25,7 @@ pub(super) fn saved_tables(result: &PanelResult) -> Vec<SavedTable> {
         table("agreement", agreement::saved_table(result)),
         table("items", items(result)),
         table("labels", super::labels::saved_labels(result)),
-        table("raters", super::labels::saved_raters(result)),
+        table("raters", super::raters::saved_raters(result)),
         table("splitting_items", splitting_items(result)),
         table("self_agreement", super::repeats::saved(result)),
     ]

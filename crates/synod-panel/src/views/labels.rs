@@ -1,19 +1,18 @@
-//! The labels and the raters' reliability, for the terminal, the report and the saved tables.
+//! The items' labels, for the terminal, the report and the saved tables.
 
 use std::collections::HashMap;
 use std::fmt;
 
-use synod_analysis::{Grid, row};
+use synod_analysis::{Grid, MOST_ROWS, row};
 use synod_report::Report;
 use synod_words::{counted, percent, two_places};
 
-use crate::result::{ItemLabel, PanelResult, RaterConfusion, RaterReliability};
+use super::raters::least_reliable;
+use crate::result::{ItemLabel, PanelResult};
 
 /// A label counts as sure from this probability on.
 const SURE: f64 = 0.9;
 const RATERS_IN_SUMMARY: usize = 5;
-const RATERS_IN_REPORT: usize = 1000;
-const LABELS_IN_REPORT: usize = 20;
 
 const MEANING: &str = "Where there is no truth, as with taste, a label is the panel's consensus, and accuracy is \
                        agreement with it.";
@@ -46,50 +45,61 @@ pub(super) fn write_summary(result: &PanelResult, f: &mut fmt::Formatter<'_>) ->
 
 pub(super) fn add_to_report(report: &mut Report, result: &PanelResult) {
     let Some(overview) = overview(result) else { return };
-    report.section("Labels and reliability");
-    report.list([overview.as_str(), MEANING]);
+    report.section("The items and their labels");
+    report.paragraph(&format!("{overview} A label is the answer that is most probably true, with each rater weighed by their errors. {MEANING}"));
     report.table(
-        "How often each rater's answer is the true one, the least surely reliable first. raters.csv has them all.",
-        least_reliable(result, RATERS_IN_REPORT).rows(),
+        "The items, the most disputed first, each with its least sure label. labels.csv has every label.",
+        by_dispute(result).first(MOST_ROWS).rows(),
     );
-    let mut disputed: Vec<_> =
-        result.labels.iter().filter(|label| label.probability < SURE).collect();
-    disputed.sort_by(|a, b| a.probability.total_cmp(&b.probability));
-    let rows = disputed.into_iter().take(LABELS_IN_REPORT).map(|label| {
-        row![label.item, label.attribute, with_rivals(label), two_places(label.probability)]
-    });
-    let table = Grid::new(["item", "attribute", "label", "probability"], rows);
-    report.table("The least certain labels. labels.csv has them all.", table.rows());
 }
 
-/// The flagged raters, and then those whose accuracy can be highest the least.
-fn least_reliable(result: &PanelResult, most: usize) -> Grid {
-    let mut raters: Vec<_> = result.raters.iter().collect();
-    raters.sort_by(|a, b| b.unreliable.cmp(&a.unreliable).then(a.high.total_cmp(&b.high)));
-    let title = if raters.len() > most { "least reliable raters" } else { "rater" };
-    let rows = raters.into_iter().take(most).map(|rater| {
-        if [rater.low, rater.high] == [0.0, 1.0] {
-            return row![
-                rater.name,
-                rater.items,
-                "",
-                "",
-                "unknown: shares no item with another rater"
-            ];
-        }
-        let errors = match rater.confusions.first() {
-            _ if rater.unreliable => "no better than chance".to_owned(),
-            confusion => confusion.map(in_words).unwrap_or_default(),
-        };
-        let interval = format!("{} to {}", two_places(rater.low), two_places(rater.high));
-        row![rater.name, rater.items, two_places(rater.accuracy), interval, errors]
-    });
-    Grid::new([title, "items", "accuracy", "95% interval", "usual error"], rows)
-        .without_empty_columns()
-}
+/// A row for each item, with the label of any target and the label that is least sure.
+fn by_dispute(result: &PanelResult) -> Grid {
+    let has_several = result.variables.len() > 1;
+    let target = result.settings.target.as_ref().filter(|_| has_several);
+    let mut items = Vec::new();
+    for labels in result.labels.chunk_by(|a, b| a.item == b.item) {
+        let least_sure = labels.iter().min_by(|a, b| a.probability.total_cmp(&b.probability));
+        items.extend(least_sure.map(|least_sure| (least_sure, labels)));
+    }
+    items.sort_by(|(a, _), (b, _)| a.probability.total_cmp(&b.probability));
 
-fn in_words(RaterConfusion { attribute, truth, answer, share }: &RaterConfusion) -> String {
-    format!("{attribute}: {answer} for {} of {truth}", percent(*share))
+    let votes: HashMap<_, _> =
+        result.items.iter().map(|item| (&item.item, &item.consensus)).collect();
+    let mut rows = Vec::new();
+    for (least_sure, labels) in items {
+        let of_target = labels.iter().find(|label| Some(&label.attribute) == target);
+        let vote = votes.get(&least_sure.item).and_then(|votes| votes.get(&least_sure.attribute));
+        let unsure = labels.iter().filter(|label| label.probability < SURE).count();
+        rows.push(row![
+            least_sure.item,
+            of_target
+                .map(|label| format!("{} ({})", with_rivals(label), two_places(label.probability)))
+                .unwrap_or_default(),
+            if has_several { &least_sure.attribute } else { "" },
+            with_rivals(least_sure),
+            two_places(least_sure.probability),
+            vote.map(|vote| format!(
+                "{} ({} of {})",
+                vote.label,
+                (vote.share * f64::from(vote.answers)).round(),
+                vote.answers
+            ))
+            .unwrap_or_default(),
+            if has_several { unsure.to_string() } else { String::new() }
+        ]);
+    }
+    let target = target.map_or("", String::as_str);
+    let header = [
+        "item",
+        target,
+        "least sure of",
+        "label",
+        "probability",
+        "commonest answer",
+        "labels below 0.9",
+    ];
+    Grid::new(header, rows).without_empty_columns()
 }
 
 fn with_rivals(label: &ItemLabel) -> String {
@@ -128,13 +138,4 @@ pub(super) fn saved_labels(result: &PanelResult) -> Grid {
         rows.push(cells);
     }
     Grid::new(header, rows)
-}
-
-pub(super) fn saved_raters(result: &PanelResult) -> Grid {
-    let rows = result.raters.iter().map(|rater| {
-        let RaterReliability { name, items, accuracy, low, high, unreliable, confusions } = rater;
-        let confusions: Vec<_> = confusions.iter().map(in_words).collect();
-        row![name, items, accuracy, low, high, unreliable, confusions.join("; ")]
-    });
-    Grid::new(["rater", "items", "accuracy", "low", "high", "unreliable", "confusions"], rows)
 }

@@ -1,10 +1,11 @@
 //! The methods paragraph of a panel's report.
 
 use synod_analysis::PoolName;
+use synod_experts::PublishedOptions;
 use synod_words::counted;
 
 use super::agreement;
-use crate::choices::PanelMethod;
+use crate::choices::{PanelMethod, RepeatsName, RepresentativeName};
 use crate::result::PanelResult;
 
 const CONSENSUS: &str = "\
@@ -17,10 +18,16 @@ const SIGNS: &str = "\
 
 pub(super) fn methods(result: &PanelResult) -> Vec<String> {
     let mut sentences = vec![
+        material(result),
         how_experts_were_grouped(result),
         how_schools_were_counted(result).to_owned(),
         CONSENSUS.to_owned(),
     ];
+    if result.settings.method == PanelMethod::Published {
+        sentences.push(what_schools_were_learned_from(result));
+    } else if result.settings.pool == PoolName::Linear {
+        sentences.push("The centre of a school was the arithmetic mean of its members.".to_owned());
+    }
     if !result.intervals.is_empty() {
         let resamples = counted(result.settings.resamples(), "resample");
         sentences.push(format!("Stability and intervals are from {resamples} of the items."));
@@ -36,10 +43,53 @@ pub(super) fn methods(result: &PanelResult) -> Vec<String> {
     }
     if let Some(error) = result.sampling_error {
         sentences.push(format!(
-            "Divergences were estimated from draws, with a standard error of {error:.3} bits."
+            "Divergences were estimated from {}draws, with a standard error of {error:.3} bits.",
+            result.settings.samples.map(|draws| format!("{draws} ")).unwrap_or_default()
         ));
     }
     sentences
+}
+
+/// What was analysed, and what was left out.
+fn material(result: &PanelResult) -> String {
+    let settings = &result.settings;
+    let raters = counted(result.raters.len().max(result.experts), "expert");
+    let mut text =
+        format!("The panel had {raters} and {}", counted(result.variables.len(), "attribute"));
+    if !result.items.is_empty() {
+        text += &format!(", rated on {}", counted(result.items.len(), "item"));
+    }
+    text += ".";
+    if settings.min_ratings > 1 {
+        text +=
+            &format!(" Experts with fewer than {} ratings were left out.", settings.min_ratings);
+    }
+    text += match settings.repeats {
+        None => "",
+        Some(RepeatsName::First) => " Of repeated ratings, the first was kept.",
+        Some(RepeatsName::Last) => " Of repeated ratings, the last was kept.",
+        Some(_) => " Repeated ratings were all kept.",
+    };
+    let flagged = result.raters.iter().filter(|rater| rater.unreliable).count();
+    if flagged > 0 {
+        text += &format!(
+            " {} no better than chance had no say in the labels.",
+            counted(flagged, "rater")
+        );
+    }
+    text
+}
+
+fn what_schools_were_learned_from(result: &PanelResult) -> String {
+    let draws = result.settings.draws.unwrap_or(PublishedOptions::default().draws);
+    let source = match result.settings.representative.unwrap_or_default() {
+        RepresentativeName::Proportional => format!(
+            "{draws} ratings drawn from its members' networks, more from those near its centre"
+        ),
+        RepresentativeName::Centre => format!("{draws} ratings drawn from its centre"),
+        RepresentativeName::Ratings => "its members' own ratings".to_owned(),
+    };
+    format!("A school's network was learned from {source}.")
 }
 
 fn has_ratings(result: &PanelResult) -> bool {

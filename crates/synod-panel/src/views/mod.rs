@@ -2,11 +2,12 @@
 
 mod agreement;
 mod answers;
-mod beliefs;
 mod figures;
 mod files;
 mod labels;
 mod methods;
+mod opening;
+mod raters;
 mod repeats;
 mod report;
 mod summary;
@@ -25,7 +26,8 @@ use crate::result::PanelResult;
 impl PanelResult {
     /// The report that is saved in a folder, with its figures.
     pub fn report(&self, monitor: Monitor<'_>) -> Result<Page, Error> {
-        report::report(self, monitor)
+        monitor.report("drawing the report", 0, None)?;
+        Ok(report::report(self))
     }
 
     /// The tables that are saved as CSV.

@@ -1,81 +1,100 @@
 //! A panel's report, section by section.
 
 use synod_analysis::citations::LOPEZ_CRUZ;
-use synod_analysis::{Error, finish_report, graph_of, quote_inputs};
-use synod_data::{MAX_STATES, Monitor};
-use synod_report::{Belief, Page, Report};
+use synod_analysis::{add_what_if, finish_report, graph_of, quote_inputs};
+use synod_data::MAX_STATES;
+use synod_report::{Graph, Page, Report};
 use synod_words::counted;
 
 use super::agreement::{self, Intervals};
-use super::beliefs::beliefs_given_each_answer;
 use super::methods::methods;
-use super::summary::SIMULATED;
-use super::{figures, repeats, tables};
+use super::opening::open_report;
+use super::{figures, labels, raters, repeats, tables};
 use crate::result::PanelResult;
 
-/// The opening gives the strongest distinction of at most so many schools.
-const SCHOOLS_IN_OPENING: usize = 6;
-
-pub(super) fn report(result: &PanelResult, monitor: Monitor<'_>) -> Result<Page, Error> {
-    let mut notes = result.notes.clone();
-    let beliefs = beliefs_given_each_answer(result, &mut notes, monitor)?;
-
-    let mut report = Report::new("Schools of thought and their consensus", &opening(result));
-    add_schools(&mut report, result, &beliefs);
-    add_experts(&mut report, result);
-    super::labels::add_to_report(&mut report, result);
-    add_networks(&mut report, result);
+pub(super) fn report(result: &PanelResult) -> Page {
+    let mut report = open_report(result);
+    add_signs(&mut report, result);
+    labels::add_to_report(&mut report, result);
+    raters::add_to_report(&mut report, result);
+    report.table(repeats::CAPTION, repeats::rounded(result, usize::MAX).rows());
+    add_agreement(&mut report, result);
+    add_schools(&mut report, result);
+    if result.variables.len() > 1 || result.clusters.len() > 1 {
+        add_what_if(&mut report, &result.model, result.settings.target.as_deref(), result.ratings);
+    }
     add_consensus(&mut report, result);
+    add_experts(&mut report, result);
     quote_inputs(&mut report, &result.study, None);
-    Ok(finish_report(report, &notes, &methods(result), &result.settings, &[LOPEZ_CRUZ]))
+    finish_report(report, &result.notes, &methods(result), &result.settings, &[LOPEZ_CRUZ])
 }
 
-fn opening(result: &PanelResult) -> Vec<String> {
-    let mut sentences = Vec::new();
-    if result.simulated {
-        sentences.push(SIMULATED.to_owned());
-    }
-    sentences.extend_from_slice(&result.findings);
-    for school in result.clusters.iter().take(SCHOOLS_IN_OPENING) {
-        if let Some(strongest) = school.distinctions.first() {
-            sentences.push(strongest.sentence.clone());
-        }
-    }
-    sentences
+fn add_signs(report: &mut Report, result: &PanelResult) {
+    let Some(target) = result.target.as_ref().filter(|_| result.variables.len() > 1) else {
+        return;
+    };
+    report.section(&format!("What defines each {}", target.variable));
+    report.list(target.states.values().map(|definition| &definition.sentence));
+    report.table(
+        "The signs of each class, the most telling first: how often each is seen with the class, and with the others.",
+        tables::signs(target).rows(),
+    );
 }
 
-fn add_schools(report: &mut Report, result: &PanelResult, beliefs: &[Vec<Belief>]) {
+fn add_agreement(report: &mut Report, result: &PanelResult) {
+    report.section("Agreement");
+    report.table(
+        "Agreement on the items at each attribute's level, with 95% intervals, and within each \
+         school. 1 is perfect and 0 is chance. AC1 and AC2 are Gwet's, and ICC is the intraclass \
+         correlation.",
+        agreement::table(result, Intervals::OfAll).rows(),
+    );
+    let undefined = agreement::why_undefined(result);
+    if !undefined.is_empty() {
+        report.list(undefined);
+    }
+}
+
+fn add_schools(report: &mut Report, result: &PanelResult) {
     report.section("The schools");
     let mut caption =
-        format!("The members of each school, which the model calls {}.", result.selector);
+        "A school is a set of experts who give each answer about as often.".to_owned();
     if result.clusters[0].stability.is_some() {
         caption += " Stability, from 0 to 1, is how well that survives resampling the items.";
     }
     report.table(&caption, tables::schools(result, usize::MAX).rows());
-
-    let mut networks = Vec::new();
-    for (school, network) in result.clusters.iter().zip(result.model.networks()) {
-        let name = format!("school-{}", school.id);
-        let size = counted(school.members.len(), "expert");
-        let caption = format!("The network of school {} ({size}).", school.id);
-        let marginals = school.marginals.values().map(|states| states.values().copied().collect());
-        networks.push((name, caption, school.weight, graph_of(network, marginals)));
-    }
-    report.mixture(&networks, beliefs);
-    // An earlier run into the same folder may have had more schools, whose figures must not stay.
-    for unused in result.clusters.len() + 1..=MAX_STATES {
-        report.figure(&format!("school-{unused}"), "", None);
-    }
 
     report.figure(
         "distinctions",
         "What separates the schools: the answers that each gives more often than the others.",
         figures::distinctions(result),
     );
+
+    let graphs: Vec<_> =
+        result.model.networks().iter().map(|network| graph_of(network, [])).collect();
+    let names = result.clusters.iter().map(|school| {
+        let size = counted(school.members.len(), "expert");
+        let caption = format!("Which answers depend on which in school {} ({size}).", school.id);
+        [format!("school-{}", school.id), caption]
+    });
+    report.figures_alike(names.zip(Graph::draw_alike(&graphs)));
+    // An earlier run into the same folder may have had more schools, whose figures must not stay.
+    for unused in result.clusters.len() + 1..=MAX_STATES {
+        report.figure(&format!("school-{unused}"), "", None);
+    }
+
+    report.table(
+        "The items on which the schools differ most, with each school's commonest answer.",
+        tables::splitting_items(result).rows(),
+    );
+    report.table(
+        "Facts about the experts, each tested against the schools by shuffling.",
+        tables::covariates(result).rows(),
+    );
 }
 
 fn add_experts(report: &mut Report, result: &PanelResult) {
-    report.section("The experts");
+    report.section("How the schools were found");
     for (name, vertical) in [("map", 1), ("map-third", 2)] {
         let caption = format!(
             "The experts on principal components 1 and {} of their joint distributions.",
@@ -109,11 +128,6 @@ fn add_experts(report: &mut Report, result: &PanelResult) {
          is that difference beyond chance, in standard deviations.",
         tables::evidence(result).rows(),
     );
-    report.table(repeats::CAPTION, repeats::rounded(result, usize::MAX).rows());
-}
-
-fn add_networks(report: &mut Report, result: &PanelResult) {
-    report.section("The experts' networks");
     report.figure(
         "edge-frequencies",
         "How many experts' networks join each two attributes, in either direction.",
@@ -125,11 +139,6 @@ fn add_consensus(report: &mut Report, result: &PanelResult) {
     report.section("The consensus");
     let with_intervals = if result.intervals.is_empty() { "" } else { ", with 95% intervals" };
     if let Some(target) = &result.target {
-        let mut definitions = Vec::new();
-        if result.variables.len() > 1 {
-            definitions.extend(target.states.values().map(|definition| &definition.sentence));
-        }
-        report.list(definitions);
         let caption = format!(
             "The probability of each answer given {}, in the model of the whole panel\
              {with_intervals}.",
@@ -145,23 +154,5 @@ fn add_consensus(report: &mut Report, result: &PanelResult) {
     report.table(
         &format!("The probability of each answer{with_intervals}."),
         tables::answers_by_school(result).rows(),
-    );
-    report.table(
-        "Agreement on the items at each attribute's level, with 95% intervals, and within each \
-         school. 1 is perfect and 0 is chance. AC1 and AC2 are Gwet's, and ICC is the intraclass \
-         correlation.",
-        agreement::table(result, Intervals::OfAll).rows(),
-    );
-    let undefined = agreement::why_undefined(result);
-    if !undefined.is_empty() {
-        report.list(undefined);
-    }
-    report.table(
-        "The items on which the schools differ most, with each school's commonest answer.",
-        tables::splitting_items(result).rows(),
-    );
-    report.table(
-        "Facts about the experts, each tested against the schools by shuffling.",
-        tables::covariates(result).rows(),
     );
 }

@@ -2,7 +2,7 @@
 
 use synod_analysis::{Grid, row};
 use synod_learn::Marginals;
-use synod_words::two_places;
+use synod_words::{fixed, percent_to_a_tenth, two_places};
 
 use super::answers::{Answer, answers_in};
 use crate::result::{AnswerIntervals, Cluster, PanelResult, TargetDefinitions};
@@ -48,7 +48,7 @@ pub(super) fn evidence(result: &PanelResult) -> Grid {
     if result.evidence.len() > 1 {
         for evidence in &result.evidence {
             let separation = (evidence.groups > 1).then_some(evidence.separation);
-            let excess = evidence.excess.map(|excess| format!("{excess:.1}"));
+            let excess = evidence.excess.map(|excess| fixed(excess, 1));
             rows.push(row![
                 evidence.groups,
                 evidence.schools,
@@ -61,6 +61,20 @@ pub(super) fn evidence(result: &PanelResult) -> Grid {
     }
     let header = ["schools tried", "counted", "explained", "separation", "excess over chance", ""];
     Grid::new(header, rows).without_empty_columns()
+}
+
+/// The signs of each state of the `target`.
+pub(super) fn signs(target: &TargetDefinitions) -> Grid {
+    let mut rows = Vec::new();
+    for (state, definition) in &target.states {
+        for sign in &definition.signs {
+            let answer = Answer { variable: &sign.variable, state: &sign.state };
+            let [inside, outside] = [sign.inside, sign.outside].map(percent_to_a_tenth);
+            rows.push(row![state, answer.label(), inside, outside, sign.dissenting.join(", ")]);
+        }
+    }
+    Grid::new([&target.variable, "sign", "with it", "with the others", "no sign in school"], rows)
+        .without_empty_columns()
 }
 
 pub(super) fn covariates(result: &PanelResult) -> Grid {

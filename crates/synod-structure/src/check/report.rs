@@ -1,9 +1,10 @@
 //! The report of a check.
 
 use synod_analysis::citations::{HOLM, SHIPLEY};
-use synod_analysis::{MOST_EDGES, finish_report, quote_inputs};
+use synod_analysis::{MOST_EDGES, MOST_ROWS, finish_report, quote_inputs, test_in_words};
 use synod_learn::TestName;
 use synod_report::{Graph, Link, Node, Page, Report, Role};
+use synod_words::counted;
 
 use super::CheckResult;
 
@@ -14,7 +15,8 @@ impl CheckResult {
     /// The report, with its figure.
     pub fn report(&self) -> Page {
         let findings = [vec![self.verdict()], self.reading()].concat();
-        let mut report = Report::new("The graph against the data", &findings);
+        let mut report =
+            Report::new(&format!("The graph against the data in {}", self.data_name), &findings);
 
         report.section("The graph");
         let is_drawable = self.dag.arcs().count() <= MOST_EDGES;
@@ -23,7 +25,7 @@ impl CheckResult {
         report.section("The contradictions");
         let caption = "The pairs that stay related when the parents of both are held fixed, the \
                        surest first. violations.csv has them all.";
-        report.table(caption, self.violation_table(MOST_EDGES).rows());
+        report.table(caption, self.violation_table(MOST_ROWS).rows());
 
         quote_inputs(&mut report, &self.study, None);
         finish_report(report, &self.notes, &[self.methods()], &self.settings, &[SHIPLEY, HOLM])
@@ -70,7 +72,7 @@ impl CheckResult {
             Some(TestName::Additive) => "a regression on normal scores, curves and contrasts; a \
                  rejection had to stand with piecewise linear terms for the parents too"
                 .to_owned(),
-            Some(test) => format!("the {test} test"),
+            Some(test) => test_in_words(test).to_owned(),
             None => {
                 "the larger p-value of G² and of χ² times (n − 1)/n in each stratum, with degrees \
                      of freedom adjusted for empty rows and columns"
@@ -80,7 +82,9 @@ impl CheckResult {
         format!(
             "Each pair of variables without an edge was tested for independence given the parents of \
              both (Shipley 2000), by {test}. The p-values were adjusted for the number of tests \
-             (Holm 1979)."
+             (Holm 1979), and judged at a level of {}, on {}.",
+            self.settings.alpha,
+            counted(self.rows, "row")
         )
     }
 }

@@ -39,6 +39,9 @@ pub struct CheckResult {
     /// Each latent variable with its children.
     #[serde(skip)]
     pub(super) latents: Vec<(String, Vec<usize>)>,
+    /// What the report calls the table.
+    #[serde(skip)]
+    pub(super) data_name: String,
     /// The text of the study file.
     #[serde(skip)]
     pub(super) study: String,
@@ -81,6 +84,7 @@ pub fn check(
         warnings: checked.notes,
         dag,
         latents,
+        data_name: sheet.title(),
         study: study.text().to_owned(),
     })
 }

@@ -53,7 +53,7 @@ impl LearnResult {
         let model = self.model(monitor)?;
         let mut saved = self.clone();
         saved.notes.extend(convergence_notes(&model));
-        analysis_files(folder, &saved, &saved.report(), &model, &self.tables())
+        analysis_files(folder, &saved, &saved.report_with(Some(&model)), &model, &self.tables())
     }
 }
 
@@ -70,8 +70,12 @@ impl CommandResult for LearnResult {
         self.tables()
     }
 
-    fn report(&self, _: Monitor<'_>) -> Result<Option<Page>, Error> {
-        Ok(Some(self.report()))
+    fn report(&self, monitor: Monitor<'_>) -> Result<Option<Page>, Error> {
+        Ok(Some(self.report_with(Some(&self.model(monitor)?))))
+    }
+
+    fn figure(&self, _: Monitor<'_>) -> Result<Option<String>, Error> {
+        Ok(self.report_with(None).figures().first().map(|(_, svg)| svg.clone()))
     }
 
     fn model(&self, monitor: Monitor<'_>) -> Result<Option<Model>, Error> {

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use synod_analysis::{Grid, MOST_EDGES, row};
+use synod_analysis::{Grid, MOST_EDGES, MOST_ROWS, row};
 use synod_learn::{LearnedEdge, WEAKEST_THRESHOLD};
 use synod_report::{Candidate, Link, Node, Report, Role};
 use synod_words::{counted, two_places};
 
 use super::LearnResult;
 use super::summary::from_user;
+use crate::edge_words::with_strength;
 
 /// The variables without an edge are drawn only if there are no more than so many.
 const MOST_ISOLATED: usize = 100;
@@ -38,7 +39,12 @@ impl LearnResult {
     /// Adds the figure and its table to `report`, and what they leave out to `notes`.
     pub(super) fn draw_graph(&self, report: &mut Report, notes: &mut Vec<String>) {
         let threshold = self.threshold.unwrap_or(0.0);
-        let (edges, lowest_threshold) = self.edges_to_draw(threshold, notes);
+        let mut edges = self.edges_by_support(threshold);
+        let most = MOST_EDGES.min(self.edges.len() + 2 * self.variables.len()).min(edges.len());
+        let mut undrawn = edges.split_off(most);
+        let support = |edge: &LearnedEdge| self.thresholds_of(edge).present_below;
+        let lowest_threshold = undrawn.first().map_or(WEAKEST_THRESHOLD, |first| support(first));
+        undrawn.retain(|edge| support(edge) > threshold);
         let variables = self.variables_to_draw(&edges, notes);
         let node_of: HashMap<&str, usize> = variables.iter().copied().zip(0..).collect();
         let mut nodes: Vec<_> = variables.iter().map(|name| self.node(name)).collect();
@@ -47,7 +53,8 @@ impl LearnResult {
         let mut rows = Vec::new();
         for edge in edges {
             let shown = in_likelier_direction(edge);
-            let mut link = Link::new(node_of[&*shown.from], node_of[&*shown.to], edge.directed);
+            let link = Link::new(node_of[&*shown.from], node_of[&*shown.to], edge.directed);
+            let mut link = with_strength(link, edge.strength, edge.sign);
             link.confidence = edge.confidence;
             link.by_user = !from_user(edge).is_empty();
             let EdgeThresholds { present_below, undirected_below } = self.thresholds_of(edge);
@@ -81,7 +88,7 @@ impl LearnResult {
 
         let header = [
             "from",
-            "",
+            "direction",
             "to",
             "confidence",
             "this way",
@@ -91,30 +98,37 @@ impl LearnResult {
             "from you",
         ];
         report.adjustable_graph(
-            [&self.figure_caption(&candidates), &self.table_caption()],
+            [&self.figure_caption(&candidates), "The edges, the surest first."],
             &nodes,
             &candidates,
             [lowest_threshold, threshold],
             Grid::new(header, rows).without_empty_columns().rows().to_vec(),
         );
+        let rows = undrawn.into_iter().take(MOST_ROWS).map(|edge| {
+            let arrow = if edge.directed { "→" } else { "—" };
+            row![
+                edge.from,
+                arrow,
+                edge.to,
+                two_places(edge.confidence),
+                two_places(edge.strength),
+                edge.sign
+            ]
+        });
+        let table = Grid::new(["from", "direction", "to", "confidence", "strength", "sign"], rows);
+        report.table(
+            "The edges that the figure has no room for.",
+            table.without_empty_columns().rows(),
+        );
     }
 
-    /// The result's edges and some weaker ones, the most confident first, and the lowest threshold that they serve.
-    fn edges_to_draw(&self, threshold: f64, notes: &mut Vec<String>) -> (Vec<&LearnedEdge>, f64) {
+    /// The result's edges and some weaker ones, the most confident first.
+    fn edges_by_support(&self, threshold: f64) -> Vec<&LearnedEdge> {
         let support = |edge: &LearnedEdge| self.thresholds_of(edge).present_below;
         let weaker = self.weaker_edges.iter().filter(|edge| support(edge) <= threshold);
         let mut edges: Vec<_> = self.edges.iter().chain(weaker).collect();
         edges.sort_by(|a, b| support(b).total_cmp(&support(a)));
-
-        let most = MOST_EDGES.min(self.edges.len() + 2 * self.variables.len());
-        let lowest = edges.get(most).map_or(WEAKEST_THRESHOLD, |left_out| support(left_out));
-        edges.truncate(most);
-        if self.edges.len() > most {
-            notes.push(format!(
-                "the report shows {most} of the edges, the most confident first; edges.csv lists them all"
-            ));
-        }
-        (edges, lowest)
+        edges
     }
 
     fn variables_to_draw(&self, edges: &[&LearnedEdge], notes: &mut Vec<String>) -> Vec<&str> {
@@ -145,33 +159,15 @@ impl LearnResult {
     }
 
     fn figure_caption(&self, candidates: &[Candidate]) -> String {
-        let mut caption = "The graph.".to_owned();
-        if self.pairs.is_some() {
-            caption += " Thicker edges have more confidence.";
-        }
-        if self.edges.iter().any(|edge| !edge.directed) {
-            caption += " A dashed edge has no settled direction.";
-        }
+        let mut caption = "The direct relations.".to_owned();
         if self.target.is_some() {
-            caption += " The target is dark, and its Markov blanket in the result is light blue.";
+            caption += " The target is dark, and the variables that predict it (its Markov blanket) are light blue.";
         }
         if candidates.iter().any(|candidate| candidate.link.by_user) {
             caption += " Orange arrows with hollow heads, and latent variables, are from the study and \
                         not from the data.";
         }
         caption
-    }
-
-    fn table_caption(&self) -> String {
-        let mut sentences = vec!["The edges.".to_owned()];
-        if self.pairs.is_some() {
-            sentences.push(format!(
-                "An undirected edge counts for both ways, and the threshold applies to {}.",
-                if self.votes_by_direction { "each way" } else { "the confidence" }
-            ));
-        }
-        sentences.extend(self.explain_strength(self.edges.iter().chain(&self.weaker_edges)));
-        sentences.join(" ")
     }
 }
 

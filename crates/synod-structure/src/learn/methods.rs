@@ -1,10 +1,11 @@
 //! The methods paragraph of a learned graph.
 
 use synod_analysis::citations::{ANDREWS, AUSSEM, COLOMBO, HECKERMAN, STEFANINI, TSAMARDINOS};
-use synod_learn::{LearnMethod, RelationMeasure};
+use synod_analysis::{gaps_in_words, score_in_words, test_in_words};
+use synod_learn::{LearnMethod, NeighborMethod, RelationMeasure, SearchName};
 use synod_words::{counted, joined, percent};
 
-use super::LearnResult;
+use super::{LearnResult, Threshold};
 
 /// A methods paragraph, and the papers that it cites.
 pub(super) struct Methods {
@@ -18,18 +19,22 @@ impl LearnResult {
         let (learner, paper) = learner_in_words(settings.method);
         let mut means = Vec::new();
         if let (Some(test), Some(alpha)) = (settings.testing.test, settings.testing.alpha) {
-            means.push(format!("the {test} test at a level of {alpha}"));
+            means.push(format!("{} at a level of {alpha}", test_in_words(test)));
         }
         if let Some(score) = settings.scoring.score {
-            means.push(format!("the {score} score"));
+            means.push(score_in_words(score).to_owned());
         }
         let mut methods = Methods {
             sentences: vec![format!(
-                "The structure was learned by {learner}, with {}.",
+                "The structure of a Bayesian network on {} was learned from {} by {learner}, with {}.",
+                counted(self.variables.len(), "variable"),
+                counted(self.rows, "row"),
                 joined(means)
             )],
             references: vec![paper],
         };
+        self.describe_hybrid(&mut methods);
+        self.describe_gaps_and_knowledge(&mut methods);
         self.describe_prior(&mut methods);
         self.describe_confidence(&mut methods);
         self.describe_relations(&mut methods);
@@ -46,6 +51,37 @@ impl LearnResult {
         }
         methods.references.dedup();
         methods
+    }
+
+    /// The parts of a method that can be exchanged.
+    fn describe_hybrid(&self, methods: &mut Methods) {
+        let usual = match self.settings.method {
+            LearnMethod::Mmhc => Some(NeighborMethod::Mmpc),
+            LearnMethod::H2pc => Some(NeighborMethod::Hpc),
+            LearnMethod::Rsmax2 => Some(NeighborMethod::Hiton),
+            _ => None,
+        };
+        let Some(local) = self.settings.restrict.or(usual) else { return };
+        let local = match local {
+            NeighborMethod::HpcFdr => "HPC with control of the false discovery rate",
+            NeighborMethod::InterIapc => "Inter-IAPC",
+            NeighborMethod::Mmpc => "MMPC",
+            NeighborMethod::Getpc => "GetPC",
+            NeighborMethod::Hiton => "semi-interleaved HITON-PC",
+            _ => "HPC",
+        };
+        let search = match self.settings.maximize {
+            _ if usual.is_none() => "",
+            Some(SearchName::Tabu) => ", and the search was tabu search",
+            Some(SearchName::Gtt) => ", and the search was greedy thick thinning",
+            _ => ", and the search was hill climbing",
+        };
+        methods.sentences.push(format!("The neighbours were found by {local}{search}."));
+    }
+
+    fn describe_gaps_and_knowledge(&self, methods: &mut Methods) {
+        methods.sentences.extend(gaps_in_words(&self.warnings));
+        methods.sentences.extend(self.knowledge.clone());
     }
 
     fn describe_prior(&self, methods: &mut Methods) {
@@ -95,6 +131,12 @@ impl LearnResult {
             };
             let resamples = counted(replicates, "resample");
             methods.sentences.push(format!("This was repeated on {resamples}, drawn {drawn}."));
+        }
+        if self.settings.threshold == Some(Threshold::Auto) {
+            methods.sentences.push(
+                "The threshold was the one that did best on tables simulated to be like this one."
+                    .to_owned(),
+            );
         }
         if self.votes_by_direction {
             methods.sentences.push(format!(

@@ -7,6 +7,7 @@ mod shards;
 
 // The views of the result, which the run knows nothing of.
 mod files;
+mod findings;
 mod graph_figure;
 mod methods;
 mod relation_views;

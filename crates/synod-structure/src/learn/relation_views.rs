@@ -2,7 +2,7 @@
 
 use synod_analysis::{Grid, row};
 use synod_learn::{Relation, RelationMeasure};
-use synod_words::{counted, joined};
+use synod_words::{counted, fixed, joined, name_with_state, two_places};
 
 use super::TargetReport;
 
@@ -107,6 +107,39 @@ impl TargetReport {
     }
 }
 
+/// One relation to the `target` as a sentence, with the `confidence` of its edge.
+pub(super) fn relation_in_words(
+    relation: &Relation,
+    target: &str,
+    confidence: Option<f64>,
+) -> String {
+    let name = &relation.variable;
+    let subject = match (&relation.state, &relation.reference) {
+        (Some(state), Some(reference)) => {
+            format!("{} (against {reference})", name_with_state(name, " = ", state))
+        }
+        _ => format!("{} {name}", comparison(relation).trim_start_matches("per ")),
+    };
+    let [estimate, low, high] = rounded(relation);
+    let outcome = match (relation.measure, &relation.target_state, &relation.target_reference) {
+        (RelationMeasure::MeanChange, ..) if relation.estimate < 0.0 => {
+            format!("a change of {estimate} in {target}")
+        }
+        (RelationMeasure::MeanChange, ..) => format!("a change of +{estimate} in {target}"),
+        (_, Some(state), Some(reference)) => {
+            format!(
+                "{estimate} times the odds of {} against {reference}",
+                name_with_state(target, " = ", state)
+            )
+        }
+        _ => format!("{estimate} times the odds of a higher {target}"),
+    };
+    let confidence =
+        confidence.map(|share| format!("; confidence {}", two_places(share))).unwrap_or_default();
+    let curved = if relation.curved { "; curved" } else { "" };
+    format!("{subject} goes with {outcome} (95% interval {low} to {high}{confidence}{curved}).")
+}
+
 fn comparison(relation: &Relation) -> String {
     match (relation.step, &relation.state, &relation.reference) {
         (Some(step), ..) if is_plain(step) => format!("per {step} more"),
@@ -140,7 +173,7 @@ fn rounded(relation: &Relation) -> [String; 3] {
             _ if value >= 10.0 => usize::from(value < 100.0),
             _ => decimals_for_two_digits(value).max(2),
         };
-        if is_plain(value) { format!("{value:.decimals$}") } else { format!("{value:.2e}") }
+        if is_plain(value) { fixed(value, decimals) } else { format!("{value:.2e}") }
     })
 }
 

@@ -59,6 +59,15 @@ pub struct LearnResult {
     /// Whether the threshold applies to each direction, and not to the pair.
     #[serde(skip)]
     pub(super) votes_by_direction: bool,
+    /// What the report calls the table.
+    #[serde(skip)]
+    pub(super) data_name: String,
+    /// The sentence of the methods on the user's knowledge, if there was any.
+    #[serde(skip)]
+    pub(super) knowledge: Option<String>,
+    /// Each feature of the prior in plain words.
+    #[serde(skip)]
+    pub(super) meanings: IndexMap<String, String>,
     /// The text of the study file, which the report quotes.
     #[serde(skip)]
     pub(super) study: String,

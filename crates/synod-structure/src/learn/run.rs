@@ -1,6 +1,7 @@
 //! From a sheet, a study and a belief file to a learner, and from its graph to a result.
 
-use synod_analysis::{Error, VERSION, background_of, sentences};
+use indexmap::IndexMap;
+use synod_analysis::{Error, VERSION, background_of, knowledge_in_words, meanings_in, sentences};
 use synod_constraint::Votes;
 use synod_data::{Monitor, Table};
 use synod_io::{Sheet, Study};
@@ -26,6 +27,8 @@ pub fn learn(
 #[derive(Clone)]
 pub(super) struct Input {
     pub(super) prepared: PreparedTable,
+    /// What the report calls it.
+    pub(super) data_name: String,
     /// The notes on how it was read.
     pub(super) notes: Vec<String>,
 }
@@ -38,7 +41,7 @@ impl Input {
     ) -> Result<Self, Error> {
         let reading = sheet.table_with(study, options.target.as_deref().as_slice(), &[])?;
         let prepared = PreparedTable::new(reading.table, reading.unbinned, &options.for_learner())?;
-        Ok(Self { prepared, notes: reading.notes })
+        Ok(Self { prepared, data_name: sheet.title(), notes: reading.notes })
     }
 }
 
@@ -51,13 +54,16 @@ pub(super) struct Job {
     variables: Vec<String>,
     latent: Vec<LatentVariable>,
     reading_notes: Vec<String>,
+    data_name: String,
+    knowledge: Option<String>,
+    meanings: IndexMap<String, String>,
     study: String,
 }
 
 impl Job {
     /// Checks everything that can be checked before the long work.
     pub(super) fn new(
-        Input { prepared, notes }: Input,
+        Input { prepared, data_name, notes }: Input,
         study: &Study,
         options: &LearnOptions,
         monitor: Monitor<'_>,
@@ -83,6 +89,9 @@ impl Job {
             variables,
             latent,
             reading_notes: notes,
+            data_name,
+            knowledge: knowledge_in_words(background.constraints(), options.max_parents),
+            meanings: meanings_in(&background),
             study: study.text().to_owned(),
         })
     }
@@ -118,6 +127,9 @@ impl Job {
             warnings: learned.notes,
             weaker_edges: learned.weaker_edges,
             votes_by_direction: learned.votes_by_direction,
+            data_name: self.data_name,
+            knowledge: self.knowledge,
+            meanings: self.meanings,
             study: self.study,
             network: learned.network,
         })

@@ -119,6 +119,7 @@ pub fn learn_shard(
         prior: options.beliefs.prior.clone(),
         table: input.prepared.table,
         unbinned: input.prepared.unbinned,
+        data_name: Some(input.data_name),
         notes: input.notes,
         votes,
     };
@@ -198,7 +199,8 @@ fn job_of(
         options.beliefs.reference = Some(ReferenceName::Uniform);
     }
     let prepared = PreparedTable { table: shard.table.clone(), unbinned: shard.unbinned.clone() };
-    let input = Input { prepared, notes: shard.notes.clone() };
+    let data_name = shard.data_name.clone().unwrap_or_else(|| "the table".to_owned());
+    let input = Input { prepared, data_name, notes: shard.notes.clone() };
     let mut job = Job::new(input, &shard.study, &options, monitor)?;
     if is_before_references {
         job.learner.count_votes_by_direction();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use synod_analysis::{Grid, row};
+use synod_analysis::{Grid, meaning_at, row};
 use synod_learn::{LearnedEdge, Sign, arrow};
 use synod_words::{counted, joined, two_places};
 
@@ -11,6 +11,9 @@ use super::LearnResult;
 
 /// The higher states of at most so many variables are named.
 const MOST_HIGHER_STATES: usize = 12;
+const STRENGTH_AND_SIGN: &str = "\
+    Strength is like a partial correlation, from 0 to 1. The sign is none for unordered states, and for a relation \
+    that turns or is too weak.";
 
 impl fmt::Display for LearnResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,7 +36,10 @@ impl fmt::Display for LearnResult {
         }
         self.edge_table().write_after_a_line(f)?;
         if !self.edges.is_empty() {
-            writeln!(f, "\n{}", self.explain_strength(&self.edges).join("\n"))?;
+            writeln!(f, "\n{STRENGTH_AND_SIGN}")?;
+            if let Some(sentence) = self.on_higher_states(&self.edges) {
+                writeln!(f, "{sentence}")?;
+            }
         }
         self.feature_table().write_after_a_line(f)?;
         if let Some(target) = &self.target {
@@ -73,16 +79,11 @@ impl LearnResult {
         }
     }
 
-    /// How to read the strengths and the signs of `edges`.
-    pub(super) fn explain_strength<'e>(
+    /// Which states the signs of `edges` count as the higher, where that is not obvious.
+    pub(super) fn on_higher_states<'e>(
         &self,
         edges: impl IntoIterator<Item = &'e LearnedEdge>,
-    ) -> Vec<String> {
-        let mut sentences = vec![
-            "Strength is like a partial correlation, from 0 to 1. The sign is none for unordered states, \
-             and for a relation that turns or is too weak."
-                .to_owned(),
-        ];
+    ) -> Option<String> {
         let signed = edges.into_iter().filter(|edge| edge.sign != Sign::None);
         let ends: HashSet<_> = signed.flat_map(|edge| [&edge.from, &edge.to]).collect();
         let needed = self.higher_states.iter().filter(|(name, _)| ends.contains(name));
@@ -91,10 +92,8 @@ impl LearnResult {
             let more = higher.split_off(MOST_HIGHER_STATES - 1).len();
             higher.push(format!("{more} more under `higher_states` in the JSON"));
         }
-        if !higher.is_empty() {
-            sentences.push(format!("Signs count these states as the higher: {}.", joined(higher)));
-        }
-        sentences
+        (!higher.is_empty())
+            .then(|| format!("Signs count these states as the higher: {}.", joined(higher)))
     }
 
     fn edge_table(&self) -> Grid {
@@ -121,8 +120,11 @@ impl LearnResult {
     }
 
     pub(super) fn feature_table(&self) -> Grid {
-        let rows = self.features.iter().map(|(name, level)| row![name, level]);
-        Grid::new(["feature", "in this graph"], rows)
+        let rows = self
+            .features
+            .iter()
+            .map(|(name, level)| row![name, level, meaning_at(&self.meanings[name], level)]);
+        Grid::new(["feature", "in this graph", "meaning"], rows)
     }
 }
 

@@ -5,12 +5,10 @@ use std::fmt;
 use synod_analysis::{Grid, row};
 use synod_learn::{Prediction, Quality};
 use synod_report::{Mark, RowChart};
-use synod_words::{counted, joined, percent_to_a_tenth, three_places, two_places};
+use synod_words::{counted, percent_to_a_tenth, three_places, two_places};
 
 use super::TargetReport;
 
-/// A finding names the members of a blanket with no more than so many.
-const MOST_NAMED: usize = 10;
 /// A smaller improvement would print as 0.0%.
 const LEAST_SHOWN: f64 = 0.0005;
 /// How to read the columns on calibration.
@@ -87,24 +85,8 @@ impl TargetReport {
         Some(RowChart::new(format!("Held-out {measure}"), [""], rows).of_shares())
     }
 
-    /// The sentences that open a report.
-    pub(super) fn findings(&self) -> Vec<String> {
-        let target = &self.variable;
-        let mut sentences = vec![match self.blanket.len() {
-            0 => format!("No variable was found to bear on {target}."),
-            1..=MOST_NAMED => {
-                let members = joined(self.blanket.iter().map(|member| &member.variable));
-                format!("The learned Markov blanket of {target} is {members}.")
-            }
-            many => format!("The Markov blanket of {target} has {many} variables."),
-        }];
-        sentences.extend(self.prediction.as_ref().and_then(prediction_finding));
-        sentences.extend(self.useless_prediction());
-        sentences
-    }
-
     /// Says so if no way to predict is of much use.
-    fn useless_prediction(&self) -> Option<String> {
+    pub(super) fn useless_prediction(&self) -> Option<String> {
         let prediction = self.prediction.as_ref().filter(|it| it.is_hardly_better_than_none())?;
         let target = &self.variable;
         let loss = if prediction.baseline.rmse.is_some() { "RMSE" } else { "log loss" };
@@ -117,24 +99,6 @@ impl TargetReport {
             _ => format!("The other columns predict {target} no better than no predictors do."),
         })
     }
-}
-
-fn prediction_finding(prediction: &Prediction) -> Option<String> {
-    let value_of = |quality| headline(quality).map_or(f64::NAN, |(_, value)| value);
-    let (measure, from_blanket) = headline(&prediction.blanket)?;
-    let from_all = value_of(&prediction.regression);
-    let from_none = value_of(&prediction.baseline);
-    let mut sentence = format!(
-        "On held-out rows, the {measure} is {from_blanket:.2} from the blanket, {from_all:.2} from all \
-         columns and {from_none:.2} from none."
-    );
-    let is_blanket_useless =
-        from_blanket <= from_none && prediction.blanket.log_loss >= prediction.baseline.log_loss;
-    // Where nothing predicts, a sentence of its own says so.
-    if is_blanket_useless && !prediction.is_hardly_better_than_none() {
-        sentence += " So the blanket is of no use for prediction.";
-    }
-    Some(sentence)
 }
 
 /// Each way to predict, after its name.

@@ -1,7 +1,9 @@
 //! The report of a posterior.
 
 use synod_analysis::citations::{ANDREWS, HECKERMAN, STEFANINI};
-use synod_analysis::{MOST_EDGES, finish_report, quote_inputs};
+use synod_analysis::{
+    MOST_EDGES, MOST_ROWS, finish_report, gaps_in_words, quote_inputs, score_in_words,
+};
 use synod_learn::{CONVERGED_ERROR, ProbableEdge};
 use synod_report::{
     Figure, Graph, HeatMap, Link, Mark, Node, Page, Point, Report, RowChart, Scatter,
@@ -10,28 +12,51 @@ use synod_words::counted;
 
 use super::PosteriorResult;
 use super::summary::{Belief, pair_table};
+use crate::edge_words::{ARROW, EdgeFacts, SIGN, STRENGTH, strongest_in_words, with_strength};
 
 /// The chart of the most probable edges has so many rows.
 const MOST_CHARTED: usize = 40;
 
+const TERMS: [(&str, &str); 6] = [
+    (
+        "Prior",
+        "The probability of an edge or a belief before the data, from the beliefs and the knowledge that were stated.",
+    ),
+    ("Posterior", "Its probability after the data, averaged over all graphs."),
+    (
+        "Confidence",
+        "The posterior probability that a pair is joined, in either direction. It is how sure an edge is, not how strong.",
+    ),
+    ("Arrow", ARROW),
+    ("Sign", SIGN),
+    ("Strength", STRENGTH),
+];
+
 impl PosteriorResult {
     /// The report, with its figures.
     pub fn report(&self) -> Page {
-        let mut report = Report::new("The posterior beside the prior", &self.findings());
+        let title = format!("The graph of {}, before and after the data", self.data_name);
+        let mut report = Report::new(&title, &self.findings());
+        let strongest = strongest_in_words(
+            self.graph.iter().map(facts).collect(),
+            &self.network.higher_of_two(),
+        );
+        report.list_findings("The strongest relations:", &strongest);
         self.add_edges(&mut report);
+        report.section("How to read it");
+        report.terms(&TERMS.map(|(term, meaning)| (term, meaning.to_owned())));
         self.add_features(&mut report);
         self.add_convergence(&mut report);
         quote_inputs(&mut report, &self.study, self.settings.beliefs.prior.as_ref());
 
         let notes = [&self.notes[..], &self.model_changes].concat();
         let (methods, references) = self.methods();
-        finish_report(report, &notes, &[methods], &self.settings, &references)
+        finish_report(report, &notes, &methods, &self.settings, &references)
     }
 
     fn add_edges(&self, report: &mut Report) {
         report.section("The edges");
-        let caption = "The pairs that are more likely joined than not. Thicker edges are more probable, \
-                       and an edge has an arrow if one direction holds three quarters of that.";
+        let caption = "The pairs that are more likely joined than not. An edge has an arrow if one direction holds three quarters of that.";
         report.figure("graph", caption, self.probable_graph().draw());
 
         let pairs = self.pairs(0.0);
@@ -46,7 +71,7 @@ impl PosteriorResult {
         let caption = "The probability of the arc from each row to each column.";
         report.figure("arcs", caption, self.arc_matrix().draw());
         let caption = "The pairs, the most probable first. arcs.csv has every arc.";
-        report.table(caption, pair_table(&pairs).first(MOST_EDGES).rows());
+        report.table(caption, pair_table(&pairs).first(MOST_ROWS).rows());
     }
 
     fn probable_graph(&self) -> Graph {
@@ -57,10 +82,12 @@ impl PosteriorResult {
                 .expect("edges join variables")
         };
         let mut links = Vec::new();
-        for ProbableEdge { edge, confidence, .. } in self.graph.iter().take(MOST_EDGES) {
+        for ProbableEdge { edge, confidence, strength, sign, .. } in
+            self.graph.iter().take(MOST_EDGES)
+        {
             let mut link = Link::new(node_of(&edge.from), node_of(&edge.to), edge.directed);
             link.confidence = Some(*confidence);
-            links.push(link);
+            links.push(with_strength(link, *strength, *sign));
         }
         Graph { nodes: self.variables.iter().map(Node::new).collect(), links }
     }
@@ -76,11 +103,11 @@ impl PosteriorResult {
     }
 
     fn add_features(&self, report: &mut Report) {
-        report.section("The features");
-        self.chain_graph.clone().unwrap_or_default().draw(report);
-        let caption = "The probability of each feature before and after the data.";
+        report.section("The beliefs");
+        self.chain_graph.clone().unwrap_or_default().draw(report, &self.meanings);
+        let caption = "The probability of each belief before and after the data.";
         report.figure("features", caption, before_and_after(self.beliefs()));
-        report.table("The features.", self.feature_table().rows());
+        report.table("The beliefs.", self.feature_table().rows());
     }
 
     fn add_convergence(&self, report: &mut Report) {
@@ -105,7 +132,7 @@ impl PosteriorResult {
     }
 
     /// The methods paragraph, and the papers that it cites.
-    fn methods(&self) -> (String, Vec<&'static str>) {
+    fn methods(&self) -> (Vec<String>, Vec<&'static str>) {
         let (how, paper) = match self.rounds.last() {
             None => {
                 ("summed exactly over all graphs (Heckerman et al. 1995)".to_owned(), HECKERMAN)
@@ -121,9 +148,14 @@ impl PosteriorResult {
         };
         let has_features = self.chain_graph.is_some();
         let prior = self.settings.beliefs.in_words(has_features, self.variables.len());
-        let score = self.settings.scoring.score.unwrap_or_default();
-        let paragraph =
-            format!("The posterior over graphs, with the {score} score and {prior}, was {how}.");
+        let mut paragraph = vec![format!(
+            "The posterior over the graphs on {}, given {}, with {} and {prior}, was {how}.",
+            counted(self.variables.len(), "variable"),
+            counted(self.rows, "row"),
+            score_in_words(self.settings.scoring.score.unwrap_or_default())
+        )];
+        paragraph.extend(gaps_in_words(&self.warnings));
+        paragraph.extend(self.knowledge.clone());
         (paragraph, if has_features { vec![paper, STEFANINI] } else { vec![paper] })
     }
 
@@ -140,7 +172,7 @@ impl PosteriorResult {
         let most_moved = self.beliefs().into_iter().max_by(|a, b| shift(a).total_cmp(&shift(b)));
         if let Some(Belief { label, posterior, prior }) = most_moved {
             sentences.push(format!(
-                "The data move the belief in {label} most, from {prior:.2} to {posterior:.2}."
+                "The data move most the belief that {label}, from {prior:.2} to {posterior:.2}."
             ));
         }
         sentences.push(if self.rounds.is_empty() {
@@ -155,6 +187,17 @@ impl PosteriorResult {
             )
         });
         sentences
+    }
+}
+
+fn facts(probable: &ProbableEdge) -> EdgeFacts<'_> {
+    let &ProbableEdge { ref edge, confidence, strength, sign, .. } = probable;
+    EdgeFacts {
+        ends: [&edge.from, &edge.to],
+        directed: edge.directed,
+        strength,
+        sign,
+        confidence: Some(confidence),
     }
 }
 

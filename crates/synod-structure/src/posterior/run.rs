@@ -1,7 +1,11 @@
 //! The options of `posterior`, its run and its result.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use synod_analysis::{Error, FeatureGraph, PriorOptions, VERSION, background_of, sentences};
+use synod_analysis::{
+    Error, FeatureGraph, PriorOptions, VERSION, background_of, knowledge_in_words, meanings_in,
+    sentences,
+};
 use synod_data::Monitor;
 use synod_infer::Model;
 use synod_io::{Sheet, Study};
@@ -109,6 +113,15 @@ pub struct PosteriorResult {
     /// Those of the notes that are not about reading files, for a program to match.
     #[serde(skip)]
     pub warnings: Vec<Note>,
+    /// What the report calls the table.
+    #[serde(skip)]
+    pub(super) data_name: String,
+    /// The sentence of the methods on the user's knowledge, if there was any.
+    #[serde(skip)]
+    pub(super) knowledge: Option<String>,
+    /// Each feature in plain words.
+    #[serde(skip)]
+    pub(super) meanings: IndexMap<String, String>,
     /// The text of the study file, which the report quotes.
     #[serde(skip)]
     pub(super) study: String,
@@ -162,6 +175,9 @@ pub fn posterior(
         model_changes: sentences(found.network.changes()),
         notes: [reading.notes, sentences(&found.notes)].concat(),
         warnings: found.notes,
+        data_name: sheet.title(),
+        knowledge: knowledge_in_words(background.constraints(), options.max_parents),
+        meanings: meanings_in(&background),
         study: study.text().to_owned(),
         network: found.network,
     })

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use synod_analysis::{Grid, row, shown_levels};
+use synod_analysis::{Grid, meaning_at, row, shown_levels};
 use synod_learn::ArcProbability;
 use synod_words::{counted, two_places};
 
@@ -83,7 +83,8 @@ impl PosteriorResult {
     pub(super) fn beliefs(&self) -> Vec<Belief> {
         let mut beliefs = Vec::new();
         for (feature, margin) in &self.features {
-            for (label, level) in shown_levels(feature, margin) {
+            for (_, level) in shown_levels(feature, margin) {
+                let label = meaning_at(&self.meanings[feature], level);
                 let prior = self.prior_features[feature][level];
                 beliefs.push(Belief { label, posterior: margin[level], prior });
             }
@@ -95,7 +96,7 @@ impl PosteriorResult {
         let rows = self.beliefs().into_iter().map(|Belief { label, posterior, prior }| {
             row![label, two_places(posterior), two_places(prior)]
         });
-        Grid::new(["feature", "posterior", "prior"], rows)
+        Grid::new(["belief", "posterior", "prior"], rows)
     }
 }
 

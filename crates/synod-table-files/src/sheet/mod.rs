@@ -56,6 +56,16 @@ impl Sheet {
         }
     }
 
+    /// What a report calls it: the name of its file without the folders.
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
+        let file = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
+        match self.part_names.len() {
+            0 | 1 => file.to_owned(),
+            parts => format!("{file} and {} more", parts - 1),
+        }
+    }
+
     /// The header of each column, in the order of the file.
     pub fn headers(&self) -> impl Iterator<Item = &str> + Clone {
         self.columns.iter().map(|column| column.name.as_str())
