@@ -33,6 +33,8 @@ pub enum PanelWarning {
     SchoolsSawDifferentItems { overlap: f64 },
     /// The experts saw different items, which may hide that there is more than one school.
     IncompleteDesign,
+    /// The experts were not divided, as they form no distinct schools.
+    NoDistinctSchools,
     /// The principal components did not converge.
     ComponentsUnconverged,
     /// These `raters` are no better than chance, and have no say in the labels.
@@ -115,6 +117,9 @@ impl fmt::Display for PanelWarning {
                 if *in_no_school { " or the schools" } else { "" },
                 listed(raters)
             ),
+            Self::NoDistinctSchools => {
+                write!(f, "the experts form no distinct schools; {} divides them anyway", Setting::Clusters.to("K"))
+            }
             Self::NoClearAgreement => f.write_str(
                 "warning: these ratings do not clearly show that the raters agree on the items beyond chance, so \
                  the labels and accuracies say little",

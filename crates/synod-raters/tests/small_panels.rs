@@ -160,3 +160,20 @@ fn a_rater_who_shares_no_item_has_no_known_accuracy_and_three_states_can_tie() {
     assert_eq!((labelling.raters[3].items, labelling.raters[3].interval), (30, [0.0, 1.0]));
     assert_eq!(label_of(&labelling, 30).tied_with.len(), 2);
 }
+
+#[test]
+fn only_a_rater_who_favours_an_answer_leans() {
+    let answers = |truth, draw: Draw<'_>| {
+        let mut answers: Vec<_> = (0..6).map(|_| report(truth, 3, 80, draw)).collect();
+        if draw(2) == 0 {
+            answers[0] = 2;
+        }
+        answers
+    };
+    let leanings =
+        label(&ratings_of(&rows_of(&simulate(1, 150, 3, answers)), 3, Scale::Nominal)).leanings;
+    let leaning = leanings[0].unwrap();
+    assert_eq!(leaning.answer, 2);
+    assert_close(leaning.share - leaning.others, 1.0 / 3.0, 0.1);
+    assert!(leanings[1..].iter().all(Option::is_none));
+}

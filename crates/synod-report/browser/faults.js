@@ -1,4 +1,4 @@
-// Lists what overlaps, is cut off or passes behind a node on the page.
+// Lists what overlaps, is cut off, is too small or passes behind a node on the page.
 () => {
   const faults = [];
   const meet = (a, b) =>
@@ -14,9 +14,11 @@
   };
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
   for (const svg of document.querySelectorAll("svg")) {
-    if (svg.getAttribute("display") === "none") continue;
+    if (!svg.checkVisibility()) continue;
     const name = svg.closest("figure").id;
-    if (svg.getBoundingClientRect().right > innerWidth) faults.push(`${name} is cut off`);
+    if (12 * svg.getScreenCTM().a < 10) faults.push(`${name} has text under 10 px`);
+    const isTooWide = svg.getBoundingClientRect().right > innerWidth;
+    if (isTooWide && svg.closest(".rearranged")) faults.push(`${name} is cut off`);
     const frame = box(svg.querySelector("rect"));
     const texts = [...svg.querySelectorAll("text")].map((text) => [text, box(text, 2)]);
     texts.forEach(([text, own], place) => {
@@ -28,7 +30,7 @@
     });
     const nodes = [...svg.querySelectorAll(".node > rect")].map((node) => box(node, 0.5));
     if (nodes.some((own, place) => nodes.slice(0, place).some((other) => meet(own, other)))) faults.push(`${name}: nodes overlap`);
-    for (const line of svg.querySelectorAll(".line")) {
+    for (const line of svg.querySelectorAll(".edge:not([display=none]) .line")) {
       for (let along = line.getTotalLength(); along > 0; along -= 6) {
         const { x, y } = line.getPointAtLength(along);
         if (nodes.some((node) => within({ left: x, right: x, top: y, bottom: y }, node))) {
@@ -37,6 +39,9 @@
         }
       }
     }
+  }
+  for (const element of document.querySelectorAll("p, li, td, th, small, button")) {
+    if (parseFloat(getComputedStyle(element).fontSize) < 10) faults.push(`${element.textContent} is under 10 px`);
   }
   return faults;
 }

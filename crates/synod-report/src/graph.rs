@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::figure::fits_on_paper;
+use crate::figure::{PAPER_HEIGHT, fits_on_paper};
 use crate::key::with_key;
 use crate::link::SIGN_RADIUS;
 use crate::markup::Tag;
 use crate::placement::Placement;
 use crate::route::{Point, Route, distance};
 use crate::{Figure, Link, Node};
+
+/// The height of the margins and of a key.
+const ROOM_FOR_THE_KEY: f64 = 90.0;
 
 /// Nodes and the edges between them.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +30,7 @@ impl Graph {
         Layout::new(&self.nodes, ends).draw(&self.links, |_, edge| edge)
     }
 
-    /// Draws graphs that have the same nodes with each node in the same place.
+    /// Draws graphs that have the same nodes with each node in the same place. An edge that some lack is blue.
     #[doc(hidden)]
     pub fn draw_alike(graphs: &[Self]) -> Vec<Figure> {
         let Some(first) = graphs.first() else { return Vec::new() };
@@ -36,10 +39,17 @@ impl Graph {
             let pair = (link.from.min(link.to), link.from.max(link.to));
             by_pair.entry(pair).or_insert(((link.from, link.to), 0)).1 += 1;
         }
-        let mut counted: Vec<_> = by_pair.into_values().collect();
+        let mut counted: Vec<_> = by_pair.values().copied().collect();
         counted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let layout = Layout::new(&first.nodes, counted.into_iter().map(|(ends, _)| ends).collect());
-        graphs.iter().map(|graph| layout.draw(&graph.links, |_, edge| edge)).collect()
+        let marked = |&link: &Link| {
+            let (_, count) = by_pair[&(link.from.min(link.to), link.from.max(link.to))];
+            Link { stands_out: count < graphs.len(), ..link }
+        };
+        let draw = |graph: &Self| {
+            layout.draw(&Vec::from_iter(graph.links.iter().map(marked)), |_, edge| edge)
+        };
+        graphs.iter().map(draw).collect()
     }
 }
 
@@ -57,6 +67,7 @@ impl<'a> Layout<'a> {
         let sizes: Vec<_> = nodes.iter().map(Node::least_size).collect();
         let fits = |placement: &Placement| fits_on_paper(placement.size());
         let mut placement = Placement::new(&sizes, &edges, false);
+        placement.tighten(PAPER_HEIGHT - ROOM_FOR_THE_KEY);
         if !fits(&placement) {
             let sideways = Placement::new(&sizes, &edges, true);
             if fits(&sideways) || sideways.width() < placement.width() {

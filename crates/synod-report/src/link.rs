@@ -30,6 +30,8 @@ pub struct Link {
     pub by_user: bool,
     /// Whether the graph lacks it, though the data ask for it. It is then a line of orange dots.
     pub is_missing: bool,
+    /// Whether it is thick and blue.
+    pub(crate) stands_out: bool,
 }
 
 impl Link {
@@ -44,6 +46,7 @@ impl Link {
             is_positive: None,
             by_user: false,
             is_missing: false,
+            stands_out: false,
         }
     }
 
@@ -98,6 +101,7 @@ impl Link {
         match self.is_positive {
             _ if self.by_user || self.is_missing => VERMILION,
             Some(is_positive) => sign_colour(is_positive),
+            None if self.stands_out => BLUE,
             None => GREY,
         }
     }
@@ -106,7 +110,7 @@ impl Link {
         match (self.strength, self.confidence) {
             (Some(strength), _) => 0.7 + 4.3 * strength,
             (None, Some(confidence)) => 0.5 + 2.1 * confidence * confidence,
-            (None, None) if self.is_missing => 2.6,
+            (None, None) if self.is_missing || self.stands_out => 2.6,
             (None, None) => 1.3,
         }
     }

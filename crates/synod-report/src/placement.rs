@@ -10,6 +10,8 @@ const PORT_WIDTH: f64 = 9.0;
 /// A node does not grow for more edges than this.
 const MOST_PORTS: f64 = 12.0;
 const LEAST_LAYER_GAP: f64 = 14.0;
+/// A gap that has to shrink keeps room for a curve and an arrowhead.
+const TIGHTEST_GAP: f64 = 22.0;
 
 /// The room that a node takes.
 #[derive(Clone, Copy)]
@@ -69,6 +71,22 @@ impl Placement {
             nodes_in_layer[centre.layer].push(node);
         }
         Self { is_sideways, breadth: layout.width, centres, nodes_in_layer, extents, bands, routes }
+    }
+
+    /// Narrows the gaps between the layers so that they span at most `length`, if that can be done.
+    pub(crate) fn tighten(&mut self, length: f64) {
+        let gaps: Vec<_> = self.bands.windows(2).map(|pair| pair[1].start - pair[0].end).collect();
+        let slack = |gap: &f64| (gap - TIGHTEST_GAP).max(0.0);
+        let excess = self.bands.last().map_or(0.0, |band| band.end) - length;
+        let share = excess / gaps.iter().map(slack).sum::<f64>();
+        if !(0.0..=1.0).contains(&share) {
+            return;
+        }
+        let mut shift = 0.0;
+        for (band, gap) in self.bands.iter_mut().skip(1).zip(&gaps) {
+            shift += share * slack(gap);
+            *band = Band { start: band.start - shift, end: band.end - shift };
+        }
     }
 
     /// The horizontal and the vertical coordinate.

@@ -6,7 +6,7 @@ use crate::page_figure::canvas;
 use crate::table::{split_columns, table_element};
 
 /// The style sheet prints so many rows of a table, unless the reader asks for all.
-const MOST_ROWS_PRINTED: usize = 100;
+const MOST_ROWS_PRINTED: usize = 60;
 const SCRIPT: &str = concat!(
     include_str!("scripts/common.js"),
     include_str!("scripts/figures.js"),

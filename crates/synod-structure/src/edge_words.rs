@@ -11,7 +11,7 @@ pub(crate) const MOST_IN_OPENING: usize = 4;
 pub(crate) const FIRM: f64 = 0.8;
 
 pub(crate) const STRENGTH: &str = "\
-    How closely the two ends go together once the edge's other parents are held fixed, from 0 to 1, like a \
+    How closely the two ends go together once other direct influences are held fixed, from 0 to 1, like a \
     partial correlation. Below 0.2 is weak, and above 0.5 strong.";
 pub(crate) const SIGN: &str = "\
     Plus if the two rise together, and minus if one falls as the other rises. There is none for states without \

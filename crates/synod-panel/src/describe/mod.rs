@@ -24,6 +24,7 @@ pub(crate) use self::labels::{DescribedLabels, describe_labels};
 pub(crate) use self::repeats::self_agreement;
 use crate::options::PanelOptions;
 use crate::result::PanelResult;
+use crate::warning::PanelWarning;
 
 /// How many principal components are kept.
 const COMPONENTS: usize = 3;
@@ -92,6 +93,10 @@ pub(crate) fn describe(
         model: consensus.model.clone(),
     };
     result.findings = sentences::findings(&result);
+    if sentences::could_be_divided(&result) {
+        result.notes.push(PanelWarning::NoDistinctSchools.to_string());
+        result.warnings.push(PanelWarning::NoDistinctSchools);
+    }
     Ok(result)
 }
 

@@ -1,6 +1,6 @@
 //! A panel's findings in plain words.
 
-use synod_words::{Setting, comparison, counted, name_with_state, percent};
+use synod_words::{comparison, counted, name_with_state, percent};
 
 use crate::result::{PanelResult, SchoolDistinction, SchoolEvidence};
 
@@ -36,6 +36,15 @@ pub(super) fn distinction(school: &str, distinction: &SchoolDistinction) -> Stri
 /// `rim is flared`, or `width < 12`.
 pub(super) fn clause(variable: &str, state: &str) -> String {
     name_with_state(variable, " is ", state)
+}
+
+/// Whether the experts make one school without having been shown to be alike.
+pub(super) fn could_be_divided(result: &PanelResult) -> bool {
+    let best = result.evidence.iter().find(|evidence| evidence.best);
+    let is_open = |best: &SchoolEvidence| {
+        best.schools == 1 && !(best.excess.is_some() && best.rest_is_chance)
+    };
+    result.experts > 1 && result.settings.clusters.is_none() && best.is_some_and(is_open)
 }
 
 /// How many schools there are, and how sure that is.
@@ -92,16 +101,11 @@ fn on_one_school(best: &SchoolEvidence) -> String {
         let exception = if best.groups > 1 { ", outliers aside" } else { "" };
         format!("The experts differ no more than chance would make them{exception}.")
     } else if best.excess.is_some() {
-        format!(
-            "The experts differ more than chance would make them, but by degrees or each in their \
-             own way, and not as distinct schools; {} divides them anyway.",
-            Setting::Clusters.to("K")
-        )
+        "The experts differ more than chance would make them, but by degrees or each in their own way, and not \
+         as distinct schools."
+            .to_owned()
     } else {
-        format!(
-            "The experts do not fall into distinct schools; {} divides them anyway.",
-            Setting::Clusters.to("K")
-        )
+        "The experts do not fall into distinct schools.".to_owned()
     }
 }
 

@@ -22,8 +22,7 @@ pub(super) fn open_report(result: &PanelResult) -> Report {
     if !on_items.is_empty() {
         sentences.push(on_items.join(" "));
     }
-    let mut report =
-        Report::new(&format!("What the panel in {} agrees on", result.data_name), &sentences);
+    let mut report = Report::new(&format!("The panel in {}", result.data_name), &sentences);
     let strongest = result.clusters.iter().filter_map(|school| school.distinctions.first());
     let distinctions: Vec<_> =
         strongest.take(SCHOOLS_IN_OPENING).map(|it| it.sentence.clone()).collect();

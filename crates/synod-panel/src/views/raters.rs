@@ -9,7 +9,7 @@ use synod_words::{name_with_state, percent, two_places};
 use crate::result::{PanelResult, RaterConfusion, RaterLeaning, RaterReliability};
 
 /// More raters get only the table.
-const MOST_CHARTED: usize = 48;
+const MOST_CHARTED: usize = 72;
 const SHARES_NO_ITEM: &str = "unknown: shares no item with another rater";
 
 pub(super) fn add_to_report(report: &mut Report, result: &PanelResult) {

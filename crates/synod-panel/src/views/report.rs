@@ -70,6 +70,9 @@ fn add_schools(report: &mut Report, result: &PanelResult) {
         figures::distinctions(result),
     );
 
+    if result.clusters.len() > 1 {
+        report.paragraph("The schools' networks share one layout. An edge that some school lacks is thick and blue.");
+    }
     let graphs: Vec<_> =
         result.model.networks().iter().map(|network| graph_of(network, [])).collect();
     let names = result.clusters.iter().map(|school| {

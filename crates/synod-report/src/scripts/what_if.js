@@ -63,7 +63,7 @@ for (const panel of all(document, ".what-if")) {
 
   for (const card of cards) {
     card.rows.forEach(({ cells: [name] }, state) => {
-      name.replaceChildren(button(name.textContent, name.dataset.finding, () => {
+      name.replaceChildren(button(name.textContent, `${card.element.dataset.name}: ${name.textContent}`, () => {
         card.finding = card.finding === state ? undefined : state;
         update();
       }));

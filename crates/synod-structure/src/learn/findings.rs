@@ -48,17 +48,18 @@ impl LearnResult {
             }
             None => "from a single graph, which does not say how sure each is".to_owned(),
         };
+        let direction = match self.count_edges(|edge| !edge.directed) {
+            0 => "Each has a direction".to_owned(),
+            all if all == self.edges.len() => "None has a settled direction".to_owned(),
+            undirected => format!("The direction is not settled for {undirected} of them"),
+        };
         let by_user = match self.count_edges(|edge| !from_user(edge).is_empty()) {
             0 => String::new(),
-            given => format!(", {given} because the study says so"),
+            given => format!(", with an arrow on {given} because the study says so"),
         };
-        let directed = self.count_edges(|edge| edge.directed);
         let mut sentences = vec![format!(
-            "{} {size}, {firmness}. The direction is not settled for {} of them, and {directed} {} an \
-             arrow{by_user}. A relation is not proof of a cause.",
-            counted(self.edges.len(), "direct relation"),
-            self.edges.len() - directed,
-            if directed == 1 { "has" } else { "have" }
+            "{} {size}, {firmness}. {direction}{by_user}. A relation is not proof of a cause.",
+            counted(self.edges.len(), "direct relation")
         )];
         sentences.extend(self.on_split_directions());
         sentences

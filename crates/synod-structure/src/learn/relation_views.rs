@@ -118,7 +118,7 @@ pub(super) fn relation_in_words(
         (Some(state), Some(reference)) => {
             format!("{} (against {reference})", name_with_state(name, " = ", state))
         }
-        _ => format!("{} {name}", comparison(relation).trim_start_matches("per ")),
+        _ => format!("A rise of {} in {name}", step(relation)),
     };
     let [estimate, low, high] = rounded(relation);
     let outcome = match (relation.measure, &relation.target_state, &relation.target_reference) {
@@ -141,12 +141,15 @@ pub(super) fn relation_in_words(
 }
 
 fn comparison(relation: &Relation) -> String {
-    match (relation.step, &relation.state, &relation.reference) {
-        (Some(step), ..) if is_plain(step) => format!("per {step} more"),
-        (Some(step), ..) => format!("per {step:e} more"),
-        (_, Some(state), Some(reference)) => format!("{state} vs {reference}"),
-        _ => String::new(),
+    match (&relation.state, &relation.reference) {
+        (Some(state), Some(reference)) => format!("{state} vs {reference}"),
+        _ => format!("per {} more", step(relation)),
     }
+}
+
+fn step(relation: &Relation) -> String {
+    let step = relation.step.unwrap_or(1.0);
+    if is_plain(step) { step.to_string() } else { format!("{step:e}") }
 }
 
 fn odds(relation: &Relation) -> Option<String> {

@@ -24,7 +24,7 @@ fn labels_are_a_table_that_keeps_to_the_skip_logic_in_any_order_of_rows() {
         assert_eq!(cells[3] == "no", cells[6] == "n/a");
         assert_eq!(cells[1] == "yes", cells[4] != "n/a");
     }
-    assert!(desk.read("out/report.html").contains("Labels and reliability"));
+    assert!(desk.read("out/report.html").contains("The items and their labels"));
 
     desk.write("ratings.csv", reversed(&ratings));
     let again = desk.json(&format!("{PANEL} --threads 1"));

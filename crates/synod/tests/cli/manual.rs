@@ -1,15 +1,18 @@
 //! The walk-throughs of the manual, run as they are printed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Desk;
 
-fn from_root(name: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)).unwrap()
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// Runs the first block of commands on a page, beside a copy of the fixtures. Returns the desk and all output.
-fn walk_through(page: &str) -> (Desk, String) {
+fn from_root(name: &str) -> String {
+    std::fs::read_to_string(root().join(name)).unwrap()
+}
+
+fn desk_with_fixtures() -> Desk {
     let desk = Desk::new();
     std::fs::create_dir(desk.0.path().join("fixtures")).unwrap();
     for name in [
@@ -20,6 +23,12 @@ fn walk_through(page: &str) -> (Desk, String) {
     ] {
         desk.write(name, from_root(name));
     }
+    desk
+}
+
+/// Runs the first block of commands on a page. Returns the desk and all output.
+fn walk_through(page: &str) -> (Desk, String) {
+    let desk = desk_with_fixtures();
     let text = from_root(&format!("docs/{page}"));
     let lines =
         text.lines().skip_while(|line| *line != "```sh").skip(1).take_while(|line| *line != "```");
@@ -37,10 +46,48 @@ fn the_panel_walk_through_repeats_the_demo() {
     let definition = page.lines().find(|line| line.starts_with("Where ware is")).unwrap();
     assert!(output.contains(definition), "{output}");
     assert_eq!(desk.bytes("panel/model.synod"), desk.bytes("synod-demo/model.synod"));
+    assert_current(&desk, "schools.svg", "schools.svg");
+}
+
+/// Checks that a picture of the manual is the file that was just `drawn`. `UPDATE_MANUAL=1` makes it so.
+fn assert_current(desk: &Desk, drawn: &str, picture: &str) {
+    let picture = format!("docs/{picture}");
+    if std::env::var_os("UPDATE_MANUAL").is_some() {
+        std::fs::write(root().join(&picture), desk.read(drawn)).unwrap();
+    }
     assert!(
-        desk.read("schools.svg") == from_root("docs/schools.svg"),
-        "docs/schools.svg is out of date"
+        desk.read(drawn) == from_root(&picture),
+        "{picture} is out of date; set UPDATE_MANUAL=1"
     );
+}
+
+/// Runs every command of a tutorial, and checks that each output that it shows is printed by the last before it.
+fn follow_tutorial(page: &str) -> Desk {
+    let desk = desk_with_fixtures();
+    let mut printed = String::new();
+    for block in from_root(&format!("docs/{page}")).split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("sh", command) => printed = desk.run(command.trim().strip_prefix("synod ").unwrap()),
+            ("text", shown) => {
+                assert!(shown.split("…\n").all(|part| printed.contains(part)), "{shown}{printed}");
+            }
+            _ => {}
+        }
+    }
+    desk
+}
+
+#[test]
+fn the_table_tutorial_shows_real_output_and_pictures() {
+    let desk = follow_tutorial("tutorial-table.md");
+    assert_current(&desk, "learned/graph.svg", "pictures/cohort-graph.svg");
+    assert_current(&desk, "effect/estimates.svg", "pictures/cohort-estimates.svg");
+}
+
+#[test]
+fn the_panel_tutorial_shows_real_output_and_pictures() {
+    let desk = follow_tutorial("tutorial-panel.md");
+    assert_current(&desk, "panel/distinctions.svg", "pictures/panel-distinctions.svg");
 }
 
 #[test]
