@@ -1,5 +1,7 @@
 //! A network as a file states it, and the checks that make it a [`Network`].
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use synod_data::{Variable, position_of};
 use synod_infer::{Cpt, ModelError, Network};
@@ -19,7 +21,7 @@ pub(crate) struct Draft<'a> {
 
 pub(crate) struct DraftVariable<'a> {
     pub(crate) name: Word<'a>,
-    pub(crate) states: Vec<&'a str>,
+    pub(crate) states: Vec<Cow<'a, str>>,
 }
 
 /// The checked variables of a draft.
@@ -50,7 +52,7 @@ impl<'a> Draft<'a> {
             if declarations.node_of_name.insert(name.text, node).is_some() {
                 return Err(name.error(format!("`{}` is declared twice; keep one", name.text)));
             }
-            let variable = Variable::new(name.text, states.iter().copied())
+            let variable = Variable::new(name.text, states.iter().cloned())
                 .map_err(|cause| name.error(cause))?;
             declarations.variables.push(variable);
         }

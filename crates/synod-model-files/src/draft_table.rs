@@ -26,6 +26,8 @@ pub(crate) enum Entry<'a> {
     Default(Vec<f64>),
     /// The one possible state of the child in each row.
     Deterministic(Vec<Word<'a>>),
+    /// The same by the numbers of the states, which must exist.
+    DeterministicCodes(Vec<usize>),
     /// The arguments of [`noisy_max`].
     NoisyMax { strengths: Vec<f64>, parameters: Vec<f64> },
 }
@@ -89,9 +91,10 @@ impl TableFiller<'_> {
                 Ok(())
             }
             Entry::Deterministic(outcomes) => {
-                let values = self.deterministic_table(offset, outcomes)?;
-                self.set_all_rows(offset, &values)
+                let codes = outcomes.iter().map(|&outcome| code_of_name(self.child, outcome));
+                self.set_deterministic(offset, &codes.collect::<Result<Vec<_>, _>>()?)
             }
+            Entry::DeterministicCodes(codes) => self.set_deterministic(offset, codes),
             Entry::NoisyMax { strengths, parameters } => {
                 let values = noisy_max(strengths, parameters, states, self.parents)
                     .map_err(|cause| self.error(offset, cause))?;
@@ -159,11 +162,7 @@ impl TableFiller<'_> {
         Ok(())
     }
 
-    fn deterministic_table(
-        &self,
-        offset: usize,
-        outcomes: &[Word<'_>],
-    ) -> Result<Vec<f64>, ParseError> {
+    fn set_deterministic(&mut self, offset: usize, outcomes: &[usize]) -> Result<(), ParseError> {
         let rows = self.is_given.len();
         if outcomes.len() != rows {
             let message = format!("{} states stand where {rows} are needed", outcomes.len());
@@ -171,9 +170,9 @@ impl TableFiller<'_> {
         }
         let mut values = vec![0.0; self.probabilities.len()];
         for (row, &outcome) in values.chunks_exact_mut(self.child.state_count()).zip(outcomes) {
-            row[code_of_name(self.child, outcome)?] = 1.0;
+            row[outcome] = 1.0;
         }
-        Ok(values)
+        self.set_all_rows(offset, &values)
     }
 
     fn check_length(&self, offset: usize, values: &[f64], needed: usize) -> Result<(), ParseError> {

@@ -1,7 +1,8 @@
 //! Reading and writing discrete Bayesian networks.
 //!
 //! [`parse_model`] turns a [`Source`] into a [`Model`], and [`encode_model`] turns a model into bytes.
-//! The formats are BIF, XDSL, Hugin's NET, XMLBIF, DSC, and Synod's `.synod` and JSON.
+//! The formats are BIF, XDSL, Hugin's NET, XMLBIF, DSC, and Synod's `.synod` and JSON. Netica's DNE, UAI
+//! and GeNIe's old DSL are read only.
 //!
 //! This crate and `synod-infer` are all that a program needs to read a model and query it. Neither
 //! builds any code for tables or for learning structure.
@@ -26,12 +27,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blocks;
 mod draft;
 mod draft_table;
+mod encoding;
 mod export;
 mod extension;
 mod formats;
 mod identifiers;
+mod intervals;
 mod noisy_max;
 mod read;
 mod scanner;
@@ -50,4 +54,5 @@ pub use write::encode_model;
 pub use {
     identifiers::{NameRules, plain_names},
     stored::stored_variable,
+    write::check_model_name,
 };

@@ -1,6 +1,11 @@
 //! Words, numbers and punctuation of the brace-delimited model formats.
 
+use foldhash::HashSet;
+
 use crate::token::{ParseError, Word};
+
+/// The most words in a name that has no quotes around it.
+const MAX_WORDS_IN_NAME: usize = 20;
 
 /// What a format's words are made of.
 pub(crate) struct Syntax {
@@ -27,11 +32,13 @@ pub(crate) struct Scanner<'a> {
     text: &'a str,
     rest: &'a str,
     syntax: &'static Syntax,
+    /// The names of several words that have been declared so far.
+    spaced_names: HashSet<&'a str>,
 }
 
 impl<'a> Scanner<'a> {
     pub(crate) fn new(text: &'a str, syntax: &'static Syntax) -> Self {
-        Self { text, rest: text, syntax }
+        Self { text, rest: text, syntax, spaced_names: HashSet::default() }
     }
 
     fn skip_space_and_comments(&mut self) {
@@ -95,6 +102,57 @@ impl<'a> Scanner<'a> {
         Ok(Word { text, offset })
     }
 
+    /// Extends `phrase`, which was read last, by a word that follows after spaces alone.
+    fn extend(&mut self, phrase: &mut Word<'a>) -> bool {
+        let is_quoted = self.text[phrase.offset..].starts_with('"');
+        self.rest = self.rest.trim_start_matches(' ');
+        let is_comment = self.syntax.comments.iter().any(|kind| self.rest.starts_with(kind.start));
+        let Some((_, rest)) = self.split_bare().filter(|_| !is_quoted && !is_comment) else {
+            return false;
+        };
+        self.rest = rest;
+        phrase.text = &self.text[phrase.offset..self.text.len() - rest.len()];
+        true
+    }
+
+    /// A word with those that follow it before any punctuation. bnlearn puts no quotes around names
+    /// and states that have spaces.
+    fn phrase(&mut self, expected: &str) -> Result<Word<'a>, ParseError> {
+        let mut phrase = self.word(expected)?;
+        while self.extend(&mut phrase) {}
+        Ok(phrase)
+    }
+
+    /// The name in the declaration of a variable, which may be a phrase.
+    pub(crate) fn new_name(&mut self, expected: &str) -> Result<Word<'a>, ParseError> {
+        let name = self.phrase(expected)?;
+        if name.text.contains(' ') {
+            self.spaced_names.insert(name.text);
+        }
+        Ok(name)
+    }
+
+    /// The longest declared phrase that comes next, or else one word.
+    fn known_name(&mut self, expected: &str) -> Result<Word<'a>, ParseError> {
+        let mut phrase = self.word(expected)?;
+        let (mut name, mut after_name) = (phrase, self.rest);
+        for _ in 1..MAX_WORDS_IN_NAME {
+            if self.spaced_names.is_empty() || !self.extend(&mut phrase) {
+                break;
+            }
+            if self.spaced_names.contains(phrase.text) {
+                (name, after_name) = (phrase, self.rest);
+            }
+        }
+        self.rest = after_name;
+        Ok(name)
+    }
+
+    /// The rest of the line after `mark`, if that comes directly. Nothing is taken.
+    pub(crate) fn line_after(&self, mark: &str) -> Option<&'a str> {
+        self.rest.strip_prefix(mark)?.lines().next()
+    }
+
     /// The text within the quotes that come next, and what follows them.
     fn split_quoted(&self) -> Option<(&'a str, &'a str)> {
         let inner = self.rest.strip_prefix('"')?;
@@ -136,12 +194,38 @@ impl<'a> Scanner<'a> {
 
     /// Words up to `end`, with or without commas or bars between them.
     pub(crate) fn words(&mut self, expected: &str, end: &str) -> Result<Vec<Word<'a>>, ParseError> {
-        let mut words = Vec::new();
+        self.list(expected, end, Self::word)
+    }
+
+    /// The same, or phrases between commas if the words are more than the `count` that is needed.
+    pub(crate) fn labels(
+        &mut self,
+        expected: &str,
+        end: &str,
+        count: usize,
+    ) -> Result<Vec<Word<'a>>, ParseError> {
+        let start = self.rest;
+        let words = self.words(expected, end)?;
+        if words.len() <= count {
+            return Ok(words);
+        }
+        self.rest = start;
+        let phrases = self.list(expected, end, Self::phrase)?;
+        Ok(if phrases.len() == count { phrases } else { words })
+    }
+
+    fn list(
+        &mut self,
+        expected: &str,
+        end: &str,
+        item: impl Fn(&mut Self, &str) -> Result<Word<'a>, ParseError>,
+    ) -> Result<Vec<Word<'a>>, ParseError> {
+        let mut items = Vec::new();
         while !self.eat(end) {
-            words.push(self.word(expected)?);
+            items.push(item(self, expected)?);
             self.eat_any(&[",", "|"]);
         }
-        Ok(words)
+        Ok(items)
     }
 
     /// Numbers up to `end`, with or without commas between them.
@@ -156,9 +240,9 @@ impl<'a> Scanner<'a> {
         dividers: &[&str],
     ) -> Result<(Word<'a>, Vec<Word<'a>>), ParseError> {
         self.expect("(")?;
-        let child = self.word(expected_child)?;
+        let child = self.known_name(expected_child)?;
         self.eat_any(dividers);
-        Ok((child, self.words("the name of a parent", ")")?))
+        Ok((child, self.list("the name of a parent", ")", Self::known_name)?))
     }
 
     /// The text before the next `end`, which is taken too.

@@ -1,5 +1,7 @@
 //! Words and errors that know their offset in the text of a model.
 
+use std::borrow::Cow;
+
 /// The most characters of the file that a message quotes.
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -10,9 +12,37 @@ pub(crate) struct Word<'a> {
     pub(crate) offset: usize,
 }
 
-impl Word<'_> {
+impl<'a> Word<'a> {
     pub(crate) fn number(self) -> Result<f64, ParseError> {
         self.text.parse().map_err(|_| ParseError::unexpected(self.offset, "a number", self.text))
+    }
+
+    pub(crate) fn whole_number(self) -> Result<usize, ParseError> {
+        let unexpected = |_| ParseError::unexpected(self.offset, "a whole number", self.text);
+        self.text.parse().map_err(unexpected)
+    }
+
+    /// The text with its backslash escapes undone. A state is one line, so `\n` becomes a space.
+    pub(crate) fn unescaped(self) -> Cow<'a, str> {
+        if !self.text.contains('\\') {
+            return self.text.into();
+        }
+        let mut plain = String::new();
+        let mut characters = self.text.chars();
+        while let Some(character) = characters.next() {
+            if character != '\\' {
+                plain.push(character);
+                continue;
+            }
+            match characters.next() {
+                Some(escaped @ ('"' | '\\')) => plain.push(escaped),
+                Some('n') => plain.push(' '),
+                // The text goes on in the next line, after its indent.
+                Some('\n') => characters = characters.as_str().trim_start_matches('\t').chars(),
+                other => plain.extend(['\\'].into_iter().chain(other)),
+            }
+        }
+        plain.into()
     }
 
     /// An error at this word.

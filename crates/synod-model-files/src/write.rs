@@ -5,10 +5,16 @@ use std::path::Path;
 use synod_data::Variable;
 use synod_files::{WriteError, format_of, gzip_if_named_so};
 use synod_infer::{Model, Network};
-use synod_words::Setting;
+use synod_words::{Setting, listed};
 
 use crate::formats::{EXTENSIONS, bif, dsc, json, native, net, xdsl, xmlbif};
 use crate::identifiers::{NameRules, plain_variables};
+
+enum Format {
+    Native,
+    Json,
+    Foreign(ForeignFormat),
+}
 
 /// The format of another program. It holds one network, no bins, and not every name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,20 +29,35 @@ enum ForeignFormat {
 /// The bytes of `model` in the format that the extension of `path` names, gzipped if `.gz` follows. Also
 /// returns a note for each thing that the format cannot hold as it is.
 pub fn encode_model(model: &Model, path: &Path) -> Result<(Vec<u8>, Vec<String>), WriteError> {
-    let (bytes, notes) = match format_of(path).as_str() {
-        "synod" => (native::encode(model), Vec::new()),
-        "json" => (json::encode(model).into(), Vec::new()),
-        "bif" => export(model, ForeignFormat::Bif, path)?,
-        "dsc" => export(model, ForeignFormat::Dsc, path)?,
-        "net" => export(model, ForeignFormat::Net, path)?,
-        "xdsl" => export(model, ForeignFormat::Xdsl, path)?,
-        "xml" | "xmlbif" | "bifxml" => export(model, ForeignFormat::XmlBif, path)?,
-        _ => {
-            let message = format!("the name of a model file must end in {EXTENSIONS}");
-            return Err(WriteError::new(path, message));
-        }
+    let (bytes, notes) = match Format::of(path)? {
+        Format::Native => (native::encode(model), Vec::new()),
+        Format::Json => (json::encode(model).into(), Vec::new()),
+        Format::Foreign(format) => export(model, format, path)?,
     };
     Ok((gzip_if_named_so(bytes, path)?, notes))
+}
+
+/// Fails unless the extension of `path` names a format that models are written in.
+pub fn check_model_name(path: &Path) -> Result<(), WriteError> {
+    Format::of(path).map(drop)
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self, WriteError> {
+        Ok(match format_of(path).as_str() {
+            "synod" => Self::Native,
+            "json" => Self::Json,
+            "bif" => Self::Foreign(ForeignFormat::Bif),
+            "dsc" => Self::Foreign(ForeignFormat::Dsc),
+            "net" => Self::Foreign(ForeignFormat::Net),
+            "xdsl" => Self::Foreign(ForeignFormat::Xdsl),
+            "xml" | "xmlbif" | "bifxml" => Self::Foreign(ForeignFormat::XmlBif),
+            _ => {
+                let message = format!("the name of a model file must end in {EXTENSIONS}");
+                return Err(WriteError::new(path, message));
+            }
+        })
+    }
 }
 
 fn export(
@@ -72,6 +93,8 @@ fn export(
         ));
     }
 
+    notes.extend(pyagrum_notes(network.variables(), format, path));
+
     let renamed =
         Network::new(variables, network.tables().to_vec()).expect("only names have changed");
     let text = match format {
@@ -82,6 +105,24 @@ fn export(
         ForeignFormat::XmlBif => xmlbif::encode(&renamed),
     };
     Ok((text.into(), notes))
+}
+
+/// What would keep pyAgrum from loading the file.
+fn pyagrum_notes(variables: &[Variable], format: ForeignFormat, path: &Path) -> Vec<String> {
+    let mut notes = Vec::new();
+    if format == ForeignFormat::XmlBif && format_of(path) != "bifxml" {
+        notes.push("pyAgrum loads XMLBIF only under a name that ends in .bifxml".to_owned());
+    }
+    let constants = variables.iter().filter(|variable| variable.state_count() == 1);
+    let constants: Vec<_> = constants.map(Variable::name).collect();
+    // pyAgrum does not read DSC at all.
+    if !constants.is_empty() && format != ForeignFormat::Dsc {
+        notes.push(format!(
+            "pyAgrum may not load a variable with only one state; for it, leave out {}",
+            listed(constants)
+        ));
+    }
+    notes
 }
 
 impl ForeignFormat {

@@ -1,5 +1,7 @@
 //! BIF: read as bnlearn, JavaBayes and aGrUM write it, and written in the form that all of them read.
 
+use std::borrow::Cow;
+
 use synod_infer::Network;
 
 use crate::draft::{Draft, DraftVariable};
@@ -40,7 +42,7 @@ fn skip_property(scanner: &mut Scanner<'_>, expected: &str) -> Result<(), ParseE
 }
 
 fn variable<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseError> {
-    let name = scanner.word("the name of a variable")?;
+    let name = scanner.new_name("the name of a variable")?;
     let mut states = Vec::new();
     scanner.expect("{")?;
     while !scanner.eat("}") {
@@ -57,7 +59,7 @@ fn variable<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseErr
 fn discrete_states<'a>(
     scanner: &mut Scanner<'a>,
     name: Word<'_>,
-) -> Result<Vec<&'a str>, ParseError> {
+) -> Result<Vec<Cow<'a, str>>, ParseError> {
     if !scanner.eat("discrete") {
         let kind = scanner.word("a type")?.text;
         let message = format!("`{}` is {kind}, and only discrete variables can be read", name.text);
@@ -66,16 +68,16 @@ fn discrete_states<'a>(
     scanner.expect("[")?;
     let count = scanner.until("]")?.trim();
     scanner.expect("{")?;
-    let states: Vec<_> = scanner.words("a state", "}")?.iter().map(|state| state.text).collect();
+    let states = scanner.labels("a state", "}", count.parse().unwrap_or(0))?;
     if count.parse() != Ok(states.len()) {
         return Err(name.error(format!(
-            "`{}` declares {count} states but lists {}; a state with a space in it needs quotes",
+            "`{}` declares {count} states but lists {}; correct the count, or put commas between the states",
             name.text,
             states.len()
         )));
     }
     scanner.eat(";");
-    Ok(states)
+    Ok(states.iter().map(|state| state.text.into()).collect())
 }
 
 fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, ParseError> {
@@ -85,7 +87,7 @@ fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, ParseError> {
     while !scanner.eat("}") {
         let offset = scanner.offset();
         if scanner.eat("(") {
-            let states = scanner.words("a state", ")")?;
+            let states = scanner.labels("a state", ")", parents.len())?;
             entries.push((offset, Entry::NamedRow(states, scanner.numbers(";")?)));
         } else if scanner.eat("table") {
             entries.push((offset, Entry::ChildSlowest(scanner.numbers(";")?)));

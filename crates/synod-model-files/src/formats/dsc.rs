@@ -35,12 +35,13 @@ pub(crate) fn parse(text: &str) -> Result<Network, ParseError> {
 }
 
 fn node<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseError> {
-    let name = scanner.word("the name of a node")?;
+    let name = scanner.new_name("the name of a node")?;
     let mut states = Vec::new();
     scanner.expect("{")?;
     while !scanner.eat("}") {
-        let words: Vec<_> = scanner.statement()?.iter().map(|word| word.text).collect();
-        match &words[..] {
+        let words = scanner.statement()?;
+        let texts: Vec<_> = words.iter().map(|word| word.text).collect();
+        match &texts[..] {
             ["type", "discrete", count, listed @ ..] => {
                 if count.parse() != Ok(listed.len()) {
                     return Err(name.error(format!(
@@ -49,7 +50,8 @@ fn node<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseError> 
                         listed.len()
                     )));
                 }
-                states = listed.to_vec();
+                let first_state = words.len() - listed.len();
+                states = words[first_state..].iter().map(|state| state.unescaped()).collect();
             }
             ["type", kind, ..] => return Err(name.unsupported(kind)),
             _ => {}

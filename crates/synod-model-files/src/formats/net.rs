@@ -1,10 +1,13 @@
 //! Hugin's NET.
 
+use std::borrow::Cow;
+
 use synod_infer::Network;
 
 use crate::draft::{Draft, DraftVariable};
 use crate::draft_table::{DraftTable, Entry};
 use crate::export::{Family, join_numbers, join_quoted, node_boxes};
+use crate::intervals::interval_names;
 use crate::scanner::{Comment, Scanner, Syntax};
 use crate::token::{ParseError, Word};
 
@@ -73,22 +76,37 @@ fn attributes<'a>(scanner: &mut Scanner<'a>) -> Result<Vec<Attribute<'a>>, Parse
 }
 
 fn node<'a>(scanner: &mut Scanner<'a>) -> Result<DraftVariable<'a>, ParseError> {
-    let name = scanner.word("the name of a node")?;
-    let mut states = Vec::new();
-    let mut state_values = Vec::new();
-    for attribute in attributes(scanner)? {
-        let texts = attribute.value.iter().map(|word| word.text);
-        match attribute.name.text {
-            "states" => states.extend(texts),
-            "state_values" => state_values.extend(texts),
-            _ => {}
-        }
+    let name = scanner.new_name("the name of a node")?;
+    let attributes = attributes(scanner)?;
+    let value_of = |key: &str| {
+        let found = attributes.iter().find(|attribute| attribute.name.text == key);
+        found.map_or(&[][..], |attribute| &attribute.value)
+    };
+    let labels = value_of("states");
+    let subtype = value_of("subtype").first().map_or("", |subtype| subtype.text);
+    if labels.iter().any(|label| label.text.is_empty())
+        && let Some(states) = unlabelled_states(labels.len(), subtype, value_of("state_values"))?
+    {
+        return Ok(DraftVariable { name, states });
     }
-    // A numbered node may leave its labels empty.
-    if states.iter().all(|state| state.is_empty()) && state_values.len() >= states.len() {
-        states = state_values[..states.len()].to_vec();
+    Ok(DraftVariable { name, states: labels.iter().map(|label| label.unescaped()).collect() })
+}
+
+/// Names for the `count` states of a node that leaves their labels empty, if its `values` give any.
+fn unlabelled_states<'a>(
+    count: usize,
+    subtype: &str,
+    values: &[Word<'a>],
+) -> Result<Option<Vec<Cow<'a, str>>>, ParseError> {
+    if subtype == "boolean" && count == 2 {
+        return Ok(Some(vec!["false".into(), "true".into()]));
     }
-    Ok(DraftVariable { name, states })
+    if values.len() == count + 1 {
+        let bounds = values.iter().map(|bound| bound.number()).collect::<Result<Vec<_>, _>>()?;
+        return Ok(Some(interval_names(&bounds)));
+    }
+    let is_numbered = subtype != "interval" && values.len() == count;
+    Ok(is_numbered.then(|| values.iter().map(|value| value.text.into()).collect()))
 }
 
 fn table<'a>(scanner: &mut Scanner<'a>) -> Result<DraftTable<'a>, ParseError> {

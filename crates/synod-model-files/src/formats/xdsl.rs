@@ -10,24 +10,54 @@ use crate::export::{Family, NodeBox, join_numbers, node_boxes};
 use crate::token::{ParseError, Word};
 use crate::xml::Element;
 
+/// Up to this version, aGrUM lets the first parent vary fastest, and GeNIe the last.
+const LAST_KNOWN_AGRUM: [u32; 3] = [3, 3, 1];
+
 pub(crate) fn parse(root: &Element) -> Result<Network, ParseError> {
     let mut dynamic_nodes = root.children_named(&["dynamic"]).flat_map(|block| &block.children);
     if let Some(node) = dynamic_nodes.next() {
         return Err(id(node)?.unsupported("dynamic"));
     }
+    let agrum = agrum_signature(root);
     let mut draft = Draft::default();
     for node in &root.only_child("nodes")?.children {
         let name = id(node)?;
         let entries = vec![(node.offset, table_entry(node, name)?)];
         let mut states = Vec::new();
         for state in node.children_named(&["state"]) {
-            states.push(id(state)?.text);
+            states.push(id(state)?.text.into());
         }
-        let parents = node.children_named(&["parents"]).flat_map(Element::words).collect();
+        let mut parents: Vec<_> =
+            node.children_named(&["parents"]).flat_map(Element::words).collect();
+        if let Some(signature) = agrum.filter(|_| parents.len() > 1) {
+            check_agrum_version(signature)?;
+            parents.reverse();
+        }
         draft.variables.push(DraftVariable { name, states });
         draft.tables.push(DraftTable { child: name, parents, entries });
     }
     draft.build()
+}
+
+/// `aGrUM 3.3.1`, if that is the program that wrote the file.
+fn agrum_signature(root: &Element) -> Option<Word<'_>> {
+    let extensions = root.children_named(&["extensions"]).flat_map(|block| &block.children);
+    let mut programs = extensions.filter_map(|extension| extension.attribute("app"));
+    programs.find(|program| program.text.starts_with("aGrUM"))
+}
+
+/// A later version may have mended the order, which the numbers themselves cannot show.
+fn check_agrum_version(signature: Word<'_>) -> Result<(), ParseError> {
+    let parts = signature.text.trim_start_matches("aGrUM").trim().split('.');
+    let version: Vec<u32> = parts.map_while(|part| part.parse().ok()).take(3).collect();
+    if !version.is_empty() && version[..] <= LAST_KNOWN_AGRUM[..] {
+        return Ok(());
+    }
+    Err(signature.error(format!(
+        "{} wrote this file, and its order of parents is unknown, as earlier versions reverse \
+         GeNIe's; save the network as BIF",
+        signature.text
+    )))
 }
 
 fn id(element: &Element) -> Result<Word<'_>, ParseError> {

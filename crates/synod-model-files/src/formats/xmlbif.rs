@@ -42,7 +42,8 @@ fn variable(element: &Element) -> Result<DraftVariable<'_>, ParseError> {
     {
         return Err(name.unsupported(kind.text));
     }
-    let states = element.children_named(&["outcome", "value"]).map(|state| state.text().text);
+    let states =
+        element.children_named(&["outcome", "value"]).map(|state| state.text().text.into());
     Ok(DraftVariable { name, states: states.collect() })
 }
 
