@@ -1,28 +1,44 @@
 //! Writing results so that a failure leaves earlier ones whole.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+use synod_words::listed;
 
+use crate::destination::check_file;
 use crate::error::WriteError;
+use crate::manifest::{Manifest, Record};
+use crate::staging::Staged;
 
 /// Files to be written together. None replaces an earlier file until all are safely on disk.
+///
+/// The files of an analysis also take the place of any earlier analysis in their folder. Of its other
+/// files, those that Synod wrote and nobody has changed are removed.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     files: Vec<OutputFile>,
     notes: Vec<String>,
+    /// The folder in which these files are the whole result.
+    folder: Option<PathBuf>,
+    /// Files of an earlier result that must stay, by their canonical paths.
+    kept: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
 struct OutputFile {
     path: PathBuf,
-    /// `None` if the file must not exist afterwards.
+    /// `None` if this result lacks the file.
     content: Option<Vec<u8>>,
 }
 
 impl Files {
+    /// No files yet, for the result that takes the place of any earlier one in `folder`.
+    #[doc(hidden)]
+    pub fn of_result(folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..Self::default() }
+    }
+
     /// Adds a file.
     pub fn add(&mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>) {
         self.files.push(OutputFile { path: path.into(), content: Some(content.into()) });
@@ -31,6 +47,17 @@ impl Files {
     /// Marks a file that this result lacks, so that one left by an earlier run is removed.
     pub fn add_absent(&mut self, path: impl Into<PathBuf>) {
         self.files.push(OutputFile { path: path.into(), content: None });
+    }
+
+    /// Keeps a file of an earlier result from being removed, such as an input of this one.
+    pub fn keep(&mut self, path: &Path) {
+        self.kept.extend(path.canonicalize());
+    }
+
+    /// Each path with its content, or with `None` if it is absent.
+    #[doc(hidden)]
+    pub fn contents(&self) -> impl Iterator<Item = (&Path, Option<&[u8]>)> {
+        self.files.iter().map(|file| (file.path.as_path(), file.content.as_deref()))
     }
 
     /// Adds notes that arose only in making the files.
@@ -45,32 +72,55 @@ impl Files {
         &self.notes
     }
 
+    /// Fails if no file can be written at `path`, so that long work need not be done in vain.
+    /// Leaves nothing behind.
+    pub fn check_file(path: &Path) -> Result<(), WriteError> {
+        check_file(path).map_err(|cause| WriteError::new(path, cause))
+    }
+
+    /// The same for the folder of an analysis.
+    pub fn check_folder(folder: &Path) -> Result<(), WriteError> {
+        check_file(&folder.join("result.json")).map_err(|cause| WriteError::new(folder, cause))
+    }
+
     /// Whether writing would replace or remove the existing file at `path`.
     pub fn would_replace(&self, path: &Path) -> bool {
         let Ok(path) = path.canonicalize() else { return false };
-        let is_same_file =
-            |file: &OutputFile| file.path.canonicalize().is_ok_and(|resolved| resolved == path);
-        path.is_file() && self.files.iter().any(is_same_file)
+        let is_it = |other: &Path| other.canonicalize().is_ok_and(|resolved| resolved == path);
+        let is_listed = self.files.iter().any(|file| {
+            (file.content.is_some() || !self.is_in_folder(&file.path)) && is_it(&file.path)
+        });
+        let is_stale = |folder: &PathBuf| {
+            let mut records = Manifest::peek(folder).into_iter();
+            records.any(|record| is_it(&folder.join(&record.name)) && record.is_unchanged(folder))
+        };
+        let is_kept = self.kept.contains(&path);
+        path.is_file() && (is_listed || (!is_kept && self.folder.iter().any(is_stale)))
     }
 
     /// Writes the files, creating their folders.
     pub fn write(&self) -> Result<(), WriteError> {
+        self.write_with_notes().map(drop)
+    }
+
+    /// The same, with notes on what became of an earlier result's files.
+    #[doc(hidden)]
+    pub fn write_with_notes(&self) -> Result<Vec<String>, WriteError> {
         let mut staged = Vec::new();
-        for OutputFile { path, content } in &self.files {
+        for (path, content) in self.contents() {
             let Some(content) = content else { continue };
-            let file = stage(path, |file| file.write_all(content))
+            let file = Staged::new(path, |file| file.write_all(content))
                 .map_err(|cause| WriteError::new(path, cause))?;
             staged.push((path, file));
         }
-        for (path, file) in staged {
-            commit(file).map_err(|cause| WriteError::new(path, cause))?;
-        }
-        for OutputFile { path, content } in &self.files {
-            if content.is_none() && path.is_file() {
-                fs::remove_file(path).map_err(|cause| WriteError::new(path, cause))?;
-            }
-        }
-        Ok(())
+        let Some(folder) = &self.folder else {
+            self.commit(staged)?;
+            return Ok(Vec::new());
+        };
+        let in_folder = |cause| WriteError::new(folder, cause);
+        let manifest = Manifest::lock(folder).map_err(in_folder)?;
+        self.commit(staged)?;
+        self.succeed_earlier_result(folder, manifest).map_err(in_folder)
     }
 
     /// Writes one file that is too large to hold in memory, as safely.
@@ -78,34 +128,75 @@ impl Files {
         path: &Path,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), WriteError> {
-        stage(path, fill).and_then(commit).map_err(|cause| WriteError::new(path, cause))
+        let written = Staged::new(path, fill).and_then(Staged::commit);
+        written.map_err(|cause| WriteError::new(path, cause))
     }
-}
 
-/// Writes a temporary file beside `path`, for [`commit`] to move into place. A device or a pipe cannot
-/// be replaced, so it is written at once and the result is `None`.
-fn stage(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<Option<AtomicWriteFile>> {
-    if path.exists() && !path.is_file() {
-        fill(&mut File::create(path)?)?;
-        return Ok(None);
-    }
-    if let Some(folder) = path.parent() {
-        if folder.is_file() {
-            let message = format!("{} is a file, and a folder is needed", folder.display());
-            return Err(io::Error::other(message));
+    /// Moves the files into place, and removes the absent ones that no manifest decides on.
+    fn commit(&self, staged: Vec<(&Path, Staged)>) -> Result<(), WriteError> {
+        for (path, file) in staged {
+            file.commit().map_err(|cause| WriteError::new(path, cause))?;
         }
-        fs::create_dir_all(folder)?;
+        for (path, content) in self.contents() {
+            if content.is_none() && !self.is_in_folder(path) && path.is_file() {
+                fs::remove_file(path).map_err(|cause| WriteError::new(path, cause))?;
+            }
+        }
+        Ok(())
     }
-    // Resolving the path writes through a symbolic link instead of replacing it.
-    let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-    fill(&mut file)?;
-    file.sync_all()?;
-    Ok(Some(file))
+
+    fn is_in_folder(&self, path: &Path) -> bool {
+        self.folder.is_some() && path.parent() == self.folder.as_deref()
+    }
+
+    /// Removes what an earlier result left in `folder`, and records this one. Returns notes.
+    fn succeed_earlier_result(&self, folder: &Path, manifest: Manifest) -> io::Result<Vec<String>> {
+        let mut records = Vec::new();
+        let mut left = Vec::new();
+        for (path, content) in self.contents().filter(|(path, _)| self.is_in_folder(path)) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            match content {
+                Some(content) => records.push(Record::new(&name, content)),
+                None => left.push(name.into_owned()),
+            }
+        }
+
+        let mut removed = Vec::new();
+        for record in manifest.records()? {
+            if records.iter().any(|new| new.name == record.name) {
+                continue;
+            }
+            let path = folder.join(&record.name);
+            let is_kept = path.canonicalize().is_ok_and(|path| self.kept.contains(&path));
+            if !record.is_unchanged(folder) {
+                left.push(record.name);
+            } else if is_kept {
+                left.push(record.name.clone());
+                records.push(record);
+            } else {
+                fs::remove_file(path)?;
+                removed.push(record.name);
+            }
+        }
+        manifest.replace(&records)?;
+
+        left.retain(|name| folder.join(name).exists());
+        left.sort();
+        left.dedup();
+        Ok(succession_notes(&removed, &left))
+    }
 }
 
-fn commit(staged: Option<AtomicWriteFile>) -> io::Result<()> {
-    staged.map_or(Ok(()), AtomicWriteFile::commit)
+fn succession_notes(removed: &[String], left: &[String]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !removed.is_empty() {
+        notes.push(format!("removed what an earlier run left in the folder: {}", listed(removed)));
+    }
+    if !left.is_empty() {
+        notes.push(format!(
+            "not part of this result, and kept as an input or as your own work: {}",
+            listed(left)
+        ));
+    }
+    notes
 }

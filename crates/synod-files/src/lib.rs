@@ -18,13 +18,16 @@
 //! ```
 
 mod csv_writer;
+mod destination;
 mod error;
 mod extension;
 mod files;
 mod gzip;
 mod header;
 mod limits;
+mod manifest;
 mod source;
+mod staging;
 
 pub use csv_writer::CsvWriter;
 pub use error::{ReadError, WriteError};
@@ -35,6 +38,7 @@ pub use source::Source;
 #[doc(hidden)]
 pub use {
     csv_writer::unescape_cell,
+    destination::{is_standard_output, is_stream},
     extension::format_of,
     gzip::gzip_if_named_so,
     header::{Header, check_version},
