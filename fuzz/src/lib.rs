@@ -4,25 +4,40 @@ use std::path::Path;
 
 use synod_io::{
     BeliefFile, Dialect, NamedGraph, RatingColumns, ReadError, Shard, Sheet, Source, Study,
-    encode_model, parse_model, read_ratings,
+    encode_model, forbid_arcs, parse_model, read_ratings,
 };
 
 const MODEL_FILES: [&str; 7] =
     ["m.synod", "m.json", "m.bif", "m.net", "m.dsc", "m.xdsl", "m.xmlbif"];
 const SMALL_TABLE: &str = "a,b,c,d\nx,1,0.5,u\ny,2,1.5,\nx,1,2.5,v\n";
 
-/// Every model and graph format. A model that is read must also survive being written.
+/// Every model format. A model that is read must also survive being written.
 pub fn model(bytes: &[u8]) -> Result<(), ReadError> {
     let source = Source::new("input", bytes)?;
-    if let Ok(graph) = NamedGraph::parse(&source) {
-        let _ = graph.encode(Path::new("g.txt"));
-    }
     let model = parse_model(&source)?;
     let name = MODEL_FILES[bytes.len() % MODEL_FILES.len()];
     if let Ok((written, _)) = encode_model(&model, Path::new(name)) {
         let again = parse_model(&Source::new(name, written)?).expect("Synod reads what it writes");
         assert_eq!(again.variables().len(), model.variables().len());
     }
+    Ok(())
+}
+
+/// Every graph format, also as a list of arcs. A graph that is read must also survive being written.
+pub fn graph(bytes: &[u8]) -> Result<(), ReadError> {
+    let source = Source::new("input", bytes)?;
+    let graph = NamedGraph::parse(&source)?;
+    let path = Path::new("g.txt");
+    let _ = graph.encode(path);
+    let _ = graph.encode_for_bnlearn(path);
+    if let Ok((written, _)) = graph.encode_for_dagitty(path)
+        && let Ok(again) = NamedGraph::parse(&Source::new("g.txt", written)?)
+    {
+        assert_eq!(again.names.len(), graph.names.len());
+    }
+    let study = forbid_arcs(Study::default(), &source)?;
+    let sheet = Sheet::parse(&Source::new("table", SMALL_TABLE)?, &Dialect::default())?;
+    study.constraints(&sheet.table(&study)?.table, None)?;
     Ok(())
 }
 
@@ -43,7 +58,7 @@ pub fn table(bytes: &[u8]) -> Result<(), ReadError> {
     Ok(())
 }
 
-/// Study files, belief files and shards.
+/// Study files, Tetrad's knowledge files, belief files and shards.
 pub fn settings(bytes: &[u8]) -> Result<(), ReadError> {
     let source = Source::new("input", bytes)?;
     let _ = Shard::parse(&source);

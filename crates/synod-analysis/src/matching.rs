@@ -50,7 +50,7 @@ pub fn match_graph_with(
     let for_graph = study.clone().ignoring(others).with_numbers(&numbers);
     let reading = sheet.table_with(&for_graph, &names, &with_states)?;
     let table = reading.table;
-    let mut notes = reading.notes;
+    let mut notes = [graph.notes.clone(), reading.notes].concat();
 
     let columns = names.iter().map(|name| table.position(name)).collect::<Result<Vec<_>, _>>()?;
     let on_columns = |edge: &Edge| Edge { from: columns[edge.from], to: columns[edge.to], ..*edge };

@@ -50,7 +50,7 @@ pub trait CommandResult: AsJson + Display + Send + Sync {
 
     /// All that is saved into `folder`. By default that is the JSON alone.
     fn files(&self, folder: &Path, _monitor: Monitor<'_>) -> Result<Files, Error> {
-        let mut files = Files::default();
+        let mut files = Files::of_result(folder);
         files.add(folder.join("result.json"), self.json());
         Ok(files)
     }

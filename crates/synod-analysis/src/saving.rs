@@ -41,7 +41,7 @@ impl SavedTable {
 /// `result.json`, `report.html` and its figures.
 pub fn report_files(folder: &Path, result: &impl Serialize, page: &Page) -> Files {
     let figure_path = |name: &str| folder.join(format!("{name}.svg"));
-    let mut files = Files::default();
+    let mut files = Files::of_result(folder);
     for name in page.omitted() {
         files.add_absent(figure_path(name));
     }

@@ -59,7 +59,7 @@ pub(crate) fn stated_graph(graph: &NamedGraph, study: &Study) -> Result<StatedGr
     apply_knowledge(&mut directed, &constraints, &orientations);
     let Completion { graph: completed, in_conflict, .. } = Completion::of(&directed);
 
-    let mut notes = Vec::new();
+    let mut notes = graph.notes.clone();
     notes.extend(unknown_names_note(study, &table));
     notes.extend(unrecorded_note(graph));
     notes.extend(breach_note(&completed, &constraints, &orientations, &names));

@@ -22,7 +22,7 @@ mod graph;
 mod shard;
 
 pub use beliefs::{BeliefFile, Stated, encode_beliefs};
-pub use graph::NamedGraph;
+pub use graph::{NamedGraph, forbid_arcs, require_arcs};
 pub use synod_files::{CsvWriter, Files, ReadError, Source, WriteError};
 pub use synod_model_files::{encode_model, parse_if_model, parse_model};
 pub use synod_table_files::{
@@ -33,6 +33,8 @@ pub use synod_table_files::{
 #[doc(hidden)]
 pub use {
     shard::Shard,
+    synod_files::{is_standard_output, is_stream},
+    synod_model_files::check_model_name,
     synod_table_files::{
         Gaps, Layout, NumberStyle, Observations, PanelRatings, RatingRows, Repeats, read_panel,
     },

@@ -10,7 +10,7 @@ use synod_constraint::{PairVotes, Votes};
 use synod_data::{Column, DataError, MAX_STATES, Table, Unbinned, Values};
 use synod_files::{Header, ReadError, Source, check_version};
 use synod_model_files::stored_variable;
-use synod_table_files::Study;
+use synod_table_files::{ArcList, Study};
 
 const FORMAT: &str = "synod-shard";
 const VERSION: u32 = 1;
@@ -46,6 +46,9 @@ struct StoredShard {
     written_by: String,
     settings: serde_json::Value,
     study: String,
+    /// The required and forbidden arcs from other files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    arc_lists: Vec<ArcList>,
     /// The name and the text of the belief file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     prior: Option<(String, String)>,
@@ -97,6 +100,7 @@ impl Shard {
             written_by: self.written_by.clone(),
             settings: self.settings.clone(),
             study: self.study.text().to_owned(),
+            arc_lists: self.study.arc_lists().to_vec(),
             prior,
             notes: self.notes.clone(),
             graphs: self.votes.graphs,
@@ -135,11 +139,12 @@ impl Shard {
 
         let votes = stored.votes();
         let study_source = Source::new(format!("the study in {}", source.name()), stored.study)?;
+        let study = Study::parse(&study_source)?;
         Ok(Self {
             part: stored.part,
             written_by: stored.written_by,
             settings: stored.settings,
-            study: Study::parse(&study_source)?,
+            study: stored.arc_lists.into_iter().fold(study, Study::with_arc_list),
             prior: stored.prior.map(|(name, text)| Source::new(name, text)).transpose()?,
             table,
             unbinned,

@@ -6,15 +6,31 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use synod_analysis::{CommandResult, Error};
 use synod_infer::Model;
-use synod_io::{Files, NamedGraph, Source, encode_model, parse_if_model};
+use synod_io::{Files, NamedGraph, Source, WriteError, encode_model, parse_if_model};
+use synod_learn::choice;
+use synod_words::Setting;
+
+/// The bytes of a file, and notes on what its format cannot hold.
+type Encoded = Result<(Vec<u8>, Vec<String>), WriteError>;
+
+choice! {
+    /// A format for graphs that no extension names.
+    GraphFormat {
+        #[default] BnlearnArcs = "bnlearn-arcs": "Two columns of CSV, with an undirected edge both ways",
+        Dagitty = "dagitty": "dagitty's text, with any latent variables",
+    }
+}
 
 /// How to convert.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ConvertOptions {
     /// Writes each network of a multinet to a file of its own, numbered from 1.
     pub per_cluster: bool,
+    /// Writes the graph alone in this format, whatever the extension.
+    #[serde(rename = "as")]
+    pub format: Option<GraphFormat>,
 }
 
 /// Converted files, not yet written.
@@ -30,7 +46,7 @@ pub struct ConvertResult {
     pub files: Files,
 }
 
-/// Converts `input` to the format that the extension of `output` names.
+/// Converts `input` to the format that the options name, or else the extension of `output`.
 pub fn convert(
     input: &Source,
     output: &Path,
@@ -38,13 +54,21 @@ pub fn convert(
 ) -> Result<ConvertResult, Error> {
     let mut result = ConvertResult::default();
     match parse_if_model(input).transpose()? {
-        None => result.add_graph(input, output)?,
+        None => result.add_graph(input, output, options.format)?,
         Some(model) if options.per_cluster => {
             for (number, network) in (1..).zip(model.networks()) {
-                result.add_model(&network.clone().into(), &numbered(output, number))?;
+                result.add_model(
+                    &network.clone().into(),
+                    &numbered(output, number),
+                    options.format,
+                )?;
             }
         }
-        Some(model) => result.add_model(&model, output)?,
+        // A single network may record its undirected edges and latent variables.
+        Some(model) if options.format.is_some() && model.selector().is_none() => {
+            result.add_graph(input, output, options.format)?;
+        }
+        Some(model) => result.add_model(&model, output, options.format)?,
     }
     Ok(result)
 }
@@ -57,24 +81,45 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_file_name(format!("{stem}-{number}{extension}"))
 }
 
+/// `None` if neither `format` nor `path` names a format for graphs.
+fn encode_graph(graph: &NamedGraph, path: &Path, format: Option<GraphFormat>) -> Option<Encoded> {
+    match format {
+        Some(GraphFormat::BnlearnArcs) => Some(graph.encode_for_bnlearn(path)),
+        Some(GraphFormat::Dagitty) => Some(graph.encode_for_dagitty(path)),
+        None => graph.encode(path),
+    }
+}
+
 impl ConvertResult {
-    fn add_graph(&mut self, input: &Source, path: &Path) -> Result<(), Error> {
-        let Some(encoded) = NamedGraph::parse(input)?.encode(path) else {
+    fn add_graph(
+        &mut self,
+        input: &Source,
+        path: &Path,
+        format: Option<GraphFormat>,
+    ) -> Result<(), Error> {
+        let graph = NamedGraph::parse(input)?;
+        let Some(encoded) = encode_graph(&graph, path, format) else {
             return Err(Error::request(format!(
-                "{} is a graph without probabilities; name a .csv, .dot, .graphml or .txt file, or \
-                 make a model with `synod fit`",
-                input.name()
+                "{} is a graph without probabilities; name a .csv, .dot, .graphml or .txt file, set {}, \
+                 or make a model with `synod fit`",
+                input.name(),
+                Setting::As
             )));
         };
         let (bytes, notes) = encoded?;
-        self.add_file(path, bytes, notes);
+        self.add_file(path, bytes, [graph.notes, notes].concat());
         Ok(())
     }
 
-    /// Adds the whole `model`, or only its graph if `path` names a format for graphs.
-    fn add_model(&mut self, model: &Model, path: &Path) -> Result<(), Error> {
-        let as_graph = if NamedGraph::can_be_written_to(path) {
-            NamedGraph::from(&model.flattened()?).encode(path)
+    /// Adds the whole `model`, or only its graph in a format for graphs.
+    fn add_model(
+        &mut self,
+        model: &Model,
+        path: &Path,
+        format: Option<GraphFormat>,
+    ) -> Result<(), Error> {
+        let as_graph = if format.is_some() || NamedGraph::can_be_written_to(path) {
+            encode_graph(&NamedGraph::from(&model.flattened()?), path, format)
         } else {
             None
         };

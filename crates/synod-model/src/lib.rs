@@ -33,7 +33,7 @@ mod query;
 mod sample;
 mod show;
 
-pub use convert::{ConvertOptions, ConvertResult, convert};
+pub use convert::{ConvertOptions, ConvertResult, GraphFormat, convert};
 pub use fit::{FitResult, fit};
 pub use impute::{ImputeOptions, ImputeResult, impute};
 pub use predict::{PredictOptions, PredictResult, predict};

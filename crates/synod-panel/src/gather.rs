@@ -22,9 +22,9 @@ fn is_table_file(name: &str) -> bool {
     [".csv", ".tsv", ".xlsx"].iter().any(|extension| uncompressed.ends_with(extension))
 }
 
-/// The given files, and all that are not hidden in the given folders.
+/// The given files, and all in the given folders but for litter such as `desktop.ini`.
 pub fn model_files(places: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    files_in(places, "model", |name| !name.starts_with('.'))
+    files_in(places, "model", |_| true)
 }
 
 /// One table of ratings from a file or sheet for each expert, who is named after it in the column `expert`.

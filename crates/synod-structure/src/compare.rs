@@ -55,7 +55,8 @@ pub fn compare(graph: &NamedGraph, reference: &NamedGraph) -> Result<CompareResu
             listed(&reference.names)
         )));
     }
-    let mut notes = Vec::new();
+    let mut notes = graph.notes.clone();
+    notes.extend(reference.notes.iter().filter(|note| !graph.notes.contains(note)).cloned());
     let first = Aligned::new(graph, "the first graph", &names, &mut notes);
     let second = Aligned::new(reference, "the second graph", &names, &mut notes);
     let comparison = Comparison::new(&first.as_given, &second.as_given);

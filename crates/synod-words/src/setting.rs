@@ -34,6 +34,7 @@ macro_rules! settings {
 
 settings! {
     Alpha = "alpha",
+    As = "as",
     Attribute = "attribute",
     Binned = "binned",
     Bins = "bins",

@@ -65,10 +65,11 @@ pub use synod_elicit::{
 
 // Models.
 pub use synod_model::{
-    ConvertOptions, ConvertResult, FitOptions, FitResult, GraphDescription, ImputeOptions,
-    ImputeResult, JointRow, Likelihood, ModelDescription, NetworkDescription, NodeDescription,
-    NodeKind, NumberSampler, NumericAnswer, PredictOptions, PredictResult, QueryKind, QueryOptions,
-    QueryResult, RecordedEdge, convert, fit, impute, predict, query, sample, show,
+    ConvertOptions, ConvertResult, FitOptions, FitResult, GraphDescription, GraphFormat,
+    ImputeOptions, ImputeResult, JointRow, Likelihood, ModelDescription, NetworkDescription,
+    NodeDescription, NodeKind, NumberSampler, NumericAnswer, PredictOptions, PredictResult,
+    QueryKind, QueryOptions, QueryResult, RecordedEdge, convert, fit, impute, predict, query,
+    sample, show,
 };
 
 // What all commands share.
@@ -82,7 +83,7 @@ pub use {
     synod_infer::{Model, Network, QueryError},
     synod_io::{
         Dialect, Files, NamedGraph, ReadError, Reading, Sheet, Source, Study, WriteError,
-        encode_model, parse_model,
+        encode_model, forbid_arcs, parse_model, require_arcs,
     },
     synod_words::{Hint, Setting, hints_in, reword},
 };
@@ -90,6 +91,10 @@ pub use {
 // The crates of the types that those above take or give in turn.
 pub use {synod_data as data, synod_graph as graph, synod_infer as infer, synod_learn as learner};
 
-// For the Python package only.
+// For the program and the Python package only.
 #[doc(hidden)]
-pub use {synod_analysis::convergence_notes, synod_model::sample_codes};
+pub use {
+    synod_analysis::convergence_notes,
+    synod_io::{check_model_name, is_standard_output, is_stream},
+    synod_model::sample_codes,
+};

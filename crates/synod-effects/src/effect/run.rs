@@ -61,7 +61,7 @@ pub fn effect(
         notes,
         variables: table.names().into_iter().map(str::to_owned).collect(),
         assumptions,
-        study: study.text().to_owned(),
+        study: study.quotation(),
     })
 }
 

@@ -3,11 +3,13 @@
 use std::io;
 
 use synod_files::{CsvWriter, ReadError, Source, unescape_cell};
+use synod_graph::Edge;
 use synod_table_files::{Dialect, Sheet};
 use synod_words::all_digits;
 
 use super::builder::{GraphBuilder, ListedEdge};
 use super::named::{Encoded, NamedGraph};
+use super::{matrix, strengths};
 
 const HEADERS: [&str; 4] = ["from", "to", "directed", "confidence"];
 
@@ -15,15 +17,24 @@ const HEADERS: [&str; 4] = ["from", "to", "directed", "confidence"];
 pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
     let mut builder = GraphBuilder::new(source);
     if is_header_alone(text) {
-        return Ok(builder.finish(false));
+        return builder.finish(false);
     }
     let sheet = Sheet::parse(source, &Dialect::default())?;
     let [from, to, directed, confidence] = HEADERS.map(|header| column(&sheet, header));
     let (Some(from), Some(to)) = (from, to) else {
         let message = "this is no graph; give a model file, a result.json, a table with the columns \
-                       `from` and `to`, or a string such as [A][B|A]";
-        return Err(source.error(None, message));
+                       `from` and `to`, an adjacency matrix, a graph of dagitty or Tetrad, or a string \
+                       such as [A][B|A]";
+        let in_workbook = text.is_empty().then(|| matrix::parse_sheet(source, &sheet)).flatten();
+        return in_workbook.unwrap_or_else(|| Err(source.error(None, message)));
     };
+    if let [Some(strength), Some(direction)] =
+        ["strength", "direction"].map(|it| column(&sheet, it))
+        && directed.is_none()
+        && strengths::holds_shares(&direction)
+    {
+        return strengths::parse(source, &sheet, &[from, to, strength, direction]);
+    }
     for row in 0..sheet.row_count() {
         let is_directed = match &directed {
             Some(cells) => {
@@ -39,7 +50,7 @@ pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError
         };
         builder.add_edge(edge, Some(sheet.line(row)))?;
     }
-    Ok(builder.finish(false))
+    builder.finish(false)
 }
 
 /// The list of a graph without edges, which is too short to be read as a table.
@@ -68,18 +79,23 @@ fn parse_confidence(cell: &str) -> Option<f64> {
 }
 
 pub(super) fn encode(graph: &NamedGraph) -> Encoded {
-    let mut has_edge = vec![false; graph.names.len()];
-    for edge in &graph.edges {
+    let notes = unjoined_notes(&graph.names, &graph.edges);
+    (to_csv(graph).expect("the rows are equally long"), notes)
+}
+
+pub(super) fn unjoined_notes(names: &[String], edges: &[Edge]) -> Vec<String> {
+    let mut has_edge = vec![false; names.len()];
+    for edge in edges {
         has_edge[edge.from] = true;
         has_edge[edge.to] = true;
     }
     let mut notes = Vec::new();
-    for (name, has_edge) in graph.names.iter().zip(has_edge) {
+    for (name, has_edge) in names.iter().zip(has_edge) {
         if !has_edge {
             notes.push(format!("`{name}` has no edge, and an edge list cannot hold it"));
         }
     }
-    (to_csv(graph).expect("the rows are equally long"), notes)
+    notes
 }
 
 fn to_csv(graph: &NamedGraph) -> io::Result<Vec<u8>> {

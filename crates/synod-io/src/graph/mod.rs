@@ -1,25 +1,36 @@
-//! Structures without tables: edge lists, model strings, results, DOT and GraphML.
+//! Structures without tables: edge lists, matrices, model strings, results, and other programs' graphs.
 
+mod arc_list;
 mod builder;
+mod dagitty;
+mod dagitty_tokens;
+mod dagitty_writer;
 mod dot;
 mod edge_list;
 mod graphml;
+mod knowledge;
+mod latent;
+mod matrix;
 mod model_string;
 mod named;
 mod result;
+mod strengths;
+mod tetrad;
 
 use std::path::Path;
 
 use synod_files::{ReadError, Source, WriteError, format_of, gzip_if_named_so};
 use synod_infer::{Model, Network};
 use synod_model_files::parse_if_model;
-use synod_words::Setting;
+use synod_words::{Setting, listed};
 
+pub use self::knowledge::{forbid_arcs, require_arcs};
 use self::named::Encoded;
 pub use self::named::NamedGraph;
 
 impl NamedGraph {
-    /// Reads a model, a `result.json`, a `from,to` edge list or a model string such as `[A][B|A]`.
+    /// Reads a model, a `result.json`, a `from,to` edge list, bnlearn's table of bootstrap strengths, an
+    /// adjacency matrix, a graph of dagitty or Tetrad, or a model string such as `[A][B|A]`.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
         if let Some(model) = parse_if_model(source).transpose()? {
             return match model.networks() {
@@ -35,11 +46,19 @@ impl NamedGraph {
             };
         }
         // What is not text may still be an edge list in a workbook.
-        let text = source.text().unwrap_or_default();
+        let text = source.text_with_line_feeds().unwrap_or_default();
+        if dagitty::is_dagitty(&text) {
+            return dagitty::parse(source, &text);
+        }
+        if tetrad::is_tetrad(&text) {
+            return tetrad::parse(source, &text);
+        }
         match text.trim().chars().next() {
             Some('{') => result::parse(source, &text),
             Some('[') => model_string::parse(source, text.trim()),
-            _ => edge_list::parse(source, &text),
+            _ => {
+                matrix::parse_text(source, &text).unwrap_or_else(|| edge_list::parse(source, &text))
+            }
         }
     }
 
@@ -47,14 +66,42 @@ impl NamedGraph {
     /// `.dot`, `.graphml`, or `.txt` for a model string.
     pub fn encode(&self, path: &Path) -> Option<Result<Encoded, WriteError>> {
         let encode = encoder_for(path)?;
-        let (bytes, notes) = encode(self);
-        Some(gzip_if_named_so(bytes, path).map(|bytes| (bytes, notes)))
+        Some(packed(self.without_latent(encode), path))
+    }
+
+    /// dagitty's text, gzipped if `path` ends in `.gz`, and notes.
+    #[doc(hidden)]
+    pub fn encode_for_dagitty(&self, path: &Path) -> Result<Encoded, WriteError> {
+        packed(dagitty_writer::encode(self), path)
+    }
+
+    /// The same for bnlearn's list of arcs.
+    #[doc(hidden)]
+    pub fn encode_for_bnlearn(&self, path: &Path) -> Result<Encoded, WriteError> {
+        packed(self.without_latent(arc_list::encode), path)
+    }
+
+    /// Encodes in a format that has no latent variables.
+    fn without_latent(&self, encode: fn(&Self) -> Encoded) -> Encoded {
+        let (bytes, mut notes) = encode(self);
+        if !self.latent.is_empty() {
+            notes.push(format!(
+                "this format cannot hold the latent {}; {} can",
+                listed(self.latent.iter().map(|(name, _)| name)),
+                Setting::As.to("dagitty")
+            ));
+        }
+        (bytes, notes)
     }
 
     /// Whether the extension of `path` names a format for graphs.
     pub fn can_be_written_to(path: &Path) -> bool {
         encoder_for(path).is_some()
     }
+}
+
+fn packed((bytes, notes): Encoded, path: &Path) -> Result<Encoded, WriteError> {
+    Ok((gzip_if_named_so(bytes, path)?, notes))
 }
 
 fn encoder_for(path: &Path) -> Option<fn(&NamedGraph) -> Encoded> {

@@ -34,7 +34,7 @@ pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError
         builder.add_edge(arc, None)?;
     }
 
-    let graph = builder.finish(true);
+    let graph = builder.finish(true)?;
     // Only two opposed arcs can have made an undirected edge.
     if let Some(edge) = graph.edges.iter().find(|edge| !edge.directed) {
         let (a, b) = (&graph.names[edge.from], &graph.names[edge.to]);

@@ -1,7 +1,7 @@
 //! A graph with names, as every format gives and takes it.
 
 use synod_data::Variable;
-use synod_graph::Edge;
+use synod_graph::{Dag, Edge};
 use synod_infer::{GraphRecord, Network};
 
 /// The bytes of a file, and notes on what its format cannot hold.
@@ -25,10 +25,14 @@ pub struct NamedGraph {
     pub numbers: Vec<String>,
     /// The graph that a model was made from, if it records one. `edges` is then the model's DAG.
     pub record: Option<GraphRecord>,
-    /// The unmeasured variables of a model or a result, each with its children.
+    /// The unmeasured variables that the file has, each with its children.
     pub latent: Vec<(String, Vec<usize>)>,
     /// Whether the file shows that the graph was learned from data.
     pub is_learned: bool,
+    /// What the user should know about how the file was read.
+    pub notes: Vec<String>,
+    /// The line of each edge, as far as the file has them.
+    pub(super) lines: Vec<Option<usize>>,
 }
 
 impl From<&Network> for NamedGraph {
@@ -36,21 +40,27 @@ impl From<&Network> for NamedGraph {
         let names = network.variables().iter().map(|variable| variable.name().to_owned()).collect();
         let edges =
             network.dag().arcs().map(|(from, to)| Edge { from, to, directed: true }).collect();
-        Self {
-            names,
-            edges,
-            confidences: Vec::new(),
-            lists_all_nodes: true,
-            variables: network.variables().to_vec(),
-            numbers: Vec::new(),
-            record: None,
-            latent: Vec::new(),
-            is_learned: false,
-        }
+        Self { names, edges, variables: network.variables().to_vec(), ..Self::empty() }
     }
 }
 
 impl NamedGraph {
+    pub(super) fn empty() -> Self {
+        Self {
+            names: Vec::new(),
+            edges: Vec::new(),
+            confidences: Vec::new(),
+            lists_all_nodes: true,
+            variables: Vec::new(),
+            numbers: Vec::new(),
+            record: None,
+            latent: Vec::new(),
+            is_learned: false,
+            notes: Vec::new(),
+            lines: Vec::new(),
+        }
+    }
+
     /// Whether the edges have confidences, by which a cycle can be resolved.
     pub fn is_ranked(&self) -> bool {
         self.confidences.iter().any(Option::is_some)
@@ -64,6 +74,28 @@ impl NamedGraph {
             Some(record) => record.edges.clone(),
             None => self.edges_with_confidence().collect(),
         }
+    }
+
+    /// The stated edges for a program that refuses cycles, and a note on each arc that was reversed.
+    pub(super) fn edges_without_cycles(&self) -> (Vec<Edge>, Vec<String>) {
+        let mut stated = self.stated_edges();
+        // The least confident arc of a cycle comes last, and so is the one that closes it.
+        let confidence = |(_, share): &(Edge, Option<f64>)| share.unwrap_or(f64::INFINITY);
+        stated.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
+        let mut dag = Dag::new(self.names.len());
+        let mut edges = Vec::new();
+        let mut notes = Vec::new();
+        for (mut edge, _) in stated {
+            let Edge { from, to, directed } = edge;
+            if directed && dag.add_arc(from, to).is_err() {
+                let (a, b) = (&self.names[from], &self.names[to]);
+                notes.push(format!("{a} -> {b} closes a cycle, and was reversed"));
+                // A path leads that way already, so the reversed arc closes no cycle now or later.
+                edge = Edge { from: to, to: from, directed };
+            }
+            edges.push(edge);
+        }
+        (edges, notes)
     }
 
     pub(super) fn edges_with_confidence(&self) -> impl Iterator<Item = (Edge, Option<f64>)> {

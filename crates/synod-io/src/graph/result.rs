@@ -38,7 +38,7 @@ pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError
     for edge in edges {
         builder.add_edge(edge, None)?;
     }
-    let mut graph = builder.finish(true);
+    let mut graph = builder.finish(true)?;
     graph.is_learned = true;
     for Latent { name, children } in learned.latent {
         let node = |child: &String| {

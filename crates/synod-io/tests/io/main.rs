@@ -1,5 +1,7 @@
 //! Files in and out, through the public interface.
 
+mod foreign_models;
+mod graphs;
 mod models;
 mod studies;
 mod tables;

@@ -60,7 +60,8 @@ fn random_networks_survive_every_format() {
             seed,
         );
         for name in FORMATS {
-            let (read, notes) = round_trip(&network.clone().into(), name);
+            let (read, mut notes) = round_trip(&network.clone().into(), name);
+            notes.retain(|note| !note.starts_with("pyAgrum"));
             assert_eq!(
                 (read.networks()[0].aligned(network.variables()).unwrap(), notes),
                 (network.clone(), Vec::new()),

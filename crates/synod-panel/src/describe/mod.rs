@@ -86,7 +86,7 @@ pub(crate) fn describe(
         },
         notes,
         warnings,
-        study: study.text().to_owned(),
+        study: study.quotation(),
         model: consensus.model.clone(),
     };
     result.findings = sentences::findings(&result);

@@ -81,7 +81,7 @@ pub fn check(
         warnings: checked.notes,
         dag,
         latents,
-        study: study.text().to_owned(),
+        study: study.quotation(),
     })
 }
 

@@ -83,7 +83,7 @@ impl Job {
             variables,
             latent,
             reading_notes: notes,
-            study: study.text().to_owned(),
+            study: study.quotation(),
         })
     }
 

@@ -162,7 +162,7 @@ pub fn posterior(
         model_changes: sentences(found.network.changes()),
         notes: [reading.notes, sentences(&found.notes)].concat(),
         warnings: found.notes,
-        study: study.text().to_owned(),
+        study: study.quotation(),
         network: found.network,
     })
 }

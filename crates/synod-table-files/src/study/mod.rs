@@ -1,10 +1,12 @@
 //! The study file: what the user knows about the data.
 
+mod arc_lists;
 mod numbers;
 mod order;
 mod skip_logic;
 mod structure;
 mod syntax;
+mod tetrad;
 mod tiers;
 
 use std::collections::BTreeMap;
@@ -12,6 +14,7 @@ use std::collections::BTreeMap;
 use synod_data::{Table, position_of};
 use synod_files::{ReadError, Source};
 
+pub use self::arc_lists::{ArcList, ArcRule, ListedArc};
 use self::structure::Structure;
 use crate::sheet::Sheet;
 
@@ -95,8 +98,12 @@ impl Study {
         &self.text
     }
 
-    /// Reads a study file, in TOML.
+    /// Reads a study file, in TOML, or a knowledge file of Tetrad.
     pub fn parse(source: &Source) -> Result<Self, ReadError> {
+        let text = source.text_with_line_feeds()?;
+        if tetrad::is_knowledge(&text) {
+            return tetrad::parse(source, text);
+        }
         syntax::parse(source)
     }
 
@@ -203,7 +210,7 @@ impl Study {
         for (name, entry) in &self.variables {
             check(name, entry.line)?;
         }
-        Ok(())
+        self.check_arc_lists("column of the table", sheet.headers())
     }
 
     /// Checks that the statements on structure name only these variables, where there is no table.
@@ -212,7 +219,7 @@ impl Study {
             position_of("variable", name, names.iter().copied())
                 .map_err(|unknown| self.error(Some(*line), unknown))?;
         }
-        Ok(())
+        self.check_arc_lists("variable", names.iter().copied())
     }
 
     /// The position in `table` of a column that a statement cannot do without.

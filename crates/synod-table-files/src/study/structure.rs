@@ -6,7 +6,7 @@ use synod_data::Table;
 use synod_files::ReadError;
 use synod_graph::{Constraints, Knowledge};
 
-use super::{Mention, Study};
+use super::{ArcList, Mention, Study};
 
 /// The `[structure]` and `[[latent]]` sections of a study file.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub(super) struct Structure {
     pub(super) forbid: Vec<NamedArc>,
     pub(super) orient: Vec<NamedArc>,
     pub(super) latent: Vec<Latent>,
+    /// The arcs from other files.
+    pub(super) lists: Vec<ArcList>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +55,8 @@ impl Study {
         max_parents: Option<usize>,
     ) -> Result<Constraints, ReadError> {
         let knowledge = self.knowledge(table, max_parents)?;
-        Constraints::new(&table.names(), &knowledge).map_err(|conflict| self.error(None, conflict))
+        Constraints::new(&table.names(), &knowledge)
+            .map_err(|conflict| self.conflict_error(conflict))
     }
 
     /// The statements behind those constraints, not yet checked against each other.
@@ -74,6 +77,9 @@ impl Study {
         for arc in &structure.require {
             knowledge.require.push(self.required_ends(table, arc)?);
         }
+        for list in &structure.lists {
+            list.add_to(&mut knowledge, table)?;
+        }
         Ok(knowledge)
     }
 
@@ -81,7 +87,8 @@ impl Study {
     #[doc(hidden)]
     pub fn names_outside(&self, table: &Table) -> BTreeSet<&str> {
         let names = self.structure.mentions().map(|mention| mention.name.as_str());
-        names.filter(|name| table.position(name).is_err()).collect()
+        let listed = self.arc_lists().iter().flat_map(ArcList::mentions).map(|(name, _)| name);
+        names.chain(listed).filter(|name| table.position(name).is_err()).collect()
     }
 
     /// The columns of `table` that are listed under `roots`, ascending.

@@ -134,6 +134,7 @@ impl StudyReader<'_> {
             forbid: self.arcs(&raw.forbid, Undirected::Allowed)?,
             orient: self.arcs(&raw.orient, Undirected::Refused)?,
             latent: latents.iter().map(latent).collect(),
+            lists: Vec::new(),
         })
     }
 

@@ -10,11 +10,11 @@ use synod::{
 
 use crate::args::{Cli, Command, GraphAndTable, LearnArgs, PanelArgs};
 use crate::console::Console;
-use crate::output::names_a_folder;
-
-const DEMO_FOLDER: &str = "synod-demo";
+use crate::output::is_standard_output;
+use crate::target::{self, DEMO_FOLDER, model_path};
 
 pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
+    target::check(&command, console)?;
     let callback = |progress| console.advance(progress);
     let monitor = Monitor::new(&callback);
     let out = console.common.out.as_deref();
@@ -70,7 +70,7 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
         }
         Command::Adjust(args) => {
             let graph = console.graph(&args.graph)?;
-            let study = console.study_file(args.study.as_deref())?;
+            let study = console.knowledge(&args.knowledge)?;
             console.deliver(synod::adjust(&graph, &study, &args.options())?)
         }
         Command::Compare { graph, reference } => {
@@ -121,12 +121,11 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             }
             console.stream(&["csv"], |sink| synod::sample(&model, rows, seed, sink))
         }
-        Command::Convert { input, output, per_cluster } => {
+        Command::Convert { input, output, per_cluster, format } => {
             let mut options = ConvertOptions::default();
             options.per_cluster = per_cluster;
-            let result = synod::convert(&console.graph_source(&input)?, &output, &options)?;
-            console.write(&result.files)?;
-            console.print(result)
+            options.format = format;
+            convert(&input, &output, &options, console)
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -151,6 +150,17 @@ fn demo(console: &Console, monitor: Monitor<'_>) -> Result<()> {
         folder.join("model.synod").display()
     )]);
     Ok(())
+}
+
+fn convert(input: &Path, output: &Path, options: &ConvertOptions, console: &Console) -> Result<()> {
+    let result = synod::convert(&console.graph_source(input)?, output, options)?;
+    if is_standard_output(output) && !options.per_cluster {
+        // A summary would become part of the file.
+        console.notes(&result.notes);
+        return console.print_files(&result.files);
+    }
+    console.write(&result.files)?;
+    console.print(result)
 }
 
 fn panel(args: &PanelArgs, console: &Console, monitor: Monitor<'_>) -> Result<()> {
@@ -194,10 +204,7 @@ fn fit(
     let (sheet, study) = console.table(&inputs.table)?;
     let result = synod::fit(&graph, &sheet, &study, options, monitor)?;
     match console.common.out.as_deref() {
-        Some(path) if names_a_folder(path) => {
-            console.save_model(&result.model, &path.join("model.synod"))?;
-        }
-        Some(path) => console.save_model(&result.model, path)?,
+        Some(path) => console.save_model(&result.model, &model_path(path))?,
         None => console.notes(["the model was not saved; add -o model.synod to keep it"]),
     }
     console.print(result)

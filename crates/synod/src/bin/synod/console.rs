@@ -110,6 +110,13 @@ impl Console {
         self.clear_progress();
     }
 
+    /// Keeps the files that were read from being removed as those of an earlier result.
+    pub(crate) fn keep_inputs(&self, files: &mut Files) {
+        for input in locked(&self.inputs).iter() {
+            files.keep(input);
+        }
+    }
+
     /// Fails if writing `files` would replace a file that was read.
     pub(crate) fn guard_inputs(&self, files: &Files) -> Result<()> {
         for input in locked(&self.inputs).iter() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use synod::{Dialect, Model, NamedGraph, PriorOptions, Sheet, Source, Study};
 
-use crate::args::{PriorArgs, ReadingArgs, ScopeArgs, TableArgs};
+use crate::args::{KnowledgeArgs, PriorArgs, ReadingArgs, ScopeArgs, TableArgs};
 use crate::console::Console;
 
 impl Console {
@@ -35,14 +35,21 @@ impl Console {
     }
 
     pub(crate) fn study(&self, args: &ReadingArgs) -> Result<Study> {
-        Ok(self.study_file(args.study.as_deref())?.ignoring(&args.ignore))
+        Ok(self.knowledge(&args.knowledge)?.ignoring(&args.ignore))
     }
 
-    pub(crate) fn study_file(&self, path: Option<&Path>) -> Result<Study> {
-        match path {
-            Some(path) => Ok(Study::parse(&self.source(path)?)?),
-            None => Ok(Study::default()),
+    pub(crate) fn knowledge(&self, args: &KnowledgeArgs) -> Result<Study> {
+        let mut study = match &args.study {
+            Some(path) => Study::parse(&self.source(path)?)?,
+            None => Study::default(),
+        };
+        for edges in &args.require {
+            study = synod::require_arcs(study, &self.graph_source(edges)?)?;
         }
+        for edges in &args.forbid {
+            study = synod::forbid_arcs(study, &self.graph_source(edges)?)?;
+        }
+        Ok(study)
     }
 
     pub(crate) fn table(&self, args: &TableArgs) -> Result<(Sheet, Study)> {

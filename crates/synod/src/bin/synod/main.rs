@@ -7,6 +7,7 @@ mod flags;
 mod inputs;
 mod output;
 mod prior;
+mod target;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -24,6 +24,12 @@ impl Console {
         to_standard_output(|sink| sink.write_all(text.as_bytes()))
     }
 
+    /// Prints the content of `files` in place of writing them.
+    pub(crate) fn print_files(&self, files: &Files) -> Result<()> {
+        let mut contents = files.contents().filter_map(|(_, content)| content);
+        to_standard_output(|sink| contents.try_for_each(|content| sink.write_all(content)))
+    }
+
     /// Saves all of a result in `folder`, if there is one, and prints it.
     pub(crate) fn save_and_print(
         &self,
@@ -33,7 +39,8 @@ impl Console {
     ) -> Result<()> {
         if let Some(folder) = folder {
             result.reword(&as_flag);
-            let files = result.files(folder, monitor)?;
+            let mut files = result.files(folder, monitor)?;
+            self.keep_inputs(&mut files);
             self.note_model_changes(result.model_changes());
             self.save(&files, folder)?;
             result.add_fitting_notes(files.notes());
@@ -74,7 +81,8 @@ impl Console {
     pub(crate) fn write(&self, files: &Files) -> Result<()> {
         self.begin_output();
         self.guard_inputs(files)?;
-        Ok(files.write()?)
+        self.notes(files.write_with_notes()?);
+        Ok(())
     }
 
     /// Writes `files`, and says that they are in `place`.
@@ -108,9 +116,19 @@ impl Console {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         self.clear_progress();
-        let Some(path) = self.common.out.as_deref().filter(|path| *path != Path::new("-")) else {
+        let Some(path) = self.common.out.as_deref().filter(|path| !is_standard_output(path)) else {
             return to_standard_output(fill);
         };
+        self.check_out(extensions)?;
+        let mut planned = Files::default();
+        planned.add_absent(path);
+        self.guard_inputs(&planned)?;
+        Ok(Files::stream(path, fill)?)
+    }
+
+    /// Fails if `-o` names a file that cannot be written, or a format other than one of `extensions`.
+    pub(crate) fn check_out(&self, extensions: &[&str]) -> Result<()> {
+        let Some(path) = &self.common.out else { return Ok(()) };
         let promised = FORMATS.iter().find(|format| self.out_ends_in(format));
         ensure!(
             promised.is_none_or(|format| extensions.contains(format)),
@@ -118,16 +136,18 @@ impl Console {
             path.display(),
             extensions.join(" or .")
         );
-        let mut planned = Files::default();
-        planned.add_absent(path);
-        self.guard_inputs(&planned)?;
-        Ok(Files::stream(path, fill)?)
+        Ok(Files::check_file(path)?)
     }
+}
+
+pub(crate) fn is_standard_output(path: &Path) -> bool {
+    path == Path::new("-") || synod::is_standard_output(path)
 }
 
 /// Whether `path` means a folder, for a command that can also write one file.
 pub(crate) fn names_a_folder(path: &Path) -> bool {
-    path.is_dir() || path.extension().is_none()
+    let is_stream = is_standard_output(path) || synod::is_stream(path);
+    path.is_dir() || (path.extension().is_none() && !is_stream)
 }
 
 pub(crate) fn one_file(path: &Path, content: impl Into<Vec<u8>>) -> Files {

@@ -9,8 +9,7 @@ use synod::{Interview, Monitor, PoolOptions, Question, ReviewOptions, Scope};
 use crate::args::PriorCommand;
 use crate::console::Console;
 use crate::output::{names_a_folder, one_file};
-
-const BELIEFS_FILE: &str = "beliefs.toml";
+use crate::target::BELIEFS_FILE;
 
 pub(crate) fn run(command: PriorCommand, console: &Console, monitor: Monitor<'_>) -> Result<()> {
     let (PriorCommand::Elicit(scope)

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use synod::AdjustOptions;
 
+use super::KnowledgeArgs;
+
 #[derive(Args)]
 pub(crate) struct AdjustArgs {
-    /// A model file, a result.json, a from,to edge list, or a string such as '[A][B|A]'
+    /// A model, a result.json, an edge list, an adjacency matrix, a dagitty or Tetrad graph, or a string such as '[A][B|A]'
     pub(crate) graph: PathBuf,
     /// The cause
     #[arg(long, value_name = "VAR")]
@@ -15,9 +17,8 @@ pub(crate) struct AdjustArgs {
     /// What it may affect
     #[arg(long, value_name = "VAR")]
     outcome: String,
-    /// A study file with tiers, known directions or latent variables
-    #[arg(long, value_name = "FILE")]
-    pub(crate) study: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) knowledge: KnowledgeArgs,
 }
 
 impl AdjustArgs {

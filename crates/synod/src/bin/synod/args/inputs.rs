@@ -9,10 +9,26 @@ use synod::{Dialect, ReferenceName};
 use super::choice::choice;
 
 #[derive(Args)]
-pub(crate) struct ReadingArgs {
-    /// A TOML file of what you know: types, gaps, skip logic, constraints
+pub(crate) struct KnowledgeArgs {
+    /// A TOML file of types, gaps, skip logic and constraints, or Tetrad's knowledge file
     #[arg(long, value_name = "FILE", help_heading = Self::HEADING)]
     pub(crate) study: Option<PathBuf>,
+    /// Require the arcs of a from,to edge list or another graph; may be repeated
+    #[arg(long, value_name = "EDGES", help_heading = Self::HEADING)]
+    pub(crate) require: Vec<PathBuf>,
+    /// Forbid the arcs of such a file; may be repeated
+    #[arg(long, value_name = "EDGES", help_heading = Self::HEADING)]
+    pub(crate) forbid: Vec<PathBuf>,
+}
+
+impl KnowledgeArgs {
+    const HEADING: &str = "What you know";
+}
+
+#[derive(Args)]
+pub(crate) struct ReadingArgs {
+    #[command(flatten)]
+    pub(crate) knowledge: KnowledgeArgs,
     /// Leave this column out; may be repeated
     #[arg(long, value_name = "COL", help_heading = Self::HEADING)]
     pub(crate) ignore: Vec<String>,
@@ -65,7 +81,7 @@ pub(crate) struct TableArgs {
 
 #[derive(Args)]
 pub(crate) struct GraphAndTable {
-    /// A model file, a result.json, a from,to edge list, or a string such as '[A][B|A]'
+    /// A model, a result.json, an edge list, an adjacency matrix, a dagitty or Tetrad graph, or a string such as '[A][B|A]'
     pub(crate) graph: PathBuf,
     #[command(flatten)]
     pub(crate) table: TableArgs,

@@ -13,12 +13,13 @@ mod query;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use synod::{DEFAULT_SEED, Threshold};
+use synod::{DEFAULT_SEED, GraphFormat, Threshold};
 
 use self::adjust::AdjustArgs;
 use self::check::CheckArgs;
+use self::choice::choice;
 use self::effect::EffectArgs;
-pub(crate) use self::inputs::{GraphAndTable, PriorArgs, ReadingArgs, TableArgs};
+pub(crate) use self::inputs::{GraphAndTable, KnowledgeArgs, PriorArgs, ReadingArgs, TableArgs};
 pub(crate) use self::learn::LearnArgs;
 use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
 pub(crate) use self::panel::{PanelArgs, PlaceArgs};
@@ -124,7 +125,7 @@ pub(crate) enum Command {
     /// Measure how a graph differs from a reference
     #[command(after_help = "Example: synod compare learned/result.json known_edges.csv")]
     Compare {
-        /// A model file, a result.json, a from,to edge list, or a string such as '[A][B|A]'
+        /// A model, a result.json, an edge list, an adjacency matrix, a dagitty or Tetrad graph, or a string such as '[A][B|A]'
         graph: PathBuf,
         /// The graph taken as true
         reference: PathBuf,
@@ -209,6 +210,9 @@ pub(crate) enum Command {
         /// Write each school of a multinet to a file of its own
         #[arg(long)]
         per_cluster: bool,
+        /// Write the graph alone in this format, whatever the extension
+        #[arg(long = "as", value_name = "FORMAT", value_parser = choice::<GraphFormat>())]
+        format: Option<GraphFormat>,
     },
     /// Print the script that lets a shell complete Synod's commands and flags
     #[command(
