@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    AdjustOptions, CheckOptions, Dialect, EffectOptions, Error, LearnOptions, NamedGraph,
-    NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source, Study,
+    AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, LearnOptions,
+    NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source,
 };
 
-use crate::inputs::{Content, Opened, Reading, Table, TableInput};
+use crate::inputs::{Content, Knowledge, Opened, Reading, Table, TableInput};
 use crate::keywords::with_keywords;
+use crate::messages::for_python;
 use crate::model::Model;
+use crate::opened::open;
 use crate::outcome::Outcome;
 use crate::run::Runner;
 
 fn open_all(paths: Vec<PathBuf>) -> Result<Vec<Source>, Error> {
-    Ok(paths.iter().map(Source::open).collect::<Result<_, _>>()?)
+    Ok(paths.iter().map(|path| open(path)).collect::<Result<_, _>>()?)
 }
 
 /// What the experts of a panel gave.
@@ -168,18 +170,31 @@ pub(crate) fn effect(
 pub(crate) fn adjust(
     runner: Runner<'_>,
     graph: Content,
-    study: Option<Content>,
+    knowledge: Knowledge,
     exposure: String,
     outcome: String,
 ) -> PyResult<Outcome> {
     let options = AdjustOptions::new(exposure, outcome);
     runner.run(move |_| {
         let graph = NamedGraph::parse(&graph.source()?)?;
-        let study = match study {
-            Some(content) => Study::parse(&content.source()?)?,
-            None => Study::default(),
-        };
+        let study = knowledge.study()?;
         Ok(Outcome::new(synod::adjust(&graph, &study, &options)?, &[]))
+    })
+}
+
+/// Returns the paths written, and the notes.
+#[pyfunction]
+pub(crate) fn convert(
+    runner: Runner<'_>,
+    input: Content,
+    output: PathBuf,
+    keywords: &str,
+) -> PyResult<(Vec<String>, Vec<String>)> {
+    let options = with_keywords(ConvertOptions::default(), keywords)?;
+    runner.run(move |_| {
+        let result = synod::convert(&input.source()?, &output, &options)?;
+        result.files.write()?;
+        Ok((result.written, for_python(&result.notes)))
     })
 }
 

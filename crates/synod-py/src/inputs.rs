@@ -9,6 +9,7 @@ use pyo3::types::PyBytes;
 use synod::{Dialect, Error, Sheet, Source, Study};
 
 use crate::messages::raised;
+use crate::opened::open;
 
 /// A file's name and content, which can travel to another machine.
 #[derive(FromPyObject)]
@@ -24,7 +25,7 @@ impl Content {
 /// The name and the content of a file, within the limits on its size.
 #[pyfunction]
 pub(crate) fn read(py: Python<'_>, path: PathBuf) -> PyResult<(String, Bound<'_, PyBytes>)> {
-    let source = py.detach(|| Source::open(path)).map_err(raised)?;
+    let source = py.detach(|| open(&path)).map_err(raised)?;
     Ok((source.name().to_owned(), PyBytes::new(py, source.bytes())))
 }
 
@@ -58,10 +59,34 @@ fn codes(bytes: &[u8]) -> Vec<u32> {
     words.iter().map(|&word| u32::from_ne_bytes(word)).collect()
 }
 
+/// The study file, and the lists of arcs that add to it.
+#[derive(FromPyObject)]
+pub(crate) struct Knowledge {
+    study: Option<Content>,
+    require: Option<Content>,
+    forbid: Option<Content>,
+}
+
+impl Knowledge {
+    pub(crate) fn study(&self) -> Result<Study, Error> {
+        let mut study = match &self.study {
+            Some(content) => Study::parse(&content.source()?)?,
+            None => Study::default(),
+        };
+        if let Some(edges) = &self.require {
+            study = synod::require_arcs(study, &edges.source()?)?;
+        }
+        if let Some(edges) = &self.forbid {
+            study = synod::forbid_arcs(study, &edges.source()?)?;
+        }
+        Ok(study)
+    }
+}
+
 /// The study, and the keywords on how a table is read.
 #[derive(FromPyObject)]
 pub(crate) struct Reading {
-    study: Option<Content>,
+    knowledge: Knowledge,
     ignore: Vec<String>,
     separator: Option<u8>,
     decimal_comma: Option<bool>,
@@ -72,11 +97,7 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn study(&self) -> Result<Study, Error> {
-        let study = match &self.study {
-            Some(content) => Study::parse(&content.source()?)?,
-            None => Study::default(),
-        };
-        Ok(study.ignoring(&self.ignore))
+        Ok(self.knowledge.study()?.ignoring(&self.ignore))
     }
 
     pub(crate) fn dialect(&self) -> Dialect {

@@ -5,6 +5,7 @@ mod inputs;
 mod keywords;
 mod messages;
 mod model;
+mod opened;
 mod outcome;
 mod questions;
 mod run;
@@ -13,15 +14,15 @@ mod run;
 mod _native {
     #[pymodule_export]
     use crate::commands::{
-        adjust, check, demo, effect, learn, learn_shard, merge, named_models, neighbors, panel,
-        posterior, review_prior,
+        adjust, check, convert, demo, effect, learn, learn_shard, merge, named_models, neighbors,
+        panel, posterior, review_prior,
     };
     #[pymodule_export]
     use crate::inputs::read;
     #[pymodule_export]
     use crate::model::Model;
     #[pymodule_export]
-    use crate::outcome::Outcome;
+    use crate::outcome::{Outcome, save_files};
     #[pymodule_export]
     use crate::questions::{impute, predict, query};
 

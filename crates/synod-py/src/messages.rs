@@ -10,11 +10,15 @@ pyo3::import_exception!(synod.errors, WriteError);
 
 /// `` `bootstrap=200` `` or `` `method="hc"` ``.
 pub(crate) fn as_keyword(hint: &Hint) -> String {
-    // `from` is a word of Python's own.
-    let keyword = if hint.setting == Setting::From { "from_" } else { hint.setting.key() };
+    // `from` and `as` are words of Python's own.
+    let keyword = match hint.setting {
+        Setting::From => "from_",
+        Setting::As => "as_",
+        other => other.key(),
+    };
     match &hint.value {
-        // Only the program can do this.
-        _ if hint.setting == Setting::PerCluster => "`synod convert --per-cluster`".to_owned(),
+        // Any function that reads or writes a multinet may advise it.
+        _ if hint.setting == Setting::PerCluster => "`synod.convert(per_cluster=True)`".to_owned(),
         // Any other value is a number, or a capital that stands for one.
         Some(name) if name.starts_with(char::is_lowercase) => format!("`{keyword}=\"{name}\"`"),
         Some(number) => format!("`{keyword}={number}`"),

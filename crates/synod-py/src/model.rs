@@ -47,11 +47,6 @@ impl Model {
         synod::to_json(&synod::show(self.inner(), with_tables))
     }
 
-    /// A note for each iteration that stopped at its limit while it was fitted.
-    fn convergence_notes(&self) -> Vec<String> {
-        synod::convergence_notes(self.inner())
-    }
-
     fn summary(&self) -> String {
         synod::show(self.inner(), false).to_string()
     }

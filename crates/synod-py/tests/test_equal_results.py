@@ -51,7 +51,7 @@ def test_check_takes_a_result_a_model_or_their_files(clinic, command, tmp_path):
         assert synod.check(path, clinic).to_dict() == command("check", path, clinic)
     assert list(synod.check("[age]", clinic).violations) == ["x", "y", "given", "p", "adjusted_p", "ln_p"]
     with pytest.raises(TypeError, match="a graph is a path"):
-        synod.check([("age", "bmi")], clinic)
+        synod.check(3, clinic)
 
 
 def test_gaps_and_column_types_read_as_their_csv(clinic, command, tmp_path):

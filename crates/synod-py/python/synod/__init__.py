@@ -9,6 +9,7 @@ Each function is a command of the `synod` program, and its keywords are that com
 
 from ._adjust import Adjustment, adjust
 from ._commands import check, demo, learn, neighbors, panel, posterior, review_prior
+from ._convert import convert
 from ._effect import Effect, effect
 from ._impute import impute
 from ._model import Model, load
@@ -37,6 +38,7 @@ __all__ = [
     "WriteError",
     "adjust",
     "check",
+    "convert",
     "demo",
     "effect",
     "impute",

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from . import _native
-from ._graphs import Graph, graph_file
-from ._inputs import Settings, settings_file
+from ._graphs import Graph, graph_file, knowledge
+from ._inputs import Settings
 from ._progress import Runner
 from ._result import Result
 
@@ -24,14 +24,21 @@ class Adjustment(Result):
 
 
 def adjust(
-    graph: Graph, *, exposure: str, outcome: str, study: Settings | None = None, quiet: bool = False
+    graph: Graph,
+    *,
+    exposure: str,
+    outcome: str,
+    study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
+    quiet: bool = False,
 ) -> Adjustment:
     """Finds the variables to adjust for, to get the total effect of `exposure` on `outcome`.
 
     `graph` is a path, a model string such as "[A][B|A]", a model, or the result of `learn` or `posterior`.
-    `study` may direct its undirected edges, and add latent variables.
+    `study`, `require` and `forbid` may direct its undirected edges, and the study may add latent variables.
     """
-    study_file = None if study is None else settings_file("the study", study)
+    known = knowledge(study, require, forbid)
     with Runner(quiet=quiet) as runner:
-        found = _native.adjust(runner, graph_file(graph), study_file, str(exposure), str(outcome))
+        found = _native.adjust(runner, graph_file(graph), known, str(exposure), str(outcome))
     return Adjustment(found, runner)

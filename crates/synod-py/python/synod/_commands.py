@@ -2,6 +2,7 @@
 
 All take `threads`, which never changes a result, and `quiet`, which hides notes and progress. Those that read a
 table take `study` and `ignore` and, for a file, `separator`, `decimal`, `encoding`, `header_line` and `sheet`.
+`require` and `forbid` add arcs to the study: a file, a frame with `from` and `to`, or a list of such pairs.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _inputs, _native
-from ._graphs import Graph, graph_file
+from ._graphs import Graph, graph_file, knowledge
 from ._inputs import (
     HasDict,
     Names,
@@ -67,6 +68,8 @@ def panel(
     representative: str | None = None,
     draws: int | None = None,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     seed: int | None = None,
     threads: int | None = None,
@@ -113,7 +116,9 @@ def panel(
         opinions = _inputs.table(ratings)
     facts = None if covariates is None else _inputs.table(covariates)
     with Runner(threads, quiet) as runner:
-        outcome = _native.panel(runner, opinions, Reading(study, ignore, **saved_as), facts, options)
+        outcome = _native.panel(
+            runner, opinions, Reading(knowledge(study, require, forbid), ignore, **saved_as), facts, options
+        )
     return Panel(outcome, runner)
 
 
@@ -141,6 +146,8 @@ def learn(
     executor: Executor | None = None,
     shards: int = _USUAL_SHARDS,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     seed: int | None = None,
     threads: int | None = None,
@@ -149,6 +156,7 @@ def learn(
 ) -> Learned:
     """Learns which columns depend directly on which.
 
+    `require` and `forbid` are arcs: a file, a frame with the columns `from` and `to`, or a list of such pairs.
     `method` is auto, rhpc, pc, gtt, hc, tabu, mmhc, h2pc or rsmax2. `bootstrap` resamples give each edge a
     confidence, and `target` gets its Markov blanket and a cross-validation. `prior` is a belief file, a dict
     or an earlier result. `reference` is the prior wherever that is silent: by default the file's own, or else sparse
@@ -178,7 +186,7 @@ def learn(
         subsample=subsample,
         seed=seed,
     )
-    given = table_input(table, study, ignore, saved_as, prior)
+    given = table_input(table, knowledge(study, require, forbid), ignore, saved_as, prior)
     with Runner(threads, quiet) as runner:
         if executor is None:
             outcome = _native.learn(runner, given, options)
@@ -202,6 +210,8 @@ def neighbors(
     min_rows_per_cell: float | None = None,
     bins: int | None = None,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     seed: int | None = None,
     threads: int | None = None,
@@ -223,7 +233,9 @@ def neighbors(
         bins=bins,
     )
     with Runner(threads, quiet) as runner:
-        outcome = _native.neighbors(runner, table_input(table, study, ignore, saved_as), options)
+        outcome = _native.neighbors(
+            runner, table_input(table, knowledge(study, require, forbid), ignore, saved_as), options
+        )
     return Neighbors(outcome, runner)
 
 
@@ -234,6 +246,8 @@ def check(
     test: str | None = None,
     alpha: float | None = None,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     threads: int | None = None,
     quiet: bool = False,
@@ -242,9 +256,10 @@ def check(
     """Finds the independences that a graph implies and the table contradicts.
 
     `graph` is a path, a model string such as "[A][B|A]", a model, or the result of `learn` or `posterior`.
-    `alpha` is the chance of any false alarm among all tests, 0.05 by default.
+    It may also be a frame or a list of (from, to) pairs. `alpha` is the chance of any false alarm among all tests,
+    0.05 by default.
     """
-    given = table_input(table, study, ignore, saved_as)
+    given = table_input(table, knowledge(study, require, forbid), ignore, saved_as)
     with Runner(threads, quiet) as runner:
         outcome = _native.check(runner, graph_file(graph), given, keywords(test=test, alpha=alpha))
     return Check(outcome, runner)
@@ -263,6 +278,8 @@ def posterior(
     max_parents: int | None = None,
     bins: int | None = None,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     seed: int | None = None,
     threads: int | None = None,
@@ -286,7 +303,9 @@ def posterior(
         seed=seed,
     )
     with Runner(threads, quiet) as runner:
-        outcome = _native.posterior(runner, table_input(table, study, ignore, saved_as, prior), options)
+        outcome = _native.posterior(
+            runner, table_input(table, knowledge(study, require, forbid), ignore, saved_as, prior), options
+        )
     return Posterior(outcome, runner)
 
 
@@ -298,6 +317,8 @@ def review_prior(
     reference: Literal["sparse", "uniform"] | None = None,
     samples: int | None = None,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     seed: int | None = None,
     threads: int | None = None,
@@ -312,7 +333,11 @@ def review_prior(
     options = keywords(temper=temper, reference=reference, samples=samples, seed=seed)
     with Runner(threads, quiet) as runner:
         outcome = _native.review_prior(
-            runner, columns, Reading(study, ignore, **saved_as), settings_file("the beliefs", prior), options
+            runner,
+            columns,
+            Reading(knowledge(study, require, forbid), ignore, **saved_as),
+            settings_file("the beliefs", prior),
+            options,
         )
     return Review(outcome, runner)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._graphs import Graph, graph_file
+from ._graphs import Graph, graph_file, knowledge
 from ._inputs import Names, SavedAs, Settings, Table, keywords, table_input
 from ._progress import Runner
 from ._results import _Reported
@@ -44,6 +44,8 @@ def effect(
     graph: Graph | None = None,
     seed: int | None = None,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     threads: int | None = None,
     quiet: bool = False,
@@ -56,7 +58,7 @@ def effect(
     """
     labels = {"exposure": exposure, "outcome": outcome, "from": from_, "to": to, "event": event}
     options = keywords(seed=seed, **{key: str(label) for key, label in labels.items() if label is not None})
-    given = table_input(table, study, ignore, saved_as)
+    given = table_input(table, knowledge(study, require, forbid), ignore, saved_as)
     with Runner(threads, quiet) as runner:
         estimated = _native.effect(runner, None if graph is None else graph_file(graph), given, options)
     return Effect(estimated, runner)

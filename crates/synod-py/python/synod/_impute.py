@@ -7,6 +7,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._graphs import Graph, knowledge
 from ._inputs import Names, Path, SavedAs, Settings, Table, keywords, table_input, values_by_text
 from ._model import Model, load
 from ._progress import Runner
@@ -23,6 +24,8 @@ def impute(
     copies: int | None = None,
     seed: int | None = None,
     study: Settings | None = None,
+    require: Graph | None = None,
+    forbid: Graph | None = None,
     ignore: Names = (),
     threads: int | None = None,
     quiet: bool = False,
@@ -37,7 +40,7 @@ def impute(
 
     loaded = model if model is None or isinstance(model, Model) else load(model)
     with Runner(threads, quiet) as runner:
-        given = table_input(table, study, ignore, saved_as)
+        given = table_input(table, knowledge(study, require, forbid), ignore, saved_as)
         options = keywords(copies=copies, seed=seed)
         outcome = _native.impute(runner, None if loaded is None else loaded._native, given, options)
     result = json.loads(outcome.json())

@@ -47,12 +47,20 @@ Column = tuple[str, list[str], bytes]
 _COLUMN_KEYWORDS = {"expert", "item", "target", "variable"}
 
 
+class Knowledge(NamedTuple):
+    """The study file, and the lists of arcs that add to it."""
+
+    study: Content | None
+    require: Content | None
+    forbid: Content | None
+
+
 class Reading:
     """The study, and how a table's file was saved."""
 
     def __init__(
         self,
-        study: Settings | None = None,
+        study: Settings | Knowledge | None = None,
         ignore: Names = (),
         separator: str | None = None,
         decimal: str | None = None,
@@ -68,7 +76,9 @@ class Reading:
             raise InputError("as `separator`, give one ASCII character, or `tab`")
         if decimal not in (None, "point", "comma"):
             raise InputError("as `decimal`, give `point` or `comma`")
-        self.study = None if study is None else settings_file("the study", study)
+        if not isinstance(study, Knowledge):
+            study = Knowledge(None if study is None else settings_file("the study", study), None, None)
+        self.knowledge = study
         self.ignore = names(ignore)
         self.separator = None if separator is None else ord(separator)
         self.decimal_comma = None if decimal is None else decimal == "comma"
@@ -86,7 +96,11 @@ class TableInput(NamedTuple):
 
 
 def table_input(
-    given: Table, study: Settings | None, ignore: Names, saved_as: SavedAs, prior: Settings | HasDict | None = None
+    given: Table,
+    study: Settings | Knowledge | None,
+    ignore: Names,
+    saved_as: SavedAs,
+    prior: Settings | HasDict | None = None,
 ) -> TableInput:
     """Reads the files among the arguments, so that the result can be sent to another machine."""
     content = table(given)

@@ -6,18 +6,19 @@ import html
 import json
 from collections.abc import Iterator, KeysView
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any
 
 from . import _native
 from ._inputs import Path
 from ._progress import Runner
+from ._snapshot import Snapshot
 
 
 class Result:
     """The result of a command. It prints as the command's summary, and `result[key]` reads its JSON."""
 
     def __init__(self, outcome: _native.Outcome, runner: Runner) -> None:
-        self._outcome = outcome
+        self._outcome: _native.Outcome | Snapshot = outcome
         self._running = (runner.threads or None, runner.quiet)
         self._fitting_notes: list[str] = []
         runner.notes(self.notes)
@@ -43,10 +44,11 @@ class Result:
         runner.notes(new)
 
     def save(self, folder: Path) -> None:
-        """Writes the files that the command writes with `-o`."""
+        """Writes the files that the command writes with `-o`, in place of any earlier result in `folder`."""
         with Runner(*self._running) as runner:
-            notes = self._outcome.save(runner, folder)
-        self._add_fitting_notes(notes, runner)
+            fitting_notes, folder_notes = self._outcome.save(runner, folder)
+        self._add_fitting_notes(fitting_notes, runner)
+        runner.notes(folder_notes)
 
     def to_svg(self) -> str | None:
         """The main figure, if the result has one."""
@@ -63,8 +65,13 @@ class Result:
         """The keys of its JSON."""
         return self._json.keys()
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a result cannot be pickled or copied; keep its `model` or `to_dict()`, or use `save(folder)`")
+    def __getstate__(self) -> dict[str, object]:
+        """Leaves out the cached frames, so that a pickle does not depend on the version of pandas."""
+        outcome = self._outcome
+        if not isinstance(outcome, Snapshot):
+            with Runner(*self._running) as runner:
+                outcome = Snapshot.of(outcome, runner)
+        return {"_outcome": outcome, "_running": self._running, "_fitting_notes": list(self._fitting_notes)}
 
     def __repr__(self) -> str:
         return self._outcome.summary()

@@ -68,8 +68,8 @@ class Analysis(_Reported):
     def model(self) -> Model:
         """The network or multinet, to query, predict or sample from."""
         with Runner(*self._running) as runner:
-            fitted = self._outcome.model(runner)
-        self._add_fitting_notes(fitted.convergence_notes(), runner)
+            fitted, notes = self._outcome.model(runner)
+        self._add_fitting_notes(notes, runner)
         return Model(fitted)
 
     @cached_property
