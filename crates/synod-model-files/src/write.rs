@@ -115,8 +115,8 @@ fn pyagrum_notes(variables: &[Variable], format: ForeignFormat, path: &Path) -> 
     }
     let constants = variables.iter().filter(|variable| variable.state_count() == 1);
     let constants: Vec<_> = constants.map(Variable::name).collect();
-    // pyAgrum does not read DSC at all.
-    if !constants.is_empty() && format != ForeignFormat::Dsc {
+    let is_for_pyagrum = !matches!(format, ForeignFormat::Dsc | ForeignFormat::Xdsl);
+    if !constants.is_empty() && is_for_pyagrum {
         notes.push(format!(
             "pyAgrum may not load a variable with only one state; for it, leave out {}",
             listed(constants)

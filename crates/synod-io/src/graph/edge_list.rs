@@ -15,26 +15,32 @@ const HEADERS: [&str; 4] = ["from", "to", "directed", "confidence"];
 
 /// `text` is that of `source`, if it has one.
 pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
-    let mut builder = GraphBuilder::new(source);
     if is_header_alone(text) {
-        return builder.finish(false);
+        return GraphBuilder::new(source).finish(false);
     }
     let sheet = Sheet::parse(source, &Dialect::default())?;
-    let [from, to, directed, confidence] = HEADERS.map(|header| column(&sheet, header));
+    let mut graph = parse_sheet(source, &sheet, text.is_empty())?;
+    // A line that was skipped may have been meant as an edge.
+    graph.notes.extend(sheet.notes().iter().map(|note| format!("{}: {note}", source.name())));
+    Ok(graph)
+}
+
+fn parse_sheet(source: &Source, sheet: &Sheet, is_workbook: bool) -> Result<NamedGraph, ReadError> {
+    let [from, to, directed, confidence] = HEADERS.map(|header| column(sheet, header));
     let (Some(from), Some(to)) = (from, to) else {
         let message = "this is no graph; give a model file, a result.json, a table with the columns \
                        `from` and `to`, an adjacency matrix, a graph of dagitty or Tetrad, or a string \
                        such as [A][B|A]";
-        let in_workbook = text.is_empty().then(|| matrix::parse_sheet(source, &sheet)).flatten();
+        let in_workbook = is_workbook.then(|| matrix::parse_sheet(source, sheet)).flatten();
         return in_workbook.unwrap_or_else(|| Err(source.error(None, message)));
     };
-    if let [Some(strength), Some(direction)] =
-        ["strength", "direction"].map(|it| column(&sheet, it))
+    if let [Some(strength), Some(direction)] = ["strength", "direction"].map(|it| column(sheet, it))
         && directed.is_none()
         && strengths::holds_shares(&direction)
     {
-        return strengths::parse(source, &sheet, &[from, to, strength, direction]);
+        return strengths::parse(source, sheet, &[from, to, strength, direction]);
     }
+    let mut builder = GraphBuilder::new(source);
     for row in 0..sheet.row_count() {
         let is_directed = match &directed {
             Some(cells) => {

@@ -72,6 +72,12 @@ fn bootstrap_strengths_are_confidences() {
 }
 
 #[test]
+fn a_line_that_an_edge_list_skips_is_named() {
+    let graph = read("from,to\na,b\nfrom,to\nb,c\n").unwrap();
+    assert!(graph.notes[0].starts_with("g: line 3"), "{:?}", graph.notes);
+}
+
+#[test]
 fn a_matrix_is_read_as_r_pandas_and_spreadsheets_save_it() {
     for text in [
         "\"a\" \"b\" \"c\"\n\"a\" 0 1 0\n\"b\" 0 0 1\n\"c\" 0 0 0\n",
