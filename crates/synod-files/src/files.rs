@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use synod_words::listed;
 
-use crate::destination::check_file;
+use crate::destination::{check_file, is_stream};
 use crate::error::WriteError;
 use crate::manifest::{Manifest, Record};
 use crate::staging::Staged;
@@ -80,6 +80,12 @@ impl Files {
 
     /// The same for the folder of an analysis.
     pub fn check_folder(folder: &Path) -> Result<(), WriteError> {
+        if is_stream(folder) {
+            return Err(WriteError::new(
+                folder,
+                "this result is several files, and needs a folder",
+            ));
+        }
         check_file(&folder.join("result.json")).map_err(|cause| WriteError::new(folder, cause))
     }
 

@@ -47,6 +47,7 @@ fn a_redirected_descriptor_is_added_to_and_not_replaced() {
         assert_eq!(desk.read("log"), format!("before\n{rows}"), "{path}");
     }
     assert_eq!(desk.run("convert [a][b|a] /dev/stdout --as bnlearn-arcs"), "from,to\na,b\n");
+    desk.fails("learn clinic.csv -o /dev/stdout", &["needs a folder"]);
 }
 
 #[cfg(unix)]
