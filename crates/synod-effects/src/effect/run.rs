@@ -65,7 +65,7 @@ pub fn effect(
         variables: table.names().into_iter().map(str::to_owned).collect(),
         assumptions,
         data_name: sheet.title(),
-        study: study.text().to_owned(),
+        study: study.quotation(),
     })
 }
 

@@ -89,7 +89,7 @@ pub(crate) fn describe(
         warnings,
         data_name: "the experts' networks".to_owned(),
         ratings: panel.ratings.map(|ratings| ratings.table().row_count()),
-        study: study.text().to_owned(),
+        study: study.quotation(),
         model: consensus.model.clone(),
     };
     result.findings = sentences::findings(&result);

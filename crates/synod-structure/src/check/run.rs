@@ -85,7 +85,7 @@ pub fn check(
         dag,
         latents,
         data_name: sheet.title(),
-        study: study.text().to_owned(),
+        study: study.quotation(),
     })
 }
 

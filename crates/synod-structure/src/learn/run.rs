@@ -92,7 +92,7 @@ impl Job {
             data_name,
             knowledge: knowledge_in_words(background.constraints(), options.max_parents),
             meanings: meanings_in(&background),
-            study: study.text().to_owned(),
+            study: study.quotation(),
         })
     }
 

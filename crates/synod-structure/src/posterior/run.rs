@@ -178,7 +178,7 @@ pub fn posterior(
         data_name: sheet.title(),
         knowledge: knowledge_in_words(background.constraints(), options.max_parents),
         meanings: meanings_in(&background),
-        study: study.text().to_owned(),
+        study: study.quotation(),
         network: found.network,
     })
 }
