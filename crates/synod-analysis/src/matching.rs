@@ -44,7 +44,7 @@ pub fn match_graph_with(
         if as_numbers.contains(&variable.name()) && holds_numbers(variable, sheet, study)? {
             numbers.push(variable.name());
         } else {
-            with_states.push(study.ordered(variable).unwrap_or_else(|| variable.clone()));
+            with_states.push(study.ordered(sheet, variable).unwrap_or_else(|| variable.clone()));
         }
     }
     let for_graph = study.clone().ignoring(others).with_numbers(&numbers);

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
 use crate::error::WriteError;
@@ -23,7 +23,7 @@ pub(crate) fn is_gzipped(bytes: &[u8]) -> bool {
 pub(crate) fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
     // The last four bytes state the size, unless the file is damaged, which only unpacking can tell.
     let stated_size = packed.last_chunk().map_or(0, |&size| u32::from_le_bytes(size).into());
-    let mut decoder = MultiGzDecoder::new(packed);
+    let mut decoder = GzDecoder::new(packed);
     let mut bytes = Vec::new();
     loop {
         let step = decoder.by_ref().take(STEP_BYTES).read_to_end(&mut bytes);
@@ -32,7 +32,12 @@ pub(crate) fn unpack(packed: &[u8]) -> io::Result<Vec<u8>> {
         let consumed =
             if stated_size > MAX_INPUT_BYTES { 0 } else { packed.len() - decoder.get_ref().len() };
         match step {
-            Ok(0) => return Ok(bytes),
+            // Archivers pad a file with zeros, and several packed parts may follow each other.
+            Ok(0) => {
+                let rest = decoder.into_inner();
+                let Some(next) = rest.iter().position(|&byte| byte != 0) else { return Ok(bytes) };
+                decoder = GzDecoder::new(&rest[next..]);
+            }
             Ok(_) if size <= max_unpacked_bytes(consumed) => {}
             Err(cause) if cause.kind() != ErrorKind::OutOfMemory => return Err(cause),
             _ => return Err(too_large(format!("at least {}", stated_size.max(size)))),

@@ -69,8 +69,13 @@ impl Source {
     /// The text, in the detected encoding.
     #[doc(hidden)]
     pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
-        let encoding = *self.detected_encoding.get_or_init(|| detect_encoding(&self.bytes));
-        self.text_in(encoding)
+        self.text_in(self.encoding())
+    }
+
+    /// The encoding that a byte-order mark names, or else the likeliest.
+    #[doc(hidden)]
+    pub fn encoding(&self) -> &'static Encoding {
+        self.detected_encoding.get_or_init(|| detect_encoding(&self.bytes))
     }
 
     /// The text in `encoding`, unless a byte-order mark names another.
@@ -108,6 +113,9 @@ impl fmt::Debug for Source {
 }
 
 fn detect_encoding(bytes: &[u8]) -> &'static Encoding {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return marked;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow)

@@ -34,6 +34,7 @@ pub use synod_table_files::{
 pub use {
     shard::Shard,
     synod_table_files::{
-        Gaps, Layout, NumberStyle, Observations, PanelRatings, RatingRows, Repeats, read_panel,
+        CodedColumn, Decision, Gaps, Layout, LeftOut, NumberStyle, Observations, PanelRatings,
+        RatingRows, Repeats, read_panel,
     },
 };

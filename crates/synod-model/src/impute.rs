@@ -108,7 +108,7 @@ pub fn impute(
         gaps.rows.retain(|&row| column.is_unknown[row]);
         for (table, copy) in tables.iter_mut().zip(&copies) {
             for &row in &gaps.rows {
-                table[row][place] = column.text(copy[row][column.node], gaps.style, options);
+                table[row][place] = column.text(copy[row][column.node], &gaps.style, options);
             }
         }
         if !gaps.rows.is_empty() {
@@ -231,12 +231,13 @@ fn from_model(
 
 impl Fillable {
     /// A draw is rounded as the column's numbers are. A best guess is a mean, and keeps one more digit.
-    fn text(&self, value: f64, style: NumberStyle, options: &ImputeOptions) -> String {
+    fn text(&self, value: f64, style: &NumberStyle, options: &ImputeOptions) -> String {
         if let Some(states) = &self.states {
             return states[value as usize].clone();
         }
         let text = with_decimals(value, style.decimals + usize::from(options.copies.is_none()));
-        if style.has_comma { text.replace('.', ",") } else { text }
+        let number = if style.has_comma { text.replace('.', ",") } else { text };
+        format!("{}{number}{}", style.before, style.after)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    AdjustOptions, CheckOptions, Dialect, EffectOptions, Error, LearnOptions, NamedGraph,
+    AdjustOptions, CheckOptions, Dialect, EffectOptions, Error, Files, LearnOptions, NamedGraph,
     NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source, Study,
 };
 
@@ -115,6 +115,22 @@ pub(crate) fn merge(
     runner.run(move |monitor| {
         let shards = shards.iter().map(Content::source).collect::<Result<Vec<_>, _>>()?;
         Ok(Outcome::new(synod::merge(&shards, None, monitor)?, &notes))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn inspect(
+    runner: Runner<'_>,
+    given: TableInput,
+    write_study: Option<PathBuf>,
+) -> PyResult<Outcome> {
+    runner.run(move |_| {
+        let Opened { sheet, study, notes, .. } = given.open()?;
+        let result = synod::inspect(&sheet, &study)?;
+        if let Some(path) = write_study {
+            Files::stream(&path, |file| file.write_all(result.study.as_bytes()))?;
+        }
+        Ok(Outcome::new(result, &notes))
     })
 }
 

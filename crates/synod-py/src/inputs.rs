@@ -1,14 +1,16 @@
 //! Files and frames as Python hands them over.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
-use synod::{Dialect, Error, Sheet, Source, Study};
+use synod::{CodedColumn, Dialect, Error, Sheet, Source, Study};
 
 use crate::messages::raised;
+
+/// What errors call a frame.
+const FRAME_NAME: &str = "the frame";
 
 /// A file's name and content, which can travel to another machine.
 #[derive(FromPyObject)]
@@ -28,8 +30,32 @@ pub(crate) fn read(py: Python<'_>, path: PathBuf) -> PyResult<(String, Bound<'_,
     Ok((source.name().to_owned(), PyBytes::new(py, source.bytes())))
 }
 
-/// A column's name, its distinct texts, and for each row the place of its text in 32 bits.
-type Column = (String, Vec<String>, PyBackedBytes);
+/// One column of a frame.
+#[derive(FromPyObject)]
+pub(crate) struct Column {
+    name: String,
+    texts: Vec<String>,
+    /// For each row, the place of its text, in 32 bits.
+    codes: PyBackedBytes,
+    levels: Vec<String>,
+    is_ordered: bool,
+    holds_numbers: bool,
+}
+
+impl Column {
+    fn coded(&self) -> CodedColumn {
+        let (words, _) = self.codes.as_chunks();
+        CodedColumn {
+            name: self.name.clone(),
+            description: None,
+            texts: self.texts.clone(),
+            codes: words.iter().map(|&word| u32::from_ne_bytes(word)).collect(),
+            levels: self.levels.clone(),
+            is_ordered: self.is_ordered,
+            holds_numbers: self.holds_numbers,
+        }
+    }
+}
 
 #[derive(FromPyObject)]
 pub(crate) enum Table {
@@ -43,19 +69,13 @@ impl Table {
         let sheet = match self {
             Self::File(content) => Sheet::parse(&content.source()?, dialect)?,
             Self::Frame(columns) => {
-                let columns =
-                    columns.iter().map(|(name, texts, bytes)| (&**name, &**texts, codes(bytes)));
-                Sheet::of_columns("the frame", columns)?
+                let columns = columns.iter().map(Column::coded);
+                Sheet::of_coded(FRAME_NAME, columns, dialect.decimal_comma)?
             }
         };
         notes.extend_from_slice(sheet.notes());
         Ok(sheet)
     }
-}
-
-fn codes(bytes: &[u8]) -> Vec<u32> {
-    let (words, _) = bytes.as_chunks();
-    words.iter().map(|&word| u32::from_ne_bytes(word)).collect()
 }
 
 /// The study, and the keywords on how a table is read.
@@ -66,7 +86,7 @@ pub(crate) struct Reading {
     separator: Option<u8>,
     decimal_comma: Option<bool>,
     encoding: Option<String>,
-    header_line: Option<NonZeroUsize>,
+    header_line: Option<usize>,
     sheet: Option<String>,
 }
 
@@ -83,7 +103,7 @@ impl Reading {
         let mut dialect = Dialect::default();
         dialect.separator = self.separator;
         dialect.decimal_comma = self.decimal_comma;
-        dialect.header_line = self.header_line.map(NonZeroUsize::get);
+        dialect.header_line = self.header_line;
         dialect.encoding.clone_from(&self.encoding);
         dialect.sheet.clone_from(&self.sheet);
         dialect
@@ -111,6 +131,19 @@ impl TableInput {
     pub(crate) fn open(&self) -> Result<Opened, Error> {
         let mut notes = Vec::new();
         let sheet = self.table.sheet(&self.reading.dialect(), &mut notes)?;
+        self.opened(sheet, notes)
+    }
+
+    /// As [`Self::open`], but a frame keeps its empty rows, so that a result lines up with it.
+    pub(crate) fn open_row_for_row(&self) -> Result<Opened, Error> {
+        let Table::Frame(columns) = &self.table else { return self.open() };
+        let columns = columns.iter().map(Column::coded);
+        let sheet = Sheet::of_all_coded_rows(FRAME_NAME, columns, self.reading.decimal_comma)?;
+        let notes = sheet.notes().to_vec();
+        self.opened(sheet, notes)
+    }
+
+    fn opened(&self, sheet: Sheet, notes: Vec<String>) -> Result<Opened, Error> {
         let study = self.reading.study()?;
         let prior = self.prior.as_ref().map(Content::source).transpose()?;
         Ok(Opened { sheet, study, prior, notes })

@@ -49,7 +49,7 @@ pub(crate) fn predict(
 ) -> PyResult<(Outcome, Vec<String>)> {
     let options = with_keywords(PredictOptions::new(""), keywords)?;
     runner.run(move |monitor| {
-        let Opened { sheet, study, notes, .. } = given.open()?;
+        let Opened { sheet, study, notes, .. } = given.open_row_for_row()?;
         let result = synod::predict(model.inner(), &sheet, &study, &options, monitor)?;
         let header = result.header();
         Ok((Outcome::new(result, &notes), header))
@@ -65,7 +65,7 @@ pub(crate) fn impute(
 ) -> PyResult<Outcome> {
     let options = with_keywords(ImputeOptions::default(), keywords)?;
     runner.run(move |monitor| {
-        let Opened { sheet, study, notes, .. } = given.open()?;
+        let Opened { sheet, study, notes, .. } = given.open_row_for_row()?;
         let model = model.as_ref().map(Model::inner);
         Ok(Outcome::new(synod::impute(&sheet, &study, model, &options, monitor)?, &notes))
     })

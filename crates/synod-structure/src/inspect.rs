@@ -26,6 +26,12 @@ pub struct InspectResult {
     /// Those of the notes that are not about reading files, for a program to match.
     #[serde(skip)]
     pub warnings: Vec<Note>,
+    /// The text of a study file that states all that was guessed about the columns, to start from.
+    #[serde(skip)]
+    pub study: String,
+    /// A sentence on the file's format.
+    #[serde(skip)]
+    how_saved: Option<String>,
 }
 
 /// How one column was read.
@@ -37,6 +43,15 @@ pub struct ColumnSummary {
     /// Its type, and what it holds.
     #[serde(flatten)]
     pub content: ColumnContent,
+    /// Its question, variable label or unit, where the file has them beside the names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// The unit that was written with its numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
+    /// Why it is left out, unless the user asked for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// The type of a column, and what it holds.
@@ -82,18 +97,33 @@ pub struct ColumnStates {
 /// Describes every column of `sheet`, in the order of the file.
 pub fn inspect(sheet: &Sheet, study: &Study) -> Result<InspectResult, Error> {
     let reading = sheet.table(study)?;
-    let table = in_canonical_order(reading.table);
     let mut columns = Vec::new();
-    for name in sheet.headers() {
-        let content = match table.position(name) {
-            Ok(node) => content_of(&table.columns()[node]),
+    for (name, description) in sheet.headers().zip(sheet.descriptions()) {
+        let content = match reading.table.position(name) {
+            Ok(node) => content_of(&reading.table.columns()[node]),
             Err(_) => ColumnContent::Ignored,
         };
-        columns.push(ColumnSummary { name: name.to_owned(), content });
+        let decision = reading.decision(name);
+        let left_out = decision.and_then(|decision| decision.left_out);
+        columns.push(ColumnSummary {
+            name: name.to_owned(),
+            content,
+            description: description.map(str::to_owned),
+            unit: decision.and_then(|decision| decision.unit.clone()),
+            reason: left_out.map(|cause| cause.reason().to_owned()),
+        });
     }
+    let draft = study.draft(sheet, &reading);
+    let table = in_canonical_order(reading.table);
     let warnings = diagnose(&table);
-    let notes = [reading.notes, sentences(&warnings)].concat();
-    Ok(InspectResult { rows: table.row_count(), columns, notes, warnings })
+    Ok(InspectResult {
+        rows: table.row_count(),
+        columns,
+        notes: [reading.notes, sentences(&warnings)].concat(),
+        warnings,
+        study: draft,
+        how_saved: sheet.how_saved().map(str::to_owned),
+    })
 }
 
 fn content_of(column: &Column) -> ColumnContent {
@@ -153,10 +183,13 @@ impl ColumnSummary {
             }
             ColumnContent::Continuous { missing, min, median, max } => {
                 // Single precision hides the rounding error of a midpoint.
-                let values = format!("{min} to {max}, median {}", *median as f32);
+                let unit = self.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
+                let values = format!("{min} to {max}{unit}, median {}", *median as f32);
                 row![name, "continuous", missing, values]
             }
-            ColumnContent::Ignored => row![name, "ignored", "", ""],
+            ColumnContent::Ignored => {
+                row![name, "ignored", "", self.reason.as_deref().unwrap_or("")]
+            }
         }
     }
 }
@@ -166,7 +199,20 @@ impl fmt::Display for InspectResult {
         let columns = counted(self.columns.len(), "column");
         writeln!(f, "{} and {columns}.\n", counted(self.rows, "row"))?;
         let rows = self.columns.iter().map(ColumnSummary::row);
-        Grid::new(["column", "type", "gaps", "values"], rows).fmt(f)
+        Grid::new(["column", "type", "gaps", "values"], rows).fmt(f)?;
+
+        let described = |column: &ColumnSummary| {
+            let words: Vec<_> = column.description.as_ref()?.split_whitespace().collect();
+            Some(row![column.name, words.join(" ")])
+        };
+        let descriptions: Vec<_> = self.columns.iter().filter_map(described).collect();
+        if !descriptions.is_empty() {
+            write!(f, "\n{}", Grid::new(["column", "description"], descriptions))?;
+        }
+        match &self.how_saved {
+            Some(sentence) => writeln!(f, "\n{sentence}"),
+            None => Ok(()),
+        }
     }
 }
 

@@ -14,6 +14,8 @@ pub(crate) struct Label<'a> {
     pub(crate) row_count: usize,
     /// Its value, if it is a number.
     pub(crate) number: Option<f64>,
+    /// Whether it says more than its number, as `<5` and `10 mg` do, and so names its own state.
+    pub(crate) keeps_text: bool,
 }
 
 /// Labels that mean the same, and so become one state.
@@ -29,7 +31,7 @@ impl Label<'_> {
     pub(crate) fn spelling(&self) -> String {
         let is_code = self.text.bytes().all(|byte| byte.is_ascii_digit());
         match self.number {
-            Some(number) if !is_code => number.to_string(),
+            Some(number) if !is_code && !self.keeps_text => number.to_string(),
             _ => self.text.to_owned(),
         }
     }
@@ -54,6 +56,20 @@ pub(crate) fn group_labels<'l, 'a>(labels: &'l [Label<'a>]) -> Vec<LabelGroup<'l
         groups = group_by(labels, Label::spelling);
     }
     groups.sort_by(|a, b| state_order(a, b).then_with(|| a.name.cmp(&b.name)));
+    groups
+}
+
+/// A group for each label, in the order of the `levels` that its file declares. Others come last.
+pub(crate) fn group_by_level<'l, 'a>(
+    labels: &'l [Label<'a>],
+    levels: &[String],
+) -> Vec<LabelGroup<'l, 'a>> {
+    let mut groups = group_by(labels, Label::spelling);
+    groups.sort_by(state_order);
+    groups.sort_by_cached_key(|group| {
+        let is_level = |level: &String| group.labels.iter().any(|label| label.text == level);
+        levels.iter().position(is_level).unwrap_or(levels.len())
+    });
     groups
 }
 

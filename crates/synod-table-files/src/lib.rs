@@ -20,9 +20,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod dates;
+mod decimal_mark;
+mod gap_words;
 mod labels;
 mod numbers;
 mod observations;
+mod quantities;
 mod ratings;
 mod reading;
 mod sheet;
@@ -41,6 +45,7 @@ pub use synod_files::{ReadError, Source};
 pub use {
     observations::{Gaps, Observations},
     ratings::{Layout, PanelRatings, RatingRows, Repeats, read_panel},
+    sheet::CodedColumn,
     toml_file::{EdgeText, TomlFile, one_or_many},
-    typing::NumberStyle,
+    typing::{Decision, LeftOut, NumberStyle},
 };

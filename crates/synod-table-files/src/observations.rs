@@ -5,7 +5,7 @@ use synod_files::ReadError;
 
 use crate::sheet::Sheet;
 use crate::study::Study;
-use crate::typing::{ColumnTyper, NumberStyle};
+use crate::typing::{ColumnTyper, NumberStyle, note_on_gap_words};
 
 /// The columns of a sheet that are variables of a model.
 #[derive(Clone, Debug)]
@@ -46,8 +46,12 @@ impl Sheet {
         }
         let study = study.for_columns_of(self);
         let (mut columns, mut numbers, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut decisions = Vec::new();
         for variable in variables {
-            let mut typer = ColumnTyper::new(self, self.position(variable.name())?, &study);
+            let position = self.position(variable.name())?;
+            let mut typer = ColumnTyper::for_model(self, position, &study, variable);
+            notes.append(&mut typer.notes);
+            decisions.push(typer.decision());
             notes.extend(typer.drop_unknown_labels(variable));
             columns.push(typer.column_for_model(variable)?);
             numbers.push(if variable.cuts().is_empty() {
@@ -56,6 +60,7 @@ impl Sheet {
                 typer.numbers_among_labels()
             });
         }
+        notes.extend(note_on_gap_words(&decisions));
         let table = Table::new(columns).map_err(|cause| self.error(None, cause))?;
         Ok(Some(Observations { states: study.apply_skip_logic(table, self)?, numbers, notes }))
     }

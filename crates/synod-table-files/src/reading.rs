@@ -5,7 +5,7 @@ use synod_files::ReadError;
 
 use crate::sheet::Sheet;
 use crate::study::Study;
-use crate::typing::ColumnTyper;
+use crate::typing::{ColumnTyper, Decision, note_on_gap_words};
 
 /// A typed table, and what the user should know of how it was read.
 #[derive(Clone, Debug)]
@@ -18,6 +18,17 @@ pub struct Reading {
     /// The numbers behind the columns to which the study gives `bins`.
     #[doc(hidden)]
     pub unbinned: Vec<Unbinned>,
+    /// One for each column that is not ignored, in the order of their names.
+    decisions: Vec<Decision>,
+}
+
+impl Reading {
+    /// What was decided about the column `name`, unless the study ignores it.
+    #[doc(hidden)]
+    pub fn decision(&self, name: &str) -> Option<&Decision> {
+        let found = self.decisions.binary_search_by(|known| natural_order(&known.column, name));
+        found.ok().map(|place| &self.decisions[place])
+    }
 }
 
 impl Sheet {
@@ -46,16 +57,21 @@ impl Sheet {
         let mut columns = Vec::new();
         let mut notes = Vec::new();
         let mut unbinned = Vec::new();
+        let mut decisions = Vec::new();
         for (position, name) in wanted {
-            let mut typer = ColumnTyper::new(self, position, study);
+            let mut typer;
             if let Some(variable) = schema.iter().find(|variable| variable.name() == name) {
+                typer = ColumnTyper::for_model(self, position, study, variable);
                 columns.push(typer.column_for_model(variable)?);
-            } else if let Some(column) = typer.typed_column(needed.contains(&name))? {
-                columns.push(column);
+            } else {
+                typer = ColumnTyper::new(self, position, study);
+                columns.extend(typer.typed_column(needed.contains(&name))?);
             }
+            decisions.push(typer.decision());
             notes.extend(typer.notes);
             unbinned.extend(typer.unbinned);
         }
+        notes.extend(note_on_gap_words(&decisions));
 
         let table = Table::new(columns).map_err(|cause| self.error(None, cause))?;
         if let Some(name) = needed.iter().find(|name| table.position(name).is_err()) {
@@ -67,7 +83,7 @@ impl Sheet {
             notes.insert(0, "no column is left to analyse".to_owned());
             return Err(self.error(None, notes.join("; ")));
         }
-        Ok(Reading { table: study.apply_skip_logic(table, self)?, notes, unbinned })
+        Ok(Reading { table: study.apply_skip_logic(table, self)?, notes, unbinned, decisions })
     }
 
     /// The columns that are named as one of `variables`, in that variable's states or bins.
@@ -96,12 +112,12 @@ impl Sheet {
         study: &Study,
         merge_case: bool,
     ) -> Result<(Vec<String>, Vec<String>), ReadError> {
-        let mut typer = ColumnTyper::new(self, self.position(header)?, study);
+        let mut typer = ColumnTyper::literal(self, self.position(header)?, study);
         let mut identifiers = Vec::with_capacity(self.row_count());
         for (row, identifier) in typer.identifiers(merge_case).into_iter().enumerate() {
             let Some(identifier) = identifier else {
                 let message = format!(
-                    "column `{header}` has a gap, as a merged cell leaves; fill it in, remove the \
+                    "column `{header}` has a gap; fill it in, remove the \
                      row or, if `NA` is a name, set `missing = []` in a study file"
                 );
                 return Err(self.error(Some(row), message));

@@ -43,6 +43,7 @@ settings! {
     Decimal = "decimal",
     Depth = "depth",
     Draws = "draws",
+    Encoding = "encoding",
     Ess = "ess",
     Event = "event",
     Expert = "expert",

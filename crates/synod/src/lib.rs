@@ -92,4 +92,4 @@ pub use {synod_data as data, synod_graph as graph, synod_infer as infer, synod_l
 
 // For the Python package only.
 #[doc(hidden)]
-pub use {synod_analysis::convergence_notes, synod_model::sample_codes};
+pub use {synod_analysis::convergence_notes, synod_io::CodedColumn, synod_model::sample_codes};

@@ -11,6 +11,7 @@ from ._adjust import Adjustment, adjust
 from ._commands import check, demo, learn, neighbors, panel, posterior, review_prior
 from ._effect import Effect, effect
 from ._impute import impute
+from ._inspect import Inspection, inspect
 from ._model import Model, load
 from ._native import VERSION
 from ._result import Result
@@ -24,6 +25,7 @@ __all__ = [
     "Check",
     "Effect",
     "InputError",
+    "Inspection",
     "Learned",
     "Model",
     "Neighbors",
@@ -40,6 +42,7 @@ __all__ = [
     "demo",
     "effect",
     "impute",
+    "inspect",
     "learn",
     "load",
     "neighbors",

@@ -41,7 +41,17 @@ Table = Frame | Path
 Settings = Mapping[str, Any] | Path
 Names = str | Iterable[str] | None
 Content = tuple[str, bytes]
-Column = tuple[str, list[str], bytes]
+
+
+class Column(NamedTuple):
+    """One column of a frame: its distinct texts, each row's place among them, and what its dtype says."""
+
+    name: str
+    texts: list[str]
+    codes: bytes
+    levels: list[str]
+    is_ordered: bool
+    holds_numbers: bool
 
 
 _COLUMN_KEYWORDS = {"expert", "item", "target", "variable"}
@@ -73,7 +83,7 @@ class Reading:
         self.separator = None if separator is None else ord(separator)
         self.decimal_comma = None if decimal is None else decimal == "comma"
         self.encoding = encoding
-        self.header_line = None if header_line is None else whole_number("header_line", header_line, 1)
+        self.header_line = None if header_line is None else whole_number("header_line", header_line, 0)
         self.sheet = sheet
 
 
@@ -150,7 +160,7 @@ def table(given: Table) -> Content | list[Column]:
         raise ReadError(f"the frame: Arrow cannot take it ({cause}); give numbers or text") from None
     if not columns:
         raise ReadError("the frame: it has no columns")
-    return [_encoded(name, values) for name, values in columns]
+    return columns
 
 
 def values_by_text(series: Any) -> dict[str, object]:  # noqa: ANN401
@@ -159,30 +169,45 @@ def values_by_text(series: Any) -> dict[str, object]:  # noqa: ANN401
     return {value if isinstance(value, str) else str(value).removesuffix(".0"): value for value in distinct}
 
 
-def _columns_of_arrow(arrow: Any) -> list[tuple[str, Any]]:  # noqa: ANN401
+def _columns_of_arrow(arrow: Any) -> list[Column]:  # noqa: ANN401
     # The row labels of a pandas frame that went through Arrow are no variable.
     columns = zip(arrow.column_names, arrow.columns, strict=True)
-    return [(name, values) for name, values in columns if not name.startswith("__index_level_")]
+    return [_encoded(name, values) for name, values in columns if not name.startswith("__index_level_")]
 
 
-def _columns_of_pandas(frame: Any) -> list[tuple[str, Any]]:  # noqa: ANN401
+def _columns_of_pandas(frame: Any) -> list[Column]:  # noqa: ANN401
     import pyarrow as pa
-
-    def converted(series: Any) -> Any:  # noqa: ANN401
-        # Intervals, periods and words among numbers cross as text, and are judged as they would be in a file.
-        values = series.cat.categories if series.dtype == "category" else series
-        if not str(values.dtype).startswith(("interval", "period")):
-            with contextlib.suppress(pa.ArrowException, OverflowError):
-                return pa.array(series, from_pandas=True)
-        return pa.array(series.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
 
     # An index with a name holds data, such as who rated.
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(named) if named else frame
-    return [(str(name), converted(series)) for name, series in frame.items()]
+    columns = []
+    for name, series in frame.items():
+        if series.dtype == "category":
+            codes = pa.array(series.cat.codes, mask=series.isna().to_numpy())
+            levels = _as_arrow(series.cat.categories.to_series())
+            values = pa.DictionaryArray.from_arrays(codes, levels, ordered=series.cat.ordered)
+            columns.append(_encoded(str(name), values, has_levels=True))
+        else:
+            columns.append(_encoded(str(name), _as_arrow(series)))
+    return columns
 
 
-def _encoded(name: str, values: Any) -> Column:  # noqa: ANN401
+def _as_arrow(series: Any) -> Any:  # noqa: ANN401
+    """Numbers, truth values and text cross as they are, and all else as the text that `to_csv` writes."""
+    import pyarrow as pa
+    from pandas.api.types import infer_dtype
+
+    kind = infer_dtype(series)
+    is_nested = kind == "mixed" and any(isinstance(value, list | dict) for value in series)
+    if is_nested or kind in ("integer", "floating", "mixed-integer-float", "boolean", "string", "unknown-array"):
+        with contextlib.suppress(pa.ArrowException, OverflowError):
+            values = pa.array(series, from_pandas=True)
+            return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    return pa.array(series.astype(str).to_numpy(object), pa.string(), mask=series.isna().to_numpy())
+
+
+def _encoded(name: str, values: Any, has_levels: bool = False) -> Column:  # noqa: ANN401
     import pyarrow as pa
     import pyarrow.compute as pc
 
@@ -194,11 +219,20 @@ def _encoded(name: str, values: Any) -> Column:  # noqa: ANN401
             distinct = pc.if_else(pc.is_nan(distinct), None, distinct)
         # Arrow spells numbers with the fewest digits that keep them, and Python spells the rest as in its CSV.
         is_number = pa.types.is_floating(distinct.type) or pa.types.is_integer(distinct.type)
-        texts = (distinct.cast(pa.string()) if is_number else distinct).to_pylist()
+        spelt = (distinct.cast(pa.string()) if is_number else distinct).to_pylist()
     except pa.ArrowException:
         raise ReadError(f"the frame: column `{name}` holds {values.type}; give numbers or text, or drop it") from None
+    texts = ["" if text is None else str(text) for text in spelt]
     codes = values.indices.cast(pa.uint32()).fill_null(len(texts))
-    return (name, ["" if text is None else str(text) for text in [*texts, None]], codes.to_numpy().tobytes())
+    return Column(
+        name=name,
+        texts=[*texts, ""],
+        codes=codes.to_numpy().tobytes(),
+        # Unless it is ordered, Arrow's dictionary may only follow the order of the rows.
+        levels=texts if has_levels or values.type.ordered else [],
+        is_ordered=values.type.ordered,
+        holds_numbers=is_number or pa.types.is_decimal(distinct.type),
+    )
 
 
 def _plain(value: object) -> object:

@@ -21,7 +21,9 @@ pub(super) fn read_scales(
     let mut guessed_ordinal = Vec::new();
     for column in answers.columns() {
         let scale = scale_of(column, sheet, study)?;
-        if matches!(scale, Scale::Ordinal) && !study.is_ordinal(column.name()) {
+        if matches!(scale, Scale::Ordinal)
+            && !study.is_ordinal(&sheet.columns[sheet.position(column.name())?])
+        {
             guessed_ordinal.push(column.name());
         }
         scales.push(scale);
@@ -38,7 +40,7 @@ pub(super) fn read_scales(
 
 fn scale_of(column: &Column, sheet: &Sheet, study: &Study) -> Result<Scale, ReadError> {
     let name = column.name();
-    if study.is_ordinal(name) {
+    if study.is_ordinal(&sheet.columns[sheet.position(name)?]) {
         return Ok(Scale::Ordinal);
     }
     let declared = study.declared_type(name);

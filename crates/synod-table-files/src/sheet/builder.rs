@@ -1,16 +1,14 @@
-//! Gathering rows into a sheet, without those that are no data.
+//! Gathering rows into a sheet.
 
 use csv::StringRecord;
-use foldhash::HashMap;
 use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
+use super::tidy::Header;
 use super::{Sheet, TextColumn};
-use crate::numbers::DecimalMark;
+use crate::decimal_mark::DecimalMark;
 
 pub(super) const MAX_COLUMNS: usize = 20_000;
-/// What starts a row of sums, in lower case.
-const TOTAL_WORDS: [&str; 4] = ["total", "totals", "sum", "grand total"];
 
 /// Where the rows come from.
 #[derive(Clone, Copy)]
@@ -45,7 +43,7 @@ impl Origin {
 pub(super) struct SheetBuilder<'a> {
     name: &'a str,
     origin: Origin,
-    header: &'a StringRecord,
+    /// The line that sets the width of the rows.
     header_line: usize,
     columns: Vec<TextColumn>,
     /// How many cells a row needs: those up to the last column that has a name.
@@ -59,19 +57,19 @@ impl<'a> SheetBuilder<'a> {
         name: &'a str,
         origin: Origin,
         header_line: usize,
-        header: &'a StringRecord,
+        header: &StringRecord,
     ) -> Result<Self, ReadError> {
         let mut columns = Vec::new();
         if matches!(origin, Origin::Text { has_row_names: true, .. }) {
             columns.push("");
         }
         columns.extend(header.iter().map(|cell| unescape_cell(unpadded(cell))));
-        check_headers(&columns).map_err(|cause| ReadError::new(name, Some(header_line), cause))?;
+        check_width(columns.len())
+            .map_err(|cause| ReadError::new(name, Some(header_line), cause))?;
         let last_named = columns.iter().rposition(|header| !header.is_empty());
         Ok(Self {
             name,
             origin,
-            header,
             header_line,
             columns: columns.into_iter().map(TextColumn::new).collect(),
             named_width: last_named.map_or(0, |last| last + 1),
@@ -86,10 +84,6 @@ impl<'a> SheetBuilder<'a> {
 
     #[inline]
     pub(super) fn add_row(&mut self, line: usize, cells: &StringRecord) -> Result<(), ReadError> {
-        if self.repeats_header(cells) {
-            self.add_note(format!("line {line} repeats the column names and was skipped"));
-            return Ok(());
-        }
         let mut surplus = self.columns.len()..cells.len();
         if cells.len() < self.named_width || surplus.any(|at| !unpadded(&cells[at]).is_empty()) {
             return Err(self.wrong_width(line, cells.len()));
@@ -115,16 +109,6 @@ impl<'a> SheetBuilder<'a> {
         Ok(())
     }
 
-    /// With one column, or with numbers for names, a row of data may well equal the header.
-    #[inline]
-    fn repeats_header(&self, cells: &StringRecord) -> bool {
-        // Comparing the joined cells first is faster.
-        cells.as_slice() == self.header.as_slice()
-            && cells == self.header
-            && self.named_width > 1
-            && !is_all_numbers(cells)
-    }
-
     fn wrong_width(&self, line: usize, cell_count: usize) -> ReadError {
         let separator = char::from(self.origin.separator());
         let message = format!(
@@ -138,69 +122,29 @@ impl<'a> SheetBuilder<'a> {
         ReadError::new(self.name, Some(line), message)
     }
 
-    fn header_error(&self, message: impl ToString) -> ReadError {
-        ReadError::new(self.name, Some(self.header_line), message)
+    /// Marks the columns, counted from 0, whose numbers were stored as numbers.
+    pub(super) fn mark_stored_numbers(&mut self, holds_numbers: &[bool]) {
+        for (column, &holds_numbers) in self.columns.iter_mut().zip(holds_numbers) {
+            column.metadata.holds_numbers = holds_numbers;
+        }
     }
 
-    pub(super) fn finish(mut self, decimal_comma: Option<bool>) -> Result<Sheet, ReadError> {
-        if self.lines.is_empty() {
-            return Err(self.header_error("there are column names but no rows below them"));
-        }
-        self.drop_unnamed_columns()?;
-        if is_all_numbers(self.header) {
-            self.add_note(format!(
-                "line {} holds only numbers, and they were taken as the column names",
-                self.header_line
-            ));
-        }
-        let texts = self.columns.iter().flat_map(TextColumn::distinct_texts);
-        let decimal_mark = DecimalMark::of_sheet(decimal_comma, self.origin.separator(), texts);
-        let mut sheet = Sheet::new(self.name, self.columns, self.lines, decimal_mark);
+    pub(super) fn finish(
+        self,
+        header: Header,
+        decimal_comma: Option<bool>,
+    ) -> Result<Sheet, ReadError> {
+        let mut sheet = Sheet::new(self.name, self.columns, self.lines, DecimalMark::Mixed);
         sheet.notes = self.notes;
-        if ends_in_totals(&sheet) {
-            let last = sheet.row_count() - 1;
-            sheet.notes.push(format!("line {} holds totals and was skipped", sheet.line(last)));
-            sheet = sheet.select(&Vec::from_iter(0..last));
-        }
-        Ok(sheet)
-    }
-
-    /// A column may lack a name only if it is empty or holds the row names.
-    fn drop_unnamed_columns(&mut self) -> Result<(), ReadError> {
-        for (number, column) in (1..).zip(&self.columns) {
-            if !column.name.is_empty() || column.distinct_texts().all(str::is_empty) {
-                continue;
-            }
-            let holds_row_names = number == 1 && column.texts.len() >= self.lines.len();
-            if !holds_row_names {
-                let message = format!("column {number} has values but no name; give it one");
-                return Err(self.header_error(message));
-            }
-            self.notes.push("the first column has no name and was skipped as row names".to_owned());
-        }
-        self.columns.retain(|column| !column.name.is_empty());
-        Ok(())
+        Ok(sheet.tidied(header)?.with_decimal_mark(decimal_comma, self.origin.separator()))
     }
 }
 
-/// Refuses too many columns, and two of one name.
-pub(super) fn check_headers(headers: &[&str]) -> Result<(), String> {
-    if headers.len() > MAX_COLUMNS {
-        let count = headers.len();
+pub(super) fn check_width(count: usize) -> Result<(), String> {
+    if count > MAX_COLUMNS {
         return Err(format!(
             "there are {count} columns, and the limit is {MAX_COLUMNS}; keep fewer"
         ));
-    }
-    let mut number_of = HashMap::default();
-    for (number, &header) in (1..).zip(headers) {
-        if !header.is_empty()
-            && let Some(first) = number_of.insert(header, number)
-        {
-            return Err(format!(
-                "columns {first} and {number} are both named `{header}`; each column needs its own \
-                 name in the first row"
-            ));
-        }
     }
     Ok(())
 }
@@ -218,25 +162,4 @@ pub(super) fn unpadded(cell: &str) -> &str {
 #[inline]
 pub(super) fn is_blank(cells: &StringRecord) -> bool {
     cells.iter().all(|cell| cell.trim().is_empty())
-}
-
-fn is_all_numbers(cells: &StringRecord) -> bool {
-    cells.iter().all(|cell| unpadded(cell).parse::<f64>().is_ok())
-}
-
-/// Whether the last row is a spreadsheet's sum: a word such as "Total" that is used nowhere above,
-/// followed by no other word.
-fn ends_in_totals(sheet: &Sheet) -> bool {
-    fn last_text(column: &TextColumn) -> &str {
-        &column.texts[column.last_text_index()]
-    }
-    if sheet.row_count() <= 2 {
-        return false;
-    }
-    let mut filled = sheet.columns.iter().filter(|column| !last_text(column).is_empty());
-    let Some(first) = filled.next() else { return false };
-    let word = last_text(first).trim_end_matches(':').to_lowercase();
-    TOTAL_WORDS.contains(&word.as_str())
-        && first.counts()[first.last_text_index()] == 1
-        && filled.all(|column| !last_text(column).contains(char::is_alphabetic))
 }

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use csv::StringRecord;
 use encoding_rs::Encoding;
 use synod_files::{ReadError, Source};
+use synod_words::Setting;
 
 use super::builder::{Origin, SheetBuilder, is_blank, unpadded};
-use super::{Dialect, Sheet};
+use super::tidy::Header;
+use super::{Dialect, Sheet, aligned};
 
 const MAX_LINE_BYTES: usize = 1 << 22;
 /// How many rows are looked at to find the separator and the header.
@@ -20,43 +22,136 @@ struct Row {
     cells: StringRecord,
 }
 
+/// Text that is ready to be split into rows.
+pub(super) struct Delimited<'a> {
+    pub(super) text: &'a str,
+    pub(super) separator: u8,
+    /// Whether the separators stand for runs of spaces.
+    pub(super) was_aligned: bool,
+    /// For each column, whether its numbers were stored as numbers. Empty for a text file.
+    pub(super) holds_numbers: &'a [bool],
+    /// The format of the file, in words.
+    pub(super) format: String,
+}
+
 pub(super) fn parse(source: &Source, dialect: &Dialect) -> Result<Sheet, ReadError> {
     refuse_long_lines(source)?;
     let text = decode(source, dialect.encoding.as_deref())?;
-    let separator = dialect.separator.unwrap_or_else(|| sniff_separator(&text));
+    let preview = first_lines(&text, dialect.header_line.unwrap_or(0));
+    let may_be_aligned = matches!(dialect.separator, None | Some(b' '));
+    let tabbed = may_be_aligned.then(|| aligned::with_tabs(&text, preview)).flatten();
+    let separator = match tabbed {
+        Some(_) => b'\t',
+        None => dialect.separator.unwrap_or_else(|| sniff_separator(preview)),
+    };
     if !separator.is_ascii() {
         return Err(source.error(None, "the separator must be an ASCII character"));
     }
 
-    let mut reader = RowReader::new(&text, separator);
-    let preview = reader.preview(dialect.header_line.unwrap_or(0));
-    let title_rows = if dialect.header_line.is_some() { 0 } else { count_title_rows(&preview) };
-    let [header, body @ ..] = &preview[title_rows..] else {
-        let message = "there is no table in it; it needs a row of column names and rows below";
-        return Err(source.error(None, message));
+    let encoding = dialect.encoding.as_deref().unwrap_or_else(|| source.encoding().name());
+    let parted_by = match separator {
+        _ if tabbed.is_some() => "spaces".to_owned(),
+        b'\t' => "tabs".to_owned(),
+        other => format!("`{}`", char::from(other)),
     };
-
-    let origin = Origin::Text { separator, has_row_names: header_omits_row_names(header, body) };
-    let mut builder = SheetBuilder::new(source.name(), origin, header.line, &header.cells)?;
-    if title_rows > 0 {
-        builder.add_note(format!(
-            "the column names were found on line {}, and what stands above was skipped",
-            header.line
-        ));
+    let delimited = Delimited {
+        text: tabbed.as_deref().unwrap_or(&text),
+        separator,
+        was_aligned: tabbed.is_some(),
+        holds_numbers: &[],
+        format: format!("{encoding} text with {parted_by} between cells"),
+    };
+    let mut sheet = delimited.sheet(source.name(), dialect)?;
+    if dialect.encoding.is_none() {
+        sheet.notes.splice(..0, note_on_encoding(source, &text));
     }
-    for row in body {
-        builder.add_row(row.line, &row.cells)?;
-    }
-    let mut cells = StringRecord::new();
-    while let Some(line) = reader.read_into(&mut cells) {
-        builder.add_row(line, &cells)?;
-    }
-    builder.finish(dialect.decimal_comma)
+    Ok(sheet)
 }
 
-fn refuse_long_lines(source: &Source) -> Result<(), ReadError> {
-    let has_line_end = |block: &[u8]| block.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
-    if source.bytes().chunks_exact(MAX_LINE_BYTES).all(has_line_end) {
+impl Delimited<'_> {
+    pub(super) fn sheet(&self, name: &str, dialect: &Dialect) -> Result<Sheet, ReadError> {
+        let mut reader = RowReader::new(self.text, self.separator);
+        let preview = reader.preview(dialect.header_line.unwrap_or(0));
+        let title_rows = if dialect.header_line.is_some() { 0 } else { count_title_rows(&preview) };
+        let rows = &preview[title_rows..];
+        let [first, below @ ..] = rows else {
+            let message = "there is no table in it; it needs a row of column names and rows below";
+            return Err(ReadError::new(name, None, message));
+        };
+        let (header, names, body) = match dialect.header_line {
+            None => (Header::Guessed(first.line), first.cells.clone(), below),
+            Some(0) => (Header::Absent, made_up_names(first.cells.len()), rows),
+            Some(_) => (Header::Known(first.line), first.cells.clone(), below),
+        };
+
+        let origin = Origin::Text {
+            separator: if self.was_aligned { b' ' } else { self.separator },
+            has_row_names: header_omits_row_names(first, body),
+        };
+        let mut builder = SheetBuilder::new(name, origin, first.line, &names)?;
+        builder.mark_stored_numbers(self.holds_numbers);
+        if title_rows > 0 {
+            builder.add_note(format!(
+                "the column names were found on line {}, and what stands above was skipped",
+                first.line
+            ));
+        }
+        for row in body {
+            builder.add_row(row.line, &row.cells)?;
+        }
+        let mut cells = StringRecord::new();
+        while let Some(line) = reader.read_into(&mut cells) {
+            builder.add_row(line, &cells)?;
+        }
+        let mut sheet = builder.finish(header, dialect.decimal_comma)?;
+        sheet.format = Some(self.description(header, sheet.decimal_mark.mark()));
+        Ok(sheet)
+    }
+
+    fn description(&self, header: Header, decimal_mark: Option<char>) -> String {
+        let decimals = match decimal_mark {
+            Some(',') => "decimal commas",
+            Some(_) => "decimal points",
+            None => "both decimal marks",
+        };
+        let names = match header {
+            Header::Guessed(line) | Header::Known(line) => format!("the names on line {line}"),
+            Header::Absent => "no header".to_owned(),
+        };
+        format!("Read as {}, {decimals} and {names}.", self.format)
+    }
+}
+
+fn made_up_names(count: usize) -> StringRecord {
+    (1..=count).map(|number| format!("V{number}")).collect()
+}
+
+/// Old encodings differ in few bytes, so the guess is shown at work on a word of the `text`.
+fn note_on_encoding(source: &Source, text: &str) -> Option<String> {
+    const MOST_SHOWN: usize = 30;
+    let encoding = source.encoding();
+    if encoding == encoding_rs::UTF_8 || Encoding::for_bom(source.bytes()).is_some() {
+        return None;
+    }
+    let is_break = |c: char| c.is_ascii_whitespace() || ",;|\"".contains(c);
+    let word = text.split(is_break).find(|word| !word.is_ascii())?;
+    Some(format!(
+        "the encoding was guessed to be {}, which gives `{}`; if that is wrong, set {}",
+        encoding.name(),
+        String::from_iter(word.chars().take(MOST_SHOWN)),
+        Setting::Encoding
+    ))
+}
+
+pub(super) fn refuse_long_lines(source: &Source) -> Result<(), ReadError> {
+    // Each step goes to the last line that starts within the limit, so most bytes are never looked at.
+    let mut rest = source.bytes();
+    while let Some(block) = rest.get(..=MAX_LINE_BYTES)
+        && let Some(end) = block.iter().rposition(|byte| matches!(byte, b'\n' | b'\r'))
+    {
+        rest = &rest[end + 1..];
+    }
+    if rest.len() <= MAX_LINE_BYTES {
         return Ok(());
     }
     let message = format!(
@@ -75,12 +170,18 @@ fn decode<'a>(source: &'a Source, encoding: Option<&str>) -> Result<Cow<'a, str>
     source.text_in(encoding)
 }
 
-fn sniff_separator(text: &str) -> u8 {
-    // CRLF counts as two line ends.
-    let preview = match text.match_indices(['\n', '\r']).nth(2 * PREVIEW_ROWS) {
-        Some((end, _)) => &text[..end],
-        None => text,
-    };
+/// The first lines of `text` from `first_line` on, which counts from 1.
+fn first_lines(text: &str, first_line: usize) -> &str {
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    let skipped = text.split_inclusive(line_end).take(first_line.saturating_sub(1));
+    let rest = &text[skipped.map(str::len).sum()..];
+    match rest.match_indices(line_end).nth(2 * PREVIEW_ROWS) {
+        Some((end, _)) => &rest[..end],
+        None => rest,
+    }
+}
+
+fn sniff_separator(preview: &str) -> u8 {
     // Where there is nothing to choose from, the sniffer would take longer than the reading.
     if !preview.contains([';', '\t', '|', ' ']) {
         return b',';
@@ -104,7 +205,22 @@ fn count_title_rows(preview: &[Row]) -> usize {
         let heads_row_names = row.cells.len() == 2 && unpadded(&row.cells[0]).is_empty();
         2 * filled_cells(row) <= typical && !heads_row_names
     };
-    preview.iter().take_while(is_title).count()
+    let titles = preview.iter().take_while(is_title).count();
+    let heads_options = |[upper, lower]: &[Row; 2]| heads_options(&upper.cells, &lower.cells);
+    preview.array_windows().take(titles).position(heads_options).unwrap_or(titles)
+}
+
+/// A survey's questions fill few cells if each has many options in the `lower` row. Unlike a title, they
+/// have their first column to themselves.
+fn heads_options(upper: &StringRecord, lower: &StringRecord) -> bool {
+    let is_filled = |cell: &str| !unpadded(cell).is_empty();
+    let first_filled = |cells: &StringRecord| cells.iter().position(is_filled);
+    let has_option = upper.iter().zip(lower).any(|(a, b)| !is_filled(a) && is_filled(b));
+    let questions = upper.iter().zip(lower).filter(|&(a, b)| is_filled(a) && is_filled(b)).count();
+    upper.len() == lower.len()
+        && first_filled(upper) < first_filled(lower)
+        && questions > 0
+        && has_option
 }
 
 /// R's `write.table` gives the row names no header cell, so every row is one cell longer.

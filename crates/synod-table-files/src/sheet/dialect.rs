@@ -10,8 +10,9 @@ pub struct Dialect {
     pub decimal_comma: Option<bool>,
     /// The name of the encoding, such as `windows-1252`.
     pub encoding: Option<String>,
-    /// The line that holds the column names, counting from 1.
+    /// The line that holds the column names, counting from 1. With 0 there are none, and the columns
+    /// are called `V1`, `V2` and so on.
     pub header_line: Option<usize>,
-    /// The sheet of a workbook; by default the first that is not empty.
+    /// The sheet of a workbook, or the data frame of an R workspace; by default the first that is not empty.
     pub sheet: Option<String>,
 }

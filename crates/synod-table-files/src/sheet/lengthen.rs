@@ -1,6 +1,6 @@
 //! Unpivoting a table whose headers are themselves values, such as the names of experts.
 
-use super::{Sheet, TextColumn};
+use super::{Metadata, Sheet, TextColumn};
 
 impl Sheet {
     /// A row for each filled cell of the `spread` columns. It has that row's `keys`, the cell's
@@ -26,7 +26,8 @@ impl Sheet {
         only_keys.columns.retain(|column| keys.contains(&column.name.as_str()));
         let mut long = only_keys.select(&source_rows);
         long.columns.push(TextColumn::from_texts(name_header, names));
-        long.columns.push(TextColumn::from_texts(value_header, values));
+        let metadata = Metadata::shared_by(spread.iter().map(|&column| &self.columns[column]));
+        long.columns.push(TextColumn::from_texts(value_header, values).with_metadata(metadata));
         long
     }
 

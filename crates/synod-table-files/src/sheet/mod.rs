@@ -1,13 +1,19 @@
 //! A table of text cells, before any is given a meaning.
 
+mod aligned;
 mod builder;
+mod coded;
 mod delimited;
 mod dialect;
 mod in_memory;
 mod lengthen;
+mod metadata;
+mod names;
 mod parse;
 mod reshape;
+mod subheaders;
 mod text_column;
+mod tidy;
 #[cfg(feature = "workbook")]
 mod workbook;
 
@@ -16,11 +22,13 @@ use std::fmt::Display;
 use synod_data::position_of;
 use synod_files::{ReadError, unescape_cell};
 
+pub use self::coded::CodedColumn;
 pub use self::dialect::Dialect;
+use self::metadata::Metadata;
 pub(crate) use self::reshape::TidyHeaders;
 pub(crate) use self::text_column::TextColumn;
+use crate::decimal_mark::DecimalMark;
 use crate::labels::folded;
-use crate::numbers::DecimalMark;
 
 /// The cells of a table as text, with the line on which each row stood.
 #[derive(Clone, Debug)]
@@ -34,6 +42,8 @@ pub struct Sheet {
     /// For each row, which of those inputs it is from.
     part_of_row: Vec<u32>,
     pub(crate) decimal_mark: DecimalMark,
+    /// The format of the file in words, such as its encoding and separator.
+    format: Option<String>,
     notes: Vec<String>,
 }
 
@@ -52,6 +62,7 @@ impl Sheet {
             part_names: Vec::new(),
             part_of_row: Vec::new(),
             decimal_mark,
+            format: None,
             notes: Vec::new(),
         }
     }
@@ -74,6 +85,18 @@ impl Sheet {
     /// What was skipped in reading the file.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// A sentence on how the file was saved, if the sheet comes from one.
+    #[doc(hidden)]
+    pub fn how_saved(&self) -> Option<&str> {
+        self.format.as_deref()
+    }
+
+    /// The question, variable label or unit of each column, where the file gives one.
+    #[doc(hidden)]
+    pub fn descriptions(&self) -> impl Iterator<Item = Option<&str>> {
+        self.columns.iter().map(|column| column.metadata.description.as_deref())
     }
 
     /// The line of the file on which `row` stands, counting from 1.
@@ -145,6 +168,7 @@ impl Sheet {
             part_names: self.part_names.clone(),
             part_of_row: part_of_row.collect(),
             decimal_mark: self.decimal_mark,
+            format: self.format.clone(),
             notes: self.notes.clone(),
         }
     }

@@ -3,26 +3,37 @@
 use synod_files::{ReadError, Source};
 use synod_words::Setting;
 
+use super::delimited::{self, Delimited};
 #[cfg(feature = "workbook")]
 use super::workbook::worksheets;
-use super::{Dialect, Sheet, delimited};
+use super::{Dialect, Sheet};
 
 /// How a ZIP archive starts, which `.xlsx` is, and an OLE file, which is `.xls` or has a password.
 const WORKBOOK_MAGICS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
+/// One sheet of a workbook, as the CSV that it would be saved as.
+pub(super) struct Worksheet {
+    pub(super) name: String,
+    pub(super) csv: Source,
+    /// For each column, whether it has cells that are stored as numbers and written with a point.
+    pub(super) holds_numbers: Vec<bool>,
+    pub(super) notes: Vec<String>,
+}
+
 impl Sheet {
-    /// Reads delimited text or a workbook, with one header row.
+    /// Reads delimited text or a workbook.
     pub fn parse(source: &Source, dialect: &Dialect) -> Result<Self, ReadError> {
         if !is_workbook(source) {
             return parse_text(source, dialect);
         }
-        let worksheets = worksheets(source, dialect.sheet.as_deref())?;
-        let ((name, csv), others) = worksheets.split_first().expect("an empty workbook is refused");
-        let mut sheet = parse_worksheet(csv, dialect)?;
+        let worksheets = worksheets(source, dialect)?;
+        let (first, others) = worksheets.split_first().expect("an empty workbook is refused");
+        let mut sheet = first.parse(dialect)?;
         if !others.is_empty() {
-            let unread: Vec<_> = others.iter().map(|(name, _)| format!("`{name}`")).collect();
+            let unread: Vec<_> = others.iter().map(|other| format!("`{}`", other.name)).collect();
             sheet.notes.push(format!(
-                "the sheet `{name}` was read, and not {}; {} names another",
+                "the sheet `{}` was read, and not {}; {} names another",
+                first.name,
                 unread.join(" or "),
                 Setting::Sheet
             ));
@@ -35,12 +46,12 @@ impl Sheet {
         if !is_workbook(source) {
             return Ok(vec![(source.name().to_owned(), parse_text(source, dialect)?)]);
         }
-        let worksheets = worksheets(source, dialect.sheet.as_deref())?;
+        let worksheets = worksheets(source, dialect)?;
         let is_only_one = worksheets.len() == 1;
         let mut sheets = Vec::new();
-        for (name, csv) in worksheets {
-            if is_only_one || !is_prose(&csv) {
-                sheets.push((name, parse_worksheet(&csv, dialect)?));
+        for worksheet in worksheets {
+            if is_only_one || !is_prose(&worksheet.csv) {
+                sheets.push((worksheet.name.clone(), worksheet.parse(dialect)?));
             }
         }
         Ok(sheets)
@@ -52,7 +63,7 @@ fn is_workbook(source: &Source) -> bool {
 }
 
 #[cfg(not(feature = "workbook"))]
-fn worksheets(source: &Source, _: Option<&str>) -> Result<Vec<(String, Source)>, ReadError> {
+fn worksheets(source: &Source, _: &Dialect) -> Result<Vec<Worksheet>, ReadError> {
     let message = "this is a workbook, which this build of Synod cannot read; turn on the cargo \
                    feature `workbook`, or save the table as CSV";
     Err(source.error(None, message))
@@ -71,7 +82,19 @@ fn parse_text(source: &Source, dialect: &Dialect) -> Result<Sheet, ReadError> {
     delimited::parse(source, dialect)
 }
 
-/// The CSV of a worksheet is made here, so the user's separator and encoding do not apply to it.
-fn parse_worksheet(csv: &Source, dialect: &Dialect) -> Result<Sheet, ReadError> {
-    delimited::parse(csv, &Dialect { separator: Some(b','), encoding: None, ..dialect.clone() })
+impl Worksheet {
+    /// The CSV is made here, so the user's separator and encoding do not apply to it.
+    fn parse(&self, dialect: &Dialect) -> Result<Sheet, ReadError> {
+        delimited::refuse_long_lines(&self.csv)?;
+        let delimited = Delimited {
+            text: &self.csv.text_in(encoding_rs::UTF_8)?,
+            separator: b',',
+            was_aligned: false,
+            holds_numbers: &self.holds_numbers,
+            format: format!("the sheet `{}` of a workbook", self.name),
+        };
+        let mut sheet = delimited.sheet(self.csv.name(), dialect)?;
+        sheet.notes.extend_from_slice(&self.notes);
+        Ok(sheet)
+    }
 }

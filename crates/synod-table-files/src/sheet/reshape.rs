@@ -8,8 +8,8 @@ use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
 use super::builder::MAX_COLUMNS;
-use super::{Sheet, TextColumn};
-use crate::numbers::DecimalMark;
+use super::{Metadata, Sheet, TextColumn};
+use crate::decimal_mark::DecimalMark;
 use crate::ratings::{Repeats, rounds_of};
 
 /// A wide table that has more cells than this for each answer comes from the wrong columns.
@@ -113,6 +113,7 @@ impl Sheet {
         let ratings: Vec<usize> = first_row_of_rating.into_values().collect();
         self.check_wide_size(headers.attribute, attribute_names.len(), ratings.len())?;
 
+        let metadata = self.columns[self.position(headers.value)?].metadata.for_each_part();
         let mut wide = self.select(&ratings);
         wide.columns.retain(|column| is_key(&column.name));
         for (attribute_index, name) in attribute_names.into_iter().enumerate() {
@@ -121,7 +122,8 @@ impl Sheet {
                 None => "",
             };
             let answers = ratings.iter().map(answer);
-            wide.columns.push(TextColumn::from_texts(unescape_cell(name), answers));
+            let column = TextColumn::from_texts(unescape_cell(name), answers);
+            wide.columns.push(column.with_metadata(metadata.clone()));
         }
         Ok(wide)
     }
@@ -148,11 +150,13 @@ impl Sheet {
 
 /// The cells under `header`, or a header like it, in one sheet after another.
 fn stacked_column(sheets: &[&Sheet], header: &str) -> TextColumn {
-    let columns = sheets.iter().map(|sheet| {
-        let column = sheet.position_like(header).expect("the sheets have the same columns");
-        sheet.texts(column)
-    });
-    TextColumn::from_texts(header, columns.flatten())
+    let mut columns = Vec::new();
+    for sheet in sheets {
+        let position = sheet.position_like(header).expect("the sheets have the same columns");
+        columns.push(&sheet.columns[position]);
+    }
+    let texts = columns.iter().flat_map(|column| column.row_texts());
+    TextColumn::from_texts(header, texts).with_metadata(Metadata::shared_by(columns.into_iter()))
 }
 
 /// A column that gives each row the name of its part.

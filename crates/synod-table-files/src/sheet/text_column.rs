@@ -3,12 +3,15 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use super::Metadata;
+
 const CACHE_SLOTS: usize = 32;
 
 /// Each distinct text once, and for each row the index of its text.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TextColumn {
     pub(crate) name: String,
+    pub(crate) metadata: Metadata,
     /// The distinct texts, in the order of their first rows.
     pub(crate) texts: IndexSet<Box<str>, RandomState>,
     /// The indices of the rows up to the first that needs more than a byte. Most columns have few
@@ -34,6 +37,10 @@ impl TextColumn {
             column.push(index);
         }
         column
+    }
+
+    pub(super) fn with_metadata(self, metadata: Metadata) -> Self {
+        Self { metadata, ..self }
     }
 
     /// The index of `text`, if it is among the distinct texts.
@@ -82,8 +89,17 @@ impl TextColumn {
         self.text_indices().map(|index| &*self.texts[index])
     }
 
-    pub(crate) fn distinct_texts(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn distinct_texts(&self) -> impl Iterator<Item = &str> + Clone {
         self.texts.iter().map(|text| &**text)
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.distinct_texts().all(str::is_empty)
+    }
+
+    /// The text of the first row.
+    pub(super) fn first_text(&self) -> &str {
+        self.distinct_texts().next().unwrap_or_default()
     }
 
     /// The index of the last row's text.
@@ -110,6 +126,7 @@ impl TextColumn {
     pub(super) fn select(&self, rows: &[usize]) -> Self {
         let texts: Vec<_> = self.row_texts().collect();
         Self::from_texts(&self.name, rows.iter().map(|&row| texts[row]))
+            .with_metadata(self.metadata.clone())
     }
 }
 

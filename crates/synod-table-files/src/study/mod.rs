@@ -1,5 +1,6 @@
 //! The study file: what the user knows about the data.
 
+mod draft;
 mod numbers;
 mod order;
 mod skip_logic;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use synod_data::{Table, position_of};
 use synod_files::{ReadError, Source};
 
+pub(crate) use self::draft::toml_key;
 use self::structure::Structure;
 use crate::sheet::Sheet;
 
@@ -51,6 +53,8 @@ struct VariableEntry {
     declared_type: DeclaredType,
     /// Whether it has `type = "ordinal"`.
     is_ordinal: bool,
+    /// What stands for a missing value in this column alone.
+    missing: Vec<MissingCode>,
     /// Its `applies_when`; empty if the question is always asked.
     gates: Vec<Gate>,
     /// The state where the question is not asked.
@@ -168,7 +172,7 @@ impl Study {
     }
 
     /// Whether a cell with this `text`, which may be a `number`, holds no value. A text that the
-    /// study names as a state of the column is always a value.
+    /// study names as a state of the column is a value, unless the column's own `missing` lists it.
     pub(crate) fn is_missing_value(&self, column: &str, text: &str, number: Option<f64>) -> bool {
         let matches_cell =
             |code: &MissingCode| code.text == text || (number.is_some() && code.number == number);
@@ -176,10 +180,17 @@ impl Study {
             Some(codes) => codes.iter().any(matches_cell),
             None => text == "NA",
         };
-        text.is_empty() || (is_listed && !self.names_state(column, text))
+        let is_listed_for_column =
+            self.variables.get(column).is_some_and(|entry| entry.missing.iter().any(matches_cell));
+        text.is_empty() || is_listed_for_column || (is_listed && !self.names_state(column, text))
     }
 
-    fn names_state(&self, column: &str, text: &str) -> bool {
+    /// Whether it has a `missing` of its own in place of `NA`.
+    pub(crate) fn lists_missing_values(&self) -> bool {
+        self.missing.is_some()
+    }
+
+    pub(crate) fn names_state(&self, column: &str, text: &str) -> bool {
         let is_declared = match self.declared_type(column) {
             DeclaredType::States(states) => states.iter().any(|state| state == text),
             _ => false,

@@ -15,11 +15,13 @@ impl Study {
     #[must_use]
     pub fn with_numbers(mut self, columns: &[&str]) -> Self {
         for &column in columns {
+            let missing = self.variables.remove(column).map(|entry| entry.missing);
             let entry = VariableEntry {
                 // No message gives this line, as long as the table has the column.
                 line: 0,
                 declared_type: DeclaredType::Continuous,
                 is_ordinal: false,
+                missing: missing.unwrap_or_default(),
                 gates: Vec::new(),
                 not_applicable: String::new(),
             };

@@ -1,24 +1,31 @@
-//! The order that a study gives the states of an ordinal column.
+//! The order of an ordinal column's states, which the study gives or else the table's file.
 
 use synod_data::Variable;
 
 use super::{DeclaredType, Study};
+use crate::sheet::{Sheet, TextColumn};
 
 impl Study {
-    pub(crate) fn is_ordinal(&self, column: &str) -> bool {
-        self.variables.get(column).is_some_and(|entry| entry.is_ordinal)
+    pub(crate) fn is_ordinal(&self, column: &TextColumn) -> bool {
+        let name = column.name.as_str();
+        match self.declared_type(name) {
+            DeclaredType::Undeclared => column.metadata.is_ordered,
+            _ => self.variables.get(name).is_some_and(|entry| entry.is_ordinal),
+        }
     }
 
-    /// A model's `variable` with its states in this study's order. `None` unless the study calls it
+    /// A model's `variable` with its states in the order of its column in `sheet`. `None` unless that is
     /// ordinal and has a place for each state.
     #[doc(hidden)]
-    pub fn ordered(&self, variable: &Variable) -> Option<Variable> {
+    pub fn ordered(&self, sheet: &Sheet, variable: &Variable) -> Option<Variable> {
         let name = variable.name();
-        if !self.is_ordinal(name) || !variable.cuts().is_empty() {
+        let column = &sheet.columns[sheet.position(name).ok()?];
+        if !self.is_ordinal(column) || !variable.cuts().is_empty() {
             return None;
         }
-        let listed = match self.declared_type(name) {
-            DeclaredType::States(states) => Some(Variable::new(name, states).ok()?),
+        let listed = match (self.declared_type(name), &column.metadata.levels) {
+            (DeclaredType::States(states), _) => Some(Variable::new(name, states).ok()?),
+            (_, levels) if !levels.is_empty() => Some(Variable::new(name, levels).ok()?),
             _ => None,
         };
         let mut ranked = Vec::new();

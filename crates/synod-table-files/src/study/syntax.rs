@@ -32,6 +32,7 @@ struct RawVariable {
     states: Option<Spanned<Value>>,
     cuts: Option<Vec<f64>>,
     bins: Option<usize>,
+    missing: Option<Spanned<Value>>,
     applies_when: BTreeMap<Name, Spanned<Value>>,
     not_applicable: Option<Spanned<Value>>,
 }
@@ -172,7 +173,13 @@ impl StudyReader<'_> {
     }
 
     fn variable(&self, name: &Name, raw: &RawVariable) -> Result<VariableEntry, ReadError> {
-        let declared_type = self.declared_type(name, raw)?;
+        let missing = raw.missing.as_ref().map(|labels| self.missing_codes(labels)).transpose()?;
+        let missing = missing.unwrap_or_default();
+        let mut declared_type = self.declared_type(name, raw)?;
+        // A code that turns out to be a gap need not also be struck from the states.
+        if let DeclaredType::States(states) = &mut declared_type {
+            states.retain(|state| missing.iter().all(|code| code.text != *state));
+        }
         let is_measured = matches!(
             declared_type,
             DeclaredType::Continuous | DeclaredType::Cuts(_) | DeclaredType::Bins(_)
@@ -191,6 +198,7 @@ impl StudyReader<'_> {
             line: self.file.line_of(name),
             declared_type,
             is_ordinal: matches!(raw.r#type, Some(RawType::Ordinal)),
+            missing,
             gates,
             not_applicable,
         })

@@ -1,15 +1,19 @@
 //! Coding a column's labels as the states of a variable.
 
-use synod_data::{Column, GAP, MAX_STATES, Variable};
+use synod_data::{Column, GAP, MAX_STATES, UnknownName, Variable};
 use synod_files::ReadError;
 
 use super::ColumnTyper;
-use crate::labels::{Label, LabelGroup, folded, group_labels, merge_notes};
+use crate::labels::{Label, LabelGroup, folded, group_by_level, group_labels, merge_notes};
 
 impl<'a> ColumnTyper<'a> {
     /// One state for each group of labels that mean the same.
     pub(super) fn categorical(&mut self) -> Result<Column, ReadError> {
-        let mut groups = group_labels(&self.labels);
+        let mut groups = if self.has_levels() {
+            group_by_level(&self.labels, &self.column.metadata.levels)
+        } else {
+            group_labels(&self.labels)
+        };
         self.notes.extend(merge_notes(self.name, &groups));
         // "Not applicable" is the last state, whether the file spells it out or leaves the cell empty.
         if let Some(not_applicable) = self.study.not_applicable(self.name) {
@@ -31,9 +35,12 @@ impl<'a> ColumnTyper<'a> {
         Ok(self.coded(variable, &code_of_text))
     }
 
-    /// One state for each number, ascending. Words have no order until the study lists them.
+    /// One state for each number, ascending. Words have no order until the study or the file lists them.
     pub(super) fn ordered_numbers(&mut self) -> Result<Column, ReadError> {
-        self.refuse_ambiguous_number()?;
+        if self.has_levels() {
+            return self.categorical();
+        }
+        self.refuse_doubtful_number()?;
         if let Some(word) = self.words().first() {
             let message = format!(
                 "`{}` is no number, and the alphabet is no order for an ordinal column; in the \
@@ -43,7 +50,7 @@ impl<'a> ColumnTyper<'a> {
             );
             return Err(self.error_at(word, message));
         }
-        let count = self.distinct_numbers().len();
+        let count = self.distinct_numbers.len();
         if count > MAX_STATES {
             let message = format!(
                 "`{}` has {count} different numbers, and an ordinal column takes at most \
@@ -69,15 +76,12 @@ impl<'a> ColumnTyper<'a> {
     /// The column in the states or bins of `variable`.
     pub(super) fn in_states_of(&self, variable: &Variable) -> Result<Column, ReadError> {
         if !variable.cuts().is_empty() {
-            self.refuse_ambiguous_number()?;
+            self.refuse_doubtful_number()?;
         }
         let mut code_of_text = vec![GAP; self.column.texts.len()];
         for label in &self.labels {
-            code_of_text[label.text_index] = match variable.code(label.text) {
-                Ok(code) => code,
-                Err(unknown) => code_of_similar_state(variable, label)
-                    .ok_or_else(|| self.error_at(label, unknown))?,
-            };
+            code_of_text[label.text_index] =
+                code_of(variable, label).map_err(|unknown| self.error_at(label, unknown))?;
         }
         Ok(self.coded(variable.clone(), &code_of_text))
     }
@@ -102,11 +106,22 @@ impl<'a> ColumnTyper<'a> {
     }
 }
 
-/// The state that is the same number as `label`, or else the only one that is [`folded`] alike.
-pub(super) fn code_of_similar_state(variable: &Variable, label: &Label<'_>) -> Option<u8> {
-    if let Ok(code) = variable.code(&label.spelling()) {
-        return Some(code);
+/// The state that is written as `label`, or else the state or bin of its number, or else the only state
+/// that is [`folded`] alike.
+pub(super) fn code_of(variable: &Variable, label: &Label<'_>) -> Result<u8, UnknownName> {
+    if let Some(code) = variable.states().iter().position(|state| state == label.text) {
+        return Ok(code as u8);
     }
+    if let Some(number) = label.number
+        && !variable.cuts().is_empty()
+    {
+        return Ok(variable.bin(number));
+    }
+    let code = variable.code(&label.spelling());
+    code.or_else(|unknown| code_of_similar_state(variable, label).ok_or(unknown))
+}
+
+fn code_of_similar_state(variable: &Variable, label: &Label<'_>) -> Option<u8> {
     let wanted = folded(label.text);
     let states = (0..=u8::MAX).zip(variable.states());
     let mut similar = states.filter(|(_, state)| folded(state) == wanted);

@@ -3,7 +3,8 @@
 use synod_data::{Column, MAX_STATES};
 use synod_files::ReadError;
 
-use super::ColumnTyper;
+use super::{ColumnTyper, LeftOut};
+use crate::dates::{is_date, is_time};
 use crate::labels::Label;
 
 /// Numbers with no more distinct values than this are categories.
@@ -14,61 +15,80 @@ const MAX_STRAY_WORDS: usize = 3;
 const MIN_IDENTIFIER_LABELS: usize = 11;
 /// In a shorter column, a word that stands once among numbers is no sign of a typing error.
 const MIN_ROWS_FOR_TYPO: usize = 20;
-/// Words that often stand for a missing value but may be answers, in lower case.
-const MISSING_WORDS: [&str; 10] =
-    ["?", ".", "-", "--", "na", "n/a", "#n/a", "nan", "null", "missing"];
 
 impl ColumnTyper<'_> {
     /// The column as numbers or as categories, whichever it looks like.
     pub(super) fn guessed(&mut self) -> Result<Column, ReadError> {
-        // Skip logic needs a state for "not applicable".
-        if self.looks_numeric() && self.study.not_applicable(self.name).is_none() {
+        if self.has_levels() {
+            self.note_possible_gaps();
+            return self.categorical();
+        }
+        if self.may_guess_numbers() && self.looks_numeric() {
             return self.numeric();
         }
-        self.refuse_ambiguous_number()?;
-        let words = self.words();
-        if let [word] = words[..]
-            && self.is_stray_among_numbers(word)
+        self.refuse_doubtful_number()?;
+        if let [word] = self.words()[..]
+            && self.looks_like_typo(word)
         {
             return Err(self.stray_word(word));
         }
-        let notes = notes_on_possibly_missing(self.name, &words);
-        self.notes.extend(notes);
+        self.note_possible_gaps();
         self.categorical()
     }
 
-    pub(super) fn looks_like_identifier(&self) -> bool {
+    pub(super) fn reason_to_leave_out(&self) -> Option<LeftOut> {
         let rows = self.filled_rows();
-        if !self.looks_numeric() {
-            let labels = self.labels.len();
-            let is_mostly_distinct = labels >= MIN_IDENTIFIER_LABELS && 5 * labels > 4 * rows;
-            return self.first_ambiguous.is_none() && (is_mostly_distinct || labels > MAX_STATES);
+        if self.looks_numeric() && !self.has_levels() {
+            return self.are_serial_numbers(rows).then_some(LeftOut::Identifier);
         }
-        let numbers = self.distinct_numbers();
+        let labels = self.labels.len();
+        if self.fault.is_some() {
+            None
+        } else if !self.has_levels() && self.holds_dates(rows) {
+            Some(LeftOut::Dates)
+        } else if labels >= MIN_IDENTIFIER_LABELS && 5 * labels > 4 * rows {
+            Some(LeftOut::Identifier)
+        } else if labels <= MAX_STATES {
+            None
+        } else if ends_in_id(self.name) {
+            Some(LeftOut::Identifier)
+        } else {
+            Some(LeftOut::TooManyLabels(labels))
+        }
+    }
+
+    fn are_serial_numbers(&self, rows: usize) -> bool {
+        let numbers = &self.distinct_numbers;
         let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
         let are_consecutive =
             numbers.len() == rows && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
-        are_whole && (are_consecutive || ends_in_id(self.name))
+        self.unit.is_none() && are_whole && (are_consecutive || ends_in_id(self.name))
+    }
+
+    /// A few times of day are the slots of a timetable, and so categories.
+    fn holds_dates(&self, rows: usize) -> bool {
+        let has_many = self.labels.len() > MAX_NUMERIC_STATES;
+        let is_moment =
+            |label: &&Label<'_>| is_date(label.text) || (has_many && is_time(label.text));
+        let dated_rows: usize =
+            self.labels.iter().filter(is_moment).map(|label| label.row_count).sum();
+        2 * dated_rows > rows
     }
 
     /// Whether the column holds measurements, perhaps with stray words among them.
     fn looks_numeric(&self) -> bool {
-        let numbers = self.distinct_numbers();
         let numeric_labels = self.labels.iter().filter(|label| label.number.is_some());
         let numeric_rows: usize = numeric_labels.map(|label| label.row_count).sum();
         let word_count = self.labels.iter().filter(|label| label.number.is_none()).count();
-
-        let are_seldom_repeated_fractions = 2 * numbers.len() > numeric_rows
-            && numbers.len() > 2
-            && numbers.iter().any(|number| number.fract() != 0.0);
         let words_are_rare = word_count <= MAX_STRAY_WORDS || 2 * numeric_rows > self.filled_rows();
-        (numbers.len() > MAX_NUMERIC_STATES || are_seldom_repeated_fractions) && words_are_rare
+        !self.is_ranked && are_measurements(&self.distinct_numbers, numeric_rows) && words_are_rare
     }
 
-    /// Whether the column's only `word` is more likely a missing value or a typing error than a state.
-    fn is_stray_among_numbers(&self, word: &Label<'_>) -> bool {
-        let looks_like_typo = word.row_count == 1 && self.filled_rows() >= MIN_ROWS_FOR_TYPO;
-        self.distinct_numbers().len() > 1 && (looks_missing(word) || looks_like_typo)
+    /// Whether the column's only `word` is more likely a typing error than a state.
+    fn looks_like_typo(&self, word: &Label<'_>) -> bool {
+        self.distinct_numbers.len() > 1
+            && word.row_count == 1
+            && self.filled_rows() >= MIN_ROWS_FOR_TYPO
     }
 
     fn filled_rows(&self) -> usize {
@@ -84,22 +104,10 @@ fn ends_in_id(header: &str) -> bool {
         || (last_word.ends_with("ID") && last_word.contains(char::is_lowercase))
 }
 
-fn looks_missing(word: &Label<'_>) -> bool {
-    MISSING_WORDS.contains(&word.text.to_lowercase().as_str())
-}
-
-fn notes_on_possibly_missing(column: &str, words: &[&Label<'_>]) -> Vec<String> {
-    // A lone `-` beside a `+` is a test result.
-    if words.iter().any(|word| word.text.starts_with('+')) {
-        return Vec::new();
-    }
-    let mut notes = Vec::new();
-    for word in words.iter().filter(|word| looks_missing(word)) {
-        notes.push(format!(
-            "in `{column}`, `{}` was read as an answer; if it is a gap, list it under `missing` in \
-             a study file",
-            word.text
-        ));
-    }
-    notes
+/// Whether these distinct `numbers`, which fill so many `rows`, are too varied to be categories.
+pub(super) fn are_measurements(numbers: &[f64], rows: usize) -> bool {
+    let are_seldom_repeated_fractions = 2 * numbers.len() > rows
+        && numbers.len() > 2
+        && numbers.iter().any(|number| number.fract() != 0.0);
+    numbers.len() > MAX_NUMERIC_STATES || are_seldom_repeated_fractions
 }

@@ -4,25 +4,26 @@ use synod_data::Variable;
 use synod_words::{counted, listed};
 
 use super::ColumnTyper;
-use super::categories::code_of_similar_state;
+use super::categories::code_of;
 use crate::labels::Label;
-use crate::numbers::DecimalMark;
 
 /// How a column writes its numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NumberStyle {
     /// The most digits that any of them has after the decimal mark.
     pub decimals: usize,
     /// Whether that mark is a comma.
     pub has_comma: bool,
+    /// The currency in front of each.
+    pub before: String,
+    /// The unit behind each.
+    pub after: String,
 }
 
 impl ColumnTyper<'_> {
     /// Takes each label that is no state of `variable` for a missing value, and says so.
     pub(crate) fn drop_unknown_labels(&mut self, variable: &Variable) -> Option<String> {
-        let is_unknown = |label: &mut Label<'_>| {
-            variable.code(label.text).is_err() && code_of_similar_state(variable, label).is_none()
-        };
+        let is_unknown = |label: &mut Label<'_>| code_of(variable, label).is_err();
         let mut unknown: Vec<_> = self.labels.extract_if(.., is_unknown).collect();
         if unknown.is_empty() {
             return None;
@@ -60,14 +61,21 @@ impl ColumnTyper<'_> {
     }
 
     pub(crate) fn number_style(&self) -> NumberStyle {
+        let (before, after) = self.unit.map_or(("", ""), |unit| (unit.before, unit.after));
+        NumberStyle {
+            decimals: self.most_decimals(),
+            has_comma: self.decimal_mark.mark() == Some(',') && !self.column.metadata.holds_numbers,
+            before: before.to_owned(),
+            after: after.to_owned(),
+        }
+    }
+
+    /// The most digits that a measured number has after the decimal mark.
+    pub(super) fn most_decimals(&self) -> usize {
         let decimals_of = |number: f64| {
             number.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len())
         };
-        let numbers = self.labels.iter().filter_map(|label| label.number);
-        let mark = self.sheet.decimal_mark.for_column(self.column.distinct_texts());
-        NumberStyle {
-            decimals: numbers.map(decimals_of).max().unwrap_or(0),
-            has_comma: matches!(mark, DecimalMark::Given(',') | DecimalMark::Inferred(',')),
-        }
+        let measured = self.labels.iter().filter(|label| !label.keeps_text);
+        measured.filter_map(|label| label.number).map(decimals_of).max().unwrap_or(0)
     }
 }

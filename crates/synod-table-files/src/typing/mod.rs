@@ -1,19 +1,29 @@
 //! Turning one column of text into a typed column.
 
 mod categories;
+mod decision;
+mod gaps;
 mod guess;
 mod leniency;
+mod measurements;
+mod spellings;
 
 use std::fmt::Display;
 
-use synod_data::{Column, Unbinned, Variable, quantile_cuts};
+use synod_data::{Column, MAX_STATES, Unbinned, Variable, quantile_cuts};
 use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
+pub use self::decision::{Decision, LeftOut};
+pub(crate) use self::gaps::note_on_gap_words;
 pub(crate) use self::guess::MAX_NUMERIC_STATES;
 pub use self::leniency::NumberStyle;
+use crate::dates::is_date;
+use crate::decimal_mark::{Ambiguous, DecimalMark};
+use crate::gap_words::is_gap_word;
 use crate::labels::{Label, group_labels, merge_notes};
-use crate::numbers::Ambiguous;
+use crate::numbers::parse_with_either_mark;
+use crate::quantities::Quantity;
 use crate::sheet::{Sheet, TextColumn};
 use crate::study::{DeclaredType, Study};
 
@@ -23,47 +33,181 @@ pub(crate) struct ColumnTyper<'a> {
     column: &'a TextColumn,
     name: &'a str,
     study: &'a Study,
+    /// The variable of the model for which the column is read.
+    model_variable: Option<&'a Variable>,
+    decimal_mark: DecimalMark,
     /// The distinct texts that are not missing values.
     labels: Vec<Label<'a>>,
-    /// The index of the first text that could be a fraction or thousands.
-    first_ambiguous: Option<usize>,
+    /// The numbers of the labels, ascending.
+    distinct_numbers: Vec<f64>,
+    /// Whether the numbers only put labels such as `10 mg` in order.
+    is_ranked: bool,
+    /// What keeps the labels from being read as numbers.
+    fault: Option<Fault>,
+    /// A label that shows how the unit is written.
+    unit: Option<Quantity<'a>>,
+    gap_words: Vec<&'a str>,
+    suspected_codes: Vec<String>,
+    left_out: Option<LeftOut>,
     pub(crate) notes: Vec<String>,
     /// The numbers, if they were cut into bins of equal size.
     pub(crate) unbinned: Option<Unbinned>,
 }
 
+/// A text whose number is in doubt. That is an error only if the column is used as numbers.
+struct Fault {
+    text_index: usize,
+    message: String,
+}
+
+impl Fault {
+    fn ambiguous(text_index: usize, text: &str) -> Self {
+        let message = format!(
+            "`{text}` could be a fraction or thousands; say which with {} or {}",
+            Setting::Decimal.to("point"),
+            Setting::Decimal.to("comma")
+        );
+        Self { text_index, message }
+    }
+}
+
 impl<'a> ColumnTyper<'a> {
     pub(crate) fn new(sheet: &'a Sheet, column: usize, study: &'a Study) -> Self {
+        Self::literal(sheet, column, study).interpreted()
+    }
+
+    /// A typer that knows the states and bins of a model's `variable`.
+    pub(crate) fn for_model(
+        sheet: &'a Sheet,
+        column: usize,
+        study: &'a Study,
+        variable: &'a Variable,
+    ) -> Self {
+        Self { model_variable: Some(variable), ..Self::literal(sheet, column, study) }.interpreted()
+    }
+
+    /// A typer that knows only plain numbers, and the missing values that the study lists.
+    pub(crate) fn literal(sheet: &'a Sheet, column: usize, study: &'a Study) -> Self {
         let column = &sheet.columns[column];
         let name = column.name.as_str();
-        let decimal_mark = sheet.decimal_mark.for_column(column.distinct_texts());
+        let metadata = &column.metadata;
+        // The point of a stored number says nothing about the texts beside it.
+        let is_stored = |text: &str| metadata.holds_numbers && !text.contains(',');
+        let typed = column.distinct_texts().filter(|text| !(is_stored(text) && text.contains('.')));
+        let decimal_mark = sheet.decimal_mark.for_column(typed);
+        let na_is_level =
+            !study.lists_missing_values() && metadata.levels.iter().any(|level| level == "NA");
         let row_counts = column.counts();
         let mut labels = Vec::new();
-        let mut first_ambiguous = None;
+        let mut fault = None;
         for (text_index, text) in column.distinct_texts().enumerate() {
-            let number = match decimal_mark.parse(text) {
-                Ok(number) => number,
-                Err(Ambiguous) => {
-                    first_ambiguous.get_or_insert(text_index);
-                    None
-                }
+            let number = if is_stored(text) {
+                Ok(parse_with_either_mark(text))
+            } else {
+                decimal_mark.parse(text)
             };
-            if !study.is_missing_value(name, text, number) {
+            let number = number.unwrap_or_else(|Ambiguous| {
+                fault.get_or_insert_with(|| Fault::ambiguous(text_index, text));
+                None
+            });
+            if !study.is_missing_value(name, text, number) || (na_is_level && text == "NA") {
                 let row_count = row_counts[text_index];
-                labels.push(Label { text_index, text: unescape_cell(text), row_count, number });
+                let text = unescape_cell(text);
+                labels.push(Label { text_index, text, row_count, number, keeps_text: false });
             }
         }
-        let notes = Vec::new();
-        Self { sheet, column, name, study, labels, first_ambiguous, notes, unbinned: None }
+        Self {
+            sheet,
+            column,
+            name,
+            study,
+            model_variable: None,
+            decimal_mark,
+            labels,
+            distinct_numbers: Vec::new(),
+            is_ranked: false,
+            fault,
+            unit: None,
+            gap_words: Vec::new(),
+            suspected_codes: Vec::new(),
+            left_out: None,
+            notes: Vec::new(),
+            unbinned: None,
+        }
+    }
+
+    /// Finds the numbers and the missing values among the words, unless those are declared to be labels.
+    fn interpreted(mut self) -> Self {
+        let are_labels = matches!(self.study.declared_type(self.name), DeclaredType::Categorical)
+            || self.has_levels();
+        if self.wants_numbers() || !are_labels {
+            self.read_quantities();
+            if self.wants_numbers() {
+                self.read_dates();
+            }
+            self.drop_gap_words();
+        }
+        self.note_thousands();
+        self.distinct_numbers = ascending(self.labels.iter().filter_map(|label| label.number));
+        self
+    }
+
+    /// Whether the study or the model says that the column holds measurements.
+    fn wants_numbers(&self) -> bool {
+        match self.model_variable {
+            Some(variable) => !variable.cuts().is_empty(),
+            None => matches!(
+                self.study.declared_type(self.name),
+                DeclaredType::Continuous | DeclaredType::Cuts(_) | DeclaredType::Bins(_)
+            ),
+        }
+    }
+
+    /// Whether nothing says what the column is. Skip logic needs a state for "not applicable".
+    fn may_guess_numbers(&self) -> bool {
+        self.model_variable.is_none()
+            && matches!(self.study.declared_type(self.name), DeclaredType::Undeclared)
+            && self.study.not_applicable(self.name).is_none()
+            && !self.has_levels()
+    }
+
+    /// Whether the file declares the column's categories, and a variable can hold them.
+    fn has_levels(&self) -> bool {
+        !self.column.metadata.levels.is_empty() && self.labels.len() <= MAX_STATES
+    }
+
+    /// Whether the study or the model has a state of this name.
+    fn is_named_state(&self, text: &str) -> bool {
+        let is_state = |variable: &Variable| variable.states().iter().any(|state| state == text);
+        self.study.names_state(self.name, text) || self.model_variable.is_some_and(is_state)
+    }
+
+    /// What was decided so far.
+    pub(crate) fn decision(&self) -> Decision {
+        Decision {
+            column: self.name.to_owned(),
+            left_out: self.left_out,
+            unit: self.unit.as_ref().map(Quantity::unit),
+            gap_words: self.gap_words.iter().map(|&word| word.to_owned()).collect(),
+            suspected_codes: self.suspected_codes.clone(),
+        }
     }
 
     /// The column as the study declares it or else as it looks; `None` if it is no variable.
-    /// A column that `is_needed` is never taken for an identifier.
+    /// A column that `is_needed` is left out only if it is empty.
     pub(crate) fn typed_column(&mut self, is_needed: bool) -> Result<Option<Column>, ReadError> {
         let name = self.name;
         let declared = self.study.declared_type(name);
-        if self.labels.is_empty() && !matches!(declared, DeclaredType::States(_)) {
-            self.notes.push(format!("`{name}` has no values and was left out"));
+        self.tell_codes_from_numbers();
+        self.left_out = match declared {
+            DeclaredType::States(_) => None,
+            _ if self.labels.is_empty() => Some(LeftOut::Empty),
+            DeclaredType::Undeclared if !is_needed => self.reason_to_leave_out(),
+            _ => None,
+        };
+        if let Some(reason) = self.left_out {
+            self.notes = vec![reason.note(name)];
+            self.gap_words.clear();
             return Ok(None);
         }
         let column = match declared {
@@ -73,15 +217,11 @@ impl<'a> ColumnTyper<'a> {
             DeclaredType::Continuous => self.numeric()?,
             DeclaredType::Cuts(cuts) => self.binned(&self.numbers()?, cuts.clone())?,
             DeclaredType::Bins(bins) => self.binned_at_quantiles(*bins)?,
-            DeclaredType::Undeclared if !is_needed && self.looks_like_identifier() => {
-                self.notes.push(format!(
-                    "`{name}` looks like an identifier or free text and was left out; to keep it, \
-                     give its `type` in a study file"
-                ));
-                return Ok(None);
-            }
             DeclaredType::Undeclared => self.guessed()?,
         };
+        if !self.has_levels() && !matches!(declared, DeclaredType::States(_)) {
+            self.note_gap_codes();
+        }
         if let [only] = &self.labels[..] {
             self.notes.push(format!(
                 "`{name}` has only the value `{}`; it was kept, but can explain nothing",
@@ -93,7 +233,8 @@ impl<'a> ColumnTyper<'a> {
 
     /// The column in the states of a model's `variable`, which keep the model's order.
     pub(crate) fn column_for_model(&mut self, variable: &Variable) -> Result<Column, ReadError> {
-        let follows_study_order = self.study.ordered(variable).as_ref() == Some(variable);
+        let follows_study_order =
+            self.study.ordered(self.sheet, variable).as_ref() == Some(variable);
         let column = self.in_states_of(variable)?;
         Ok(self.ordinal_if_declared(column, follows_study_order))
     }
@@ -124,10 +265,10 @@ impl<'a> ColumnTyper<'a> {
         self.column.text_indices().map(|index| identifier_of_text[index].clone()).collect()
     }
 
-    /// Marks `column` as ordinal if the study says so, or notes why that cannot be.
+    /// Marks `column` as ordinal if the study or the file says so, or notes why that cannot be.
     fn ordinal_if_declared(&mut self, column: Column, follows_study_order: bool) -> Column {
         let name = self.name;
-        if !self.study.is_ordinal(name) || column.is_ordinal() {
+        if !self.study.is_ordinal(self.column) || column.is_ordinal() {
             return column;
         }
         let obstacle = match (self.study.not_applicable(name), column.categories()) {
@@ -166,47 +307,33 @@ impl<'a> ColumnTyper<'a> {
 
     /// The number in each row, with NaN for a missing value.
     fn numbers(&self) -> Result<Vec<f64>, ReadError> {
-        self.refuse_ambiguous_number()?;
-        let mut number_of_text = vec![f64::NAN; self.column.texts.len()];
-        for label in &self.labels {
-            number_of_text[label.text_index] =
-                label.number.ok_or_else(|| self.stray_word(label))?;
+        self.refuse_doubtful_number()?;
+        // A `?` would be a gap, were it not for the other word.
+        let words = self.labels.iter().filter(|label| label.number.is_none());
+        match words.min_by_key(|word| is_gap_word(word.text)) {
+            Some(word) => Err(self.stray_word(word)),
+            None => Ok(self.numbers_among_labels()),
         }
-        Ok(self.column.text_indices().map(|index| number_of_text[index]).collect())
     }
 
     /// As [`Self::numbers`], but "not applicable" may be a word. `None` if there is any other.
     pub(crate) fn numbers_where_applicable(&self) -> Option<Vec<f64>> {
-        if !self.words().is_empty() {
-            return None;
-        }
-        let mut number_of_text = vec![f64::NAN; self.column.texts.len()];
-        for label in &self.labels {
-            number_of_text[label.text_index] = label.number.unwrap_or(f64::NAN);
-        }
-        Some(self.column.text_indices().map(|index| number_of_text[index]).collect())
+        self.words().is_empty().then(|| self.numbers_among_labels())
     }
 
-    /// In ascending order.
-    fn distinct_numbers(&self) -> Vec<f64> {
-        let mut numbers: Vec<_> = self.labels.iter().filter_map(|label| label.number).collect();
-        numbers.sort_by(f64::total_cmp);
-        numbers.dedup();
-        numbers
-    }
-
-    fn refuse_ambiguous_number(&self) -> Result<(), ReadError> {
-        let Some(text_index) = self.first_ambiguous else { return Ok(()) };
-        let message = format!(
-            "`{}` could be a fraction or thousands; say which with {} or {}",
-            self.column.texts[text_index],
-            Setting::Decimal.to("point"),
-            Setting::Decimal.to("comma")
-        );
-        Err(self.sheet.cell_error(self.column, text_index, message))
+    fn refuse_doubtful_number(&self) -> Result<(), ReadError> {
+        let Some(Fault { text_index, message }) = &self.fault else { return Ok(()) };
+        Err(self.sheet.cell_error(self.column, *text_index, message))
     }
 
     fn stray_word(&self, word: &Label<'_>) -> ReadError {
+        if is_date(word.text) {
+            let message = format!(
+                "the date `{}` cannot be read as a number; write all dates as 2021-03-31",
+                word.text
+            );
+            return self.error_at(word, message);
+        }
         let message = format!(
             "`{}` stands among numbers; correct it or, in a study file, list it under `missing` or \
              give the column `type = \"categorical\"`",
@@ -219,4 +346,12 @@ impl<'a> ColumnTyper<'a> {
     fn error_at(&self, label: &Label<'_>, message: impl Display) -> ReadError {
         self.sheet.cell_error(self.column, label.text_index, message)
     }
+}
+
+/// Each of the `numbers` once, in ascending order.
+fn ascending(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_unstable_by(f64::total_cmp);
+    numbers.dedup();
+    numbers
 }

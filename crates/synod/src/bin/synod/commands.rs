@@ -10,7 +10,7 @@ use synod::{
 
 use crate::args::{Cli, Command, GraphAndTable, LearnArgs, PanelArgs};
 use crate::console::Console;
-use crate::output::names_a_folder;
+use crate::output::{names_a_folder, one_file};
 
 const DEMO_FOLDER: &str = "synod-demo";
 
@@ -43,9 +43,13 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let result = synod::posterior(&sheet, &study, &options, monitor)?;
             console.save_and_print(result, out, monitor)
         }
-        Command::Inspect(table) => {
-            let (sheet, study) = console.table(&table)?;
-            console.deliver(synod::inspect(&sheet, &study)?)
+        Command::Inspect(args) => {
+            let (sheet, study) = console.table(&args.table)?;
+            let result = synod::inspect(&sheet, &study)?;
+            if let Some(path) = &args.write_study {
+                console.save(&one_file(path, result.study.as_str()), path)?;
+            }
+            console.deliver(result)
         }
         Command::Neighbors(args) => {
             let (sheet, study) = console.table(&args.table)?;

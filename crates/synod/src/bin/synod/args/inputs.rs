@@ -1,6 +1,5 @@
 //! The flags that say what to read, and how.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -25,10 +24,10 @@ pub(crate) struct ReadingArgs {
     /// The encoding, such as windows-1252 [default: guessed]
     #[arg(long, value_name = "NAME", help_heading = Self::HEADING)]
     encoding: Option<String>,
-    /// The line that holds the column names [default: guessed]
+    /// The line that holds the column names, or 0 if there are none [default: guessed]
     #[arg(long, value_name = "N", help_heading = Self::HEADING)]
-    header_line: Option<NonZeroUsize>,
-    /// The sheet of a workbook [default: the first]
+    header_line: Option<usize>,
+    /// The sheet of a workbook, or the data frame of an rda file [default: the first]
     #[arg(long, value_name = "NAME", help_heading = Self::HEADING)]
     sheet: Option<String>,
 }
@@ -41,7 +40,7 @@ impl ReadingArgs {
         dialect.separator = self.separator;
         dialect.decimal_comma = self.decimal.as_ref().map(|mark| mark == "comma");
         dialect.encoding.clone_from(&self.encoding);
-        dialect.header_line = self.header_line.map(NonZeroUsize::get);
+        dialect.header_line = self.header_line;
         dialect.sheet.clone_from(&self.sheet);
         dialect
     }
@@ -61,6 +60,15 @@ pub(crate) struct TableArgs {
     pub(crate) table: PathBuf,
     #[command(flatten)]
     pub(crate) reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct InspectArgs {
+    /// Save how the columns were read, as a study file to start from
+    #[arg(long, value_name = "FILE")]
+    pub(crate) write_study: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) table: TableArgs,
 }
 
 #[derive(Args)]

@@ -18,7 +18,7 @@ use synod::{DEFAULT_SEED, Threshold};
 use self::adjust::AdjustArgs;
 use self::check::CheckArgs;
 use self::effect::EffectArgs;
-pub(crate) use self::inputs::{GraphAndTable, PriorArgs, ReadingArgs, TableArgs};
+pub(crate) use self::inputs::{GraphAndTable, InspectArgs, PriorArgs, ReadingArgs, TableArgs};
 pub(crate) use self::learn::LearnArgs;
 use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
 pub(crate) use self::panel::{PanelArgs, PlaceArgs};
@@ -65,8 +65,8 @@ pub(crate) enum Command {
     #[command(after_help = "Example: synod demo -o my-first-panel")]
     Demo,
     /// Show how each column of a table is read
-    #[command(after_help = "Example: synod inspect patients.csv")]
-    Inspect(TableArgs),
+    #[command(after_help = "Example: synod inspect patients.csv --write-study study.toml")]
+    Inspect(InspectArgs),
     /// Find the schools of thought among experts, and their consensus
     #[command(
         after_help = "Example: synod panel ratings.csv --expert rater --item image --target diagnosis -o panel"

@@ -1,0 +1,198 @@
+//! Finding out which of point and comma is the decimal mark, and whether the other groups thousands.
+
+use crate::gap_words::is_gap_code;
+use crate::numbers::{
+    is_grouped_in_thousands, other_mark, parse_with_either_mark, parse_with_mark,
+};
+
+const MARKS: [char; 2] = ['.', ','];
+
+/// How one sheet or column writes its fractions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DecimalMark {
+    /// The user named this mark, so the other one groups thousands.
+    Given(char),
+    /// The cells show that the other mark groups thousands.
+    Settled(char),
+    /// The cells point to this mark, so `1,234` or `1.234` is a fraction if it has it.
+    Inferred(char),
+    /// The cells use both marks, so `1,234` and `1.234` are ambiguous.
+    Mixed,
+}
+
+/// A text that could be a fraction or a number of thousands.
+pub(crate) struct Ambiguous;
+
+/// What the texts of one column show about one mark.
+#[derive(Clone, Copy, Default)]
+struct MarkUse {
+    /// As in `2,5`.
+    is_decimal: bool,
+    /// As in `1,295`.
+    is_unclear: bool,
+    /// As in `1,295,000` or `1,295.5`.
+    surely_groups: bool,
+    /// As in `1,295` beside `802`, which would be hundreds of times larger otherwise.
+    likely_groups: bool,
+}
+
+/// What the texts of a column or a sheet show about the point and the comma.
+#[derive(Clone, Copy, Default)]
+struct Evidence {
+    point: MarkUse,
+    comma: MarkUse,
+}
+
+impl DecimalMark {
+    /// The mark that the user gives, or else the one that the texts of a sheet's `columns` point to.
+    pub(crate) fn of_sheet<'a>(
+        decimal_comma: Option<bool>,
+        separator: u8,
+        columns: impl Iterator<Item = impl Iterator<Item = &'a str> + Clone>,
+    ) -> Self {
+        if let Some(is_comma) = decimal_comma {
+            return Self::Given(if is_comma { ',' } else { '.' });
+        }
+        let mut sheet = Evidence::default();
+        for column in columns.map(Evidence::of) {
+            sheet.point.add(column.point);
+            sheet.comma.add(column.comma);
+        }
+        let Evidence { point, comma } = sheet;
+        match (point.is_decimal, comma.is_decimal) {
+            (true, true) => Self::Mixed,
+            (true, false) if comma.groups() => Self::Settled('.'),
+            (true, false) => Self::Inferred('.'),
+            (false, true) if point.groups() => Self::Settled(','),
+            (false, true) => Self::Inferred(','),
+            _ if point.groups() && comma.groups() => Self::Mixed,
+            _ if comma.groups() => Self::Settled('.'),
+            // Where commas part the cells, they are seldom the decimal mark.
+            _ if point.groups() && separator == b',' => Self::Mixed,
+            _ if point.groups() => Self::Settled(','),
+            // Spreadsheets separate cells by semicolons exactly where the comma is the decimal mark.
+            _ if comma.is_unclear && separator == b';' => Self::Inferred(','),
+            _ => Self::Inferred('.'),
+        }
+    }
+
+    /// The mark for one column of the sheet. Its `texts` count for more than the other columns.
+    pub(crate) fn for_column<'a>(self, texts: impl Iterator<Item = &'a str> + Clone) -> Self {
+        if matches!(self, Self::Given(_)) {
+            return self;
+        }
+        let mut evidence = Evidence::of(texts);
+        // Sizes alone do not outweigh the fractions of other columns.
+        evidence.point.likely_groups &= self.mark() == Some(',');
+        evidence.comma.likely_groups &= self.mark() != Some(',');
+        evidence.decimal_mark().unwrap_or(self)
+    }
+
+    /// The mark for a column of quantities with these `digits`, which had no say in the sheet's mark.
+    pub(crate) fn for_quantities<'a>(
+        self,
+        digits: impl Iterator<Item = &'a str> + Clone,
+        currency: Option<&str>,
+    ) -> Self {
+        if matches!(self, Self::Given(_)) {
+            return self;
+        }
+        let evidence = Evidence::of(digits);
+        // Money seldom has three decimals. Dollars and pounds are written with a decimal point.
+        let by_currency = match currency {
+            None => self,
+            Some("$" | "£" | "US$") => Self::Settled('.'),
+            Some(_) if self.mark() == Some(',') => Self::Settled(','),
+            Some(_) if evidence.point.is_unclear => Self::Mixed,
+            Some(_) => Self::Settled('.'),
+        };
+        evidence.decimal_mark().unwrap_or(by_currency)
+    }
+
+    /// The decimal mark, unless both are in use.
+    pub(crate) fn mark(self) -> Option<char> {
+        match self {
+            Self::Given(mark) | Self::Settled(mark) | Self::Inferred(mark) => Some(mark),
+            Self::Mixed => None,
+        }
+    }
+
+    /// The finite number that `text` is, if it is one.
+    pub(crate) fn parse(self, text: &str) -> Result<Option<f64>, Ambiguous> {
+        if let Self::Given(mark) | Self::Settled(mark) = self {
+            return Ok(parse_with_mark(text, mark));
+        }
+        let number = parse_with_either_mark(text);
+        let is_unclear = |mark| self != Self::Inferred(mark) && is_grouped_in_thousands(text, mark);
+        if number.is_some() && MARKS.into_iter().any(is_unclear) {
+            return Err(Ambiguous);
+        }
+        Ok(number)
+    }
+}
+
+impl MarkUse {
+    fn groups(self) -> bool {
+        !self.is_decimal && (self.surely_groups || self.likely_groups)
+    }
+
+    fn add(&mut self, other: Self) {
+        self.is_decimal |= other.is_decimal;
+        self.is_unclear |= other.is_unclear;
+        self.surely_groups |= other.surely_groups;
+        self.likely_groups |= other.likely_groups;
+    }
+}
+
+impl Evidence {
+    fn of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
+        // Three decimals after a point are common, so it takes more to doubt them.
+        Self { point: use_of('.', texts.clone(), 2), comma: use_of(',', texts, 1) }
+    }
+
+    fn decimal_mark(self) -> Option<DecimalMark> {
+        let Self { point, comma } = self;
+        let may_be_point = point.is_decimal || comma.groups();
+        let may_be_comma = comma.is_decimal || point.groups();
+        match (may_be_point, may_be_comma) {
+            (true, true) => Some(DecimalMark::Mixed),
+            (true, false) if comma.groups() => Some(DecimalMark::Settled('.')),
+            (true, false) => Some(DecimalMark::Inferred('.')),
+            (false, true) if point.groups() => Some(DecimalMark::Settled(',')),
+            (false, true) => Some(DecimalMark::Inferred(',')),
+            (false, false) => None,
+        }
+    }
+}
+
+/// The mark likely groups thousands if `least_large` numbers without it are above a hundred.
+fn use_of<'a>(
+    mark: char,
+    texts: impl Iterator<Item = &'a str> + Clone,
+    least_large: usize,
+) -> MarkUse {
+    let has_mark = |text: &&str| text.bytes().any(|byte| char::from(byte) == mark);
+    let mut found = MarkUse::default();
+    let (mut grouped, mut misfits) = (0, 0);
+    for text in texts.clone().filter(has_mark) {
+        let is_grouped = is_grouped_in_thousands(text, mark);
+        if !is_grouped && parse_with_mark(text, mark).is_some() {
+            return MarkUse { is_decimal: true, ..found };
+        } else if is_grouped && parse_with_either_mark(text).is_some() {
+            found.is_unclear = true;
+        } else if parse_with_mark(text, other_mark(mark)).is_some() {
+            grouped += 1;
+        } else {
+            misfits += 1;
+        }
+    }
+    // A few of many IP addresses look like billions.
+    found.surely_groups = grouped > misfits;
+    if found.is_unclear && misfits == 0 {
+        let plain = texts.filter(|text| !has_mark(text));
+        let numbers = plain.filter_map(|text| parse_with_mark(text, other_mark(mark)));
+        let large = numbers.filter(|&number| number.abs() > 100.0 && !is_gap_code(number));
+        found.likely_groups = large.take(least_large).count() == least_large;
+    }
+    found
+}

@@ -1,0 +1,64 @@
+//! Tables whose cells are parted by runs of spaces, as R and many instruments write them.
+
+/// One space parts cells, or else it takes two, so that a cell may hold several words.
+const LEAST_RUNS: [usize; 2] = [1, 2];
+
+/// `text` with a tab between its cells, if spaces part the lines of `preview` into a table.
+pub(super) fn with_tabs(text: &str, preview: &str) -> Option<String> {
+    if !preview.contains(' ') || has_other_separator(preview) {
+        return None;
+    }
+    let least_run = LEAST_RUNS.into_iter().find(|&run| is_table(&spaces_to_tabs(preview, run)))?;
+    Some(spaces_to_tabs(text, least_run))
+}
+
+/// Looks outside quotes. A comma between digits is part of a number.
+fn has_other_separator(preview: &str) -> bool {
+    let is_separator = |[before, byte, after]: &[u8; 3]| match byte {
+        b',' => !(before.is_ascii_digit() && after.is_ascii_digit()),
+        _ => b";\t|".contains(byte),
+    };
+    let mut unquoted = preview.split('"').step_by(2);
+    unquoted.any(|part| format!("\"{part}\"").as_bytes().array_windows().any(is_separator))
+}
+
+/// Whether all rows are as long as the header or, with row names, all one cell longer.
+fn is_table(tabbed: &str) -> bool {
+    let lines = tabbed.split(['\n', '\r']).filter(|line| !line.is_empty());
+    let widths: Vec<_> = lines.map(|line| line.split('\t').count()).collect();
+    let [header, first, others @ ..] = &widths[..] else { return false };
+    *header > 1
+        && (*header..=header + 1).contains(first)
+        && others.iter().all(|width| width == first)
+}
+
+/// Replaces each run of at least `least_run` spaces that is not in quotes, and trims the lines.
+fn spaces_to_tabs(text: &str, least_run: usize) -> String {
+    let mut tabbed = String::with_capacity(text.len());
+    let mut run = 0;
+    let mut is_quoted = false;
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        if is_quoted {
+            // R writes a quote within quotes as `\"`, and CSV as `""`.
+            if matches!(character, '\\' | '"') && characters.next_if_eq(&'"').is_some() {
+                tabbed.push_str("\"\"");
+            } else {
+                is_quoted = character != '"';
+                tabbed.push(character);
+            }
+        } else if character == ' ' {
+            run += 1;
+        } else {
+            let starts_line = tabbed.is_empty() || tabbed.ends_with(['\n', '\r']);
+            let is_inside_line = !starts_line && !matches!(character, '\n' | '\r');
+            if is_inside_line && run > 0 {
+                tabbed.push(if run >= least_run { '\t' } else { ' ' });
+            }
+            is_quoted = character == '"' && (starts_line || run >= least_run);
+            run = 0;
+            tabbed.push(character);
+        }
+    }
+    tabbed
+}
