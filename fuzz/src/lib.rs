@@ -43,6 +43,14 @@ pub fn table(bytes: &[u8]) -> Result<(), ReadError> {
     Ok(())
 }
 
+/// The files of statistical packages. `fixtures/packages` has seeds of every format.
+pub fn package(bytes: &[u8]) -> Result<(), ReadError> {
+    let table = synod_package_files::read(&Source::new("input", bytes)?, None)?;
+    let rows = table.columns[0].codes.len();
+    assert!(table.columns.iter().all(|column| column.cells().count() == rows));
+    Ok(())
+}
+
 /// Study files, belief files and shards.
 pub fn settings(bytes: &[u8]) -> Result<(), ReadError> {
     let source = Source::new("input", bytes)?;
