@@ -8,9 +8,25 @@ use synod_infer::Model;
 use synod_io::{Dialect, Sheet, Source, parse_model};
 use synod_words::Setting;
 
+const TABLE_EXTENSIONS: [&str; 13] = [
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".sav",
+    ".zsav",
+    ".dta",
+    ".sas7bdat",
+    ".xpt",
+    ".rds",
+    ".rda",
+    ".rdata",
+    ".arff",
+    ".parquet",
+];
+
 /// The given files, and the tables in the given folders.
 pub fn rating_files(places: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    files_in(places, "CSV, TSV or xlsx file", is_table_file)
+    files_in(places, "CSV, TSV, xlsx or statistical package's file", is_table_file)
 }
 
 fn is_table_file(name: &str) -> bool {
@@ -19,7 +35,7 @@ fn is_table_file(name: &str) -> bool {
         return false;
     }
     let uncompressed = name.trim_end_matches(".gz");
-    [".csv", ".tsv", ".xlsx"].iter().any(|extension| uncompressed.ends_with(extension))
+    TABLE_EXTENSIONS.iter().any(|extension| uncompressed.ends_with(extension))
 }
 
 /// The given files, and all that are not hidden in the given folders.

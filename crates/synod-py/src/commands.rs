@@ -128,7 +128,9 @@ pub(crate) fn inspect(
         let Opened { sheet, study, notes, .. } = given.open()?;
         let result = synod::inspect(&sheet, &study)?;
         if let Some(path) = write_study {
-            Files::stream(&path, |file| file.write_all(result.study.as_bytes()))?;
+            let mut files = Files::default();
+            files.add(path, result.study.as_str());
+            files.write()?;
         }
         Ok(Outcome::new(result, &notes))
     })

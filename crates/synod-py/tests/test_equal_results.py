@@ -56,7 +56,7 @@ def test_check_takes_a_result_a_model_or_their_files(clinic, command, tmp_path):
 
 def test_gaps_and_column_types_read_as_their_csv(clinic, command, tmp_path):
     frame = pandas.read_csv(clinic)
-    frame["site"] = pandas.Categorical(frame["site"], ["unused", *frame["site"].unique()])
+    frame["site"] = pandas.Categorical(frame["site"], ["unused", *sorted(frame["site"].unique())])
     frame["smoker"] = frame["smoker"] == "yes"
     frame["bmi"] = frame["bmi"].astype("float32").where(frame.index % 7 > 0)
     frame["visits"] = pandas.array([None if row % 9 == 0 else row % 3 for row in frame.index], "Int64")

@@ -59,11 +59,15 @@ impl DecimalMark {
             sheet.comma.add(column.comma);
         }
         let Evidence { point, comma } = sheet;
+        // A spreadsheet writes decimal commas with semicolons, and decimal points with commas. Where
+        // those agree, the file is from one hand, and the other mark groups thousands.
+        let is_english = separator == b',' && comma.is_unclear;
+        let is_continental = separator == b';' && point.is_unclear;
         match (point.is_decimal, comma.is_decimal) {
             (true, true) => Self::Mixed,
-            (true, false) if comma.groups() => Self::Settled('.'),
+            (true, false) if comma.groups() || is_english => Self::Settled('.'),
             (true, false) => Self::Inferred('.'),
-            (false, true) if point.groups() => Self::Settled(','),
+            (false, true) if point.groups() || is_continental => Self::Settled(','),
             (false, true) => Self::Inferred(','),
             _ if point.groups() && comma.groups() => Self::Mixed,
             _ if comma.groups() => Self::Settled('.'),

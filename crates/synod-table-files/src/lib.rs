@@ -1,11 +1,12 @@
 //! Reading tables, and what the user knows about them.
 //!
-//! A [`Sheet`] is a table of text cells. It comes from a [`Source`] that holds CSV or a workbook, in a
+//! A [`Sheet`] is a table of text cells. It comes from a [`Source`] that holds a table, in a
 //! [`Dialect`] that is guessed unless given, or from rows in memory. A [`Study`] states the types of
 //! columns, missing values, skip logic and constraints on the graph. A sheet and a study together give a
 //! [`Reading`]: a typed table, with notes. [`read_ratings`] reads a sheet as the ratings of a panel.
 //!
-//! Excel workbooks need the cargo feature `workbook`, which is on by default.
+//! Excel workbooks need the cargo feature `workbook`, and the files of statistical packages `packages`.
+//! Both are on by default.
 //!
 //! ```
 //! use synod_table_files::{Dialect, Sheet, Source, Study};

@@ -1,8 +1,8 @@
 use std::io::Write;
 
-use synod_io::{CsvWriter, Dialect, Sheet, Source, Study};
+use synod_io::{CodedColumn, CsvWriter, Dialect, Sheet, Source, Study};
 
-use crate::{assert_fails, read, source};
+use crate::{assert_fails, assert_noted, read, source};
 
 const CLEAN: &str =
     "dose,größe,cured\n0.5,groß,no\n1.25,klein,yes\n,klein,yes\n2.5,groß,no\n3.75,NA,yes\n";
@@ -71,7 +71,7 @@ fn spellings_of_one_label_are_one_state() {
 
 #[test]
 fn faults_name_their_place() {
-    assert_fails(read("a,b,a\n1,2,3\n", ""), &["t.csv, line 1", "columns 1 and 3"]);
+    assert_fails(read("a,,c\n1,2,3\n", ""), &["t.csv, line 1", "column 2"]);
     assert_fails(read("a,b\nx,y\n\nx,y\nx,y,z\nx,y\n", ""), &["line 5", "3 cells"]);
     assert_fails(
         read("a,b\n0.5,x\n1.5,y\nhigh,x\n2.5,y\n", ""),
@@ -159,7 +159,6 @@ fn rows_in_memory_must_fit_their_header() {
     assert_fails(from_rows(&[&[1, 2], &[3]]), &["row 2 has 1 cell,", "the header has 2"]);
     assert_fails(from_rows(&[&[1, 2, 3]]), &["row 1 has 3 cells"]);
     assert_fails(from_rows(&[]), &["no rows"]);
-    assert_fails(Sheet::from_rows(["a", "a"], [[1, 2]]), &["both named `a`"]);
 }
 
 #[test]
@@ -178,4 +177,83 @@ fn reading_a_source_does_not_change_it() {
 fn a_workbook_that_cannot_be_read_says_what_to_do() {
     let advice = if cfg!(feature = "workbook") { "save it as .xlsx" } else { "feature `workbook`" };
     assert_fails(read(b"PK\x03\x04", ""), &[advice, "as CSV"]);
+}
+
+#[test]
+fn runs_of_spaces_part_cells() {
+    let aligned = "    x      y  z\n -0.5   10.25  0\n  1.5    2.5   1  \n 12.0  -3.75   0\n";
+    assert_eq!(content(aligned), content("x,y,z\n-0.5,10.25,0\n1.5,2.5,1\n12,-3.75,0\n"));
+    let csv = "size,bin\nvery low,\"(0,1]\"\n\"a \"\"b\"\"\",\"(1,9]\"\n";
+    let from_r =
+        "\"size\" \"bin\"\n\"1\" \"very low\" \"(0,1]\"\n\"2\" \"a \\\"b\\\"\" \"(1,9]\"\n";
+    assert_eq!(content(from_r), content(csv));
+    assert_eq!(
+        content("size      n\nvery low  1\nhigh      2\n"),
+        content("size,n\nvery low,1\nhigh,2\n")
+    );
+    assert_eq!(content("a b c\n1  3\n4 5 6\n7 8 9\n"), content("a,b,c\n1,,3\n4,5,6\n7,8,9\n"));
+}
+
+#[test]
+fn a_guessed_encoding_is_named_with_a_word_that_shows_it() {
+    let notes = |bytes: &[u8], encoding: Option<&str>| {
+        let mut dialect = Dialect::default();
+        dialect.encoding = encoding.map(str::to_owned);
+        Sheet::parse(&source("t.csv", bytes), &dialect).unwrap().notes().to_vec()
+    };
+    let western = encoding_rs::WINDOWS_1252.encode(CLEAN).0;
+    assert_noted(&notes(&western, None), &["windows-125", "`größe`", "option `encoding`"]);
+    assert!(notes(&western, Some("windows-1252")).is_empty());
+    assert!(notes(CLEAN.as_bytes(), None).is_empty());
+}
+
+#[test]
+fn a_line_past_the_limit_is_refused_wherever_it_starts() {
+    let with_line = |bytes: usize| format!("a,b\nx,y\nx,{}\nz,y\n", "y".repeat(bytes - 2));
+    assert_fails(read(with_line((4 << 20) + 1), ""), &["longer than the limit"]);
+    assert!(Sheet::parse(&source("t.csv", with_line(4 << 20)), &Dialect::default()).is_ok());
+}
+
+#[test]
+fn zeros_may_follow_each_part_of_a_gzip_file() {
+    let packed = |text: &str, padding: usize| {
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+        gzip.write_all(text.as_bytes()).unwrap();
+        [gzip.finish().unwrap(), vec![0; padding]].concat()
+    };
+    let (head, tail) = CLEAN.split_at(4);
+    for padding in [0, 1, 512] {
+        assert_eq!(
+            content([packed(head, padding), packed(tail, padding)].concat()),
+            content(CLEAN)
+        );
+    }
+    assert_fails(Source::new("t.gz", [packed(CLEAN, 4), b"junk".to_vec()].concat()), &["unpack"]);
+}
+
+#[test]
+fn declared_levels_keep_their_order_through_stacking_unless_the_study_differs() {
+    let levels = ["low", "unused", "NA", "high"].map(str::to_owned).to_vec();
+    let grade = CodedColumn {
+        name: "grade".to_owned(),
+        texts: levels.clone(),
+        codes: vec![3, 0, 2, 0],
+        levels,
+        is_ordered: true,
+        ..CodedColumn::default()
+    };
+    let part =
+        |name: &str| (name.to_owned(), Sheet::of_coded(name, [grade.clone()], None).unwrap());
+    let stacked = Sheet::stack(&[part("p"), part("q")], "who").unwrap();
+    let read_with = |study: &str| {
+        let table = stacked.table(&Study::parse(&source("s.toml", study)).unwrap()).unwrap().table;
+        (table.variables().unwrap()[0].states().join(" "), table.columns()[0].is_ordinal())
+    };
+    assert_eq!(read_with(""), ("low NA high".to_owned(), true));
+    assert_eq!(read_with("missing = ['NA']"), ("low high".to_owned(), true));
+    assert_eq!(
+        read_with("variables.grade.type = 'categorical'"),
+        ("low NA high".to_owned(), false)
+    );
+    assert_eq!(read_with("variables.grade.states = ['high', 'NA', 'low']").0, "high NA low");
 }

@@ -8,8 +8,14 @@ pub(super) fn with_tabs(text: &str, preview: &str) -> Option<String> {
     if !preview.contains(' ') || has_other_separator(preview) {
         return None;
     }
-    let least_run = LEAST_RUNS.into_iter().find(|&run| is_table(&spaces_to_tabs(preview, run)))?;
-    Some(spaces_to_tabs(text, least_run))
+    match LEAST_RUNS.into_iter().find(|&run| is_table(&spaces_to_tabs(preview, run))) {
+        Some(least_run) => Some(spaces_to_tabs(text, least_run)),
+        // Two spaces may also stand around an empty cell.
+        None if !text.contains('"') && is_table(&preview.replace(' ', "\t")) => {
+            Some(text.replace(' ', "\t"))
+        }
+        None => None,
+    }
 }
 
 /// Looks outside quotes. A comma between digits is part of a number.

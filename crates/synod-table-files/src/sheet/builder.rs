@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 use synod_files::{ReadError, unescape_cell};
-use synod_words::Setting;
+use synod_words::{Setting, counted};
 
 use super::tidy::Header;
 use super::{Sheet, TextColumn};
@@ -112,8 +112,9 @@ impl<'a> SheetBuilder<'a> {
     fn wrong_width(&self, line: usize, cell_count: usize) -> ReadError {
         let separator = char::from(self.origin.separator());
         let message = format!(
-            "this row has {cell_count} cells, but line {} names {} columns; add or remove a \
+            "this row has {}, but line {} names {} columns; add or remove a \
              {separator:?}, put quotes around a cell that contains one, or set {} or {}",
+            counted(cell_count, "cell"),
             self.header_line,
             self.named_width,
             Setting::Separator,

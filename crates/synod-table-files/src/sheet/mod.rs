@@ -9,6 +9,8 @@ mod in_memory;
 mod lengthen;
 mod metadata;
 mod names;
+#[cfg(feature = "packages")]
+mod package;
 mod parse;
 mod reshape;
 mod subheaders;

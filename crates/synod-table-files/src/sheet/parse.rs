@@ -21,10 +21,10 @@ pub(super) struct Worksheet {
 }
 
 impl Sheet {
-    /// Reads delimited text or a workbook.
+    /// Reads delimited text, a workbook, or a statistical package's file.
     pub fn parse(source: &Source, dialect: &Dialect) -> Result<Self, ReadError> {
         if !is_workbook(source) {
-            return parse_text(source, dialect);
+            return parse_single(source, dialect);
         }
         let worksheets = worksheets(source, dialect)?;
         let (first, others) = worksheets.split_first().expect("an empty workbook is refused");
@@ -44,7 +44,7 @@ impl Sheet {
     /// Every table in `source`, each with its name: in a workbook, that of its sheet.
     pub fn parse_all(source: &Source, dialect: &Dialect) -> Result<Vec<(String, Self)>, ReadError> {
         if !is_workbook(source) {
-            return Ok(vec![(source.name().to_owned(), parse_text(source, dialect)?)]);
+            return Ok(vec![(source.name().to_owned(), parse_single(source, dialect)?)]);
         }
         let worksheets = worksheets(source, dialect)?;
         let is_only_one = worksheets.len() == 1;
@@ -74,7 +74,12 @@ fn is_prose(csv: &Source) -> bool {
     !csv.bytes().windows(3).any(|bytes| bytes == b"\",\"")
 }
 
-fn parse_text(source: &Source, dialect: &Dialect) -> Result<Sheet, ReadError> {
+/// Any file but a workbook gives a single table.
+fn parse_single(source: &Source, dialect: &Dialect) -> Result<Sheet, ReadError> {
+    #[cfg(feature = "packages")]
+    if synod_package_files::is_package_file(source) {
+        return super::package::parse(source, dialect);
+    }
     if dialect.sheet.is_some() {
         let message = format!("this is text and has no sheets; drop {}", Setting::Sheet);
         return Err(source.error(None, message));

@@ -80,7 +80,16 @@ impl Sheet {
             }
             is_known |= text.replace(' ', "").eq_ignore_ascii_case("ResponseID");
         }
-        is_known || descriptions.len() > 1
+        is_known || descriptions.len() > 1 || self.first_row_holds_only_dashes()
+    }
+
+    /// So a row of units marks the columns that have none.
+    fn first_row_holds_only_dashes(&self) -> bool {
+        let is_lone_dash = |column: &TextColumn| {
+            matches!(column.first_text(), "-" | "–" | "[-]" | "(-)") && column.counts()[0] == 1
+        };
+        let mut filled = self.columns.iter().filter(|column| !column.first_text().is_empty());
+        filled.clone().count() > 1 && filled.all(is_lone_dash)
     }
 
     fn describe_columns(&mut self) {

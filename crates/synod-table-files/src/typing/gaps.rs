@@ -33,8 +33,12 @@ impl ColumnTyper<'_> {
         let words = self.words();
         let mut notes = Vec::new();
         // A `-` beside a `+` is a test result, and a `*` beside `**` a grade.
-        let are_signs = words.iter().any(|word| word.text.starts_with('+') || word.text == "**");
-        for word in words.iter().filter(|word| !are_signs && is_gap_word(word.text)) {
+        let is_sign = |text: &str| match text {
+            "-" | "--" => words.iter().any(|word| word.text.contains('+')),
+            "*" => words.iter().any(|word| word.text == "**"),
+            _ => false,
+        };
+        for word in words.iter().filter(|word| is_gap_word(word.text) && !is_sign(word.text)) {
             notes.push(format!(
                 "in `{name}`, `{}` was read as an answer; if it is a gap, list it under `missing` \
                  in a study file",
@@ -80,8 +84,8 @@ impl ColumnTyper<'_> {
             }
         }
         for &code in &numbers[last + 1..] {
-            // A count may well reach 9 once.
-            let is_chance = code == 9.0 && self.rows_holding(code) < 2;
+            // A long tail may well end in one 9 or 99.
+            let is_chance = self.rows_holding(code) < 2 && code - highest < 4.0 * least_distance;
             if code - highest > least_distance && !is_chance {
                 codes.push(code);
             }

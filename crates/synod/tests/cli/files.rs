@@ -44,7 +44,10 @@ fn a_workbook_reads_as_its_csv_and_errors_name_its_row() {
     let desk = Desk::new();
     desk.write(
         "t.xlsx",
-        workbook(&[("data".into(), CLINIC.into()), ("bad".into(), "a,b\n1,2\n3,4\n?,5".into())]),
+        workbook(&[
+            ("data".into(), CLINIC.into()),
+            ("bad".into(), "a,b\n1.5,2\n3.5,4\ntall,5\n2.5,6".into()),
+        ]),
     );
     assert_eq!(desk.json("inspect t.xlsx"), desk.json("inspect clinic.csv"));
     desk.fails("inspect t.xlsx --sheet bad", &["sheet `bad`, line 6"]);

@@ -8,6 +8,7 @@ mod defaults;
 mod effect;
 mod files;
 mod impute;
+mod inspect;
 mod intervene;
 mod labels;
 mod layouts;
@@ -17,6 +18,7 @@ mod manual;
 mod models;
 mod numbers;
 mod ordinal;
+mod packages;
 mod panel;
 mod prior;
 mod reference;
@@ -25,6 +27,7 @@ mod report;
 mod schools;
 mod signs;
 mod warnings;
+mod workbooks;
 
 use std::process::{Command, Output};
 
@@ -81,6 +84,15 @@ impl Desk {
     fn notes(&self, line: &str) -> String {
         let result = self.json(line);
         list(&result["notes"]).iter().map(|note| note.as_str().unwrap().to_owned() + "\n").collect()
+    }
+
+    /// All that a command that succeeds says on standard error.
+    #[track_caller]
+    fn said(&self, line: &str) -> String {
+        let output = self.output(line);
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {said}");
+        said
     }
 
     /// Asserts exit status 1, no result, and an error with all of `parts`.

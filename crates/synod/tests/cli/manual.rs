@@ -60,6 +60,13 @@ fn the_models_walk_through_prints_what_the_page_shows() {
 }
 
 #[test]
+fn the_tables_walk_through_prints_what_the_page_shows() {
+    let (desk, output) = walk_through("tables.md");
+    assert!(from_root("docs/tables.md").contains(&output), "{output}");
+    assert!(desk.read("study.toml").contains("# missing = [-99]"));
+}
+
+#[test]
 fn the_adjusting_walk_through_prints_what_the_page_shows() {
     let (desk, output) = walk_through("adjusting.md");
     desk.write("edges.csv", "from,to\ndrug,bmi\nbmi,drug\ndrug,relapse\nbmi,relapse\n");

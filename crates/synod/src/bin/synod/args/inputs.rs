@@ -56,7 +56,7 @@ fn separator(text: &str) -> Result<u8, &'static str> {
 
 #[derive(Args)]
 pub(crate) struct TableArgs {
-    /// A table such as a CSV or xlsx file, or - for standard input
+    /// A table such as a CSV, xlsx, sav, dta, rds or Parquet file, or - for standard input
     pub(crate) table: PathBuf,
     #[command(flatten)]
     pub(crate) reading: ReadingArgs,
