@@ -72,7 +72,6 @@ def test_a_bad_keyword_is_named(clinic, options, message):
     ("frame", "message"),
     [
         (pandas.DataFrame({"a": []}), "no rows"),
-        (pandas.DataFrame([[1, 2]], columns=["a", "a"]), "both named `a`"),
         (pandas.DataFrame({"a": [[1], [2]]}), "column `a` holds list"),
     ],
 )

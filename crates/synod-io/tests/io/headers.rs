@@ -58,7 +58,7 @@ fn an_odd_first_row_stays_data() {
 #[test]
 fn ticked_options_become_yes_or_no_under_their_question() {
     let header =
-        "ID,Cycle?,Buy?,,,Rate,\n,Response,Figs,Limes,Other (please specify),Price,Taste\n";
+        "ID,Cycle?,Buy?,,,Rate,\n,Response,Figs,Limes,Other (please specify),Price,2nd try\n";
     for (figs, limes) in [("Figs", "Limes"), ("1", "2")] {
         let read = sheet(&format!(
             "{header}1,Yes,{figs},,,Good,Bad\n2,No,,{limes},kiwi,,Good\n3,No,{figs},{limes},,Good,Bad\n"

@@ -183,6 +183,8 @@ fn a_workbook_that_cannot_be_read_says_what_to_do() {
 fn runs_of_spaces_part_cells() {
     let aligned = "    x      y  z\n -0.5   10.25  0\n  1.5    2.5   1  \n 12.0  -3.75   0\n";
     assert_eq!(content(aligned), content("x,y,z\n-0.5,10.25,0\n1.5,2.5,1\n12,-3.75,0\n"));
+    assert_eq!(content(format!("Run 7, second day of it\n\n{aligned}")), content(aligned));
+    assert_eq!(states("mood\nvery low\nvery high\nvery low\n", ""), ["very high", "very low"]);
     let csv = "size,bin\nvery low,\"(0,1]\"\n\"a \"\"b\"\"\",\"(1,9]\"\n";
     let from_r =
         "\"size\" \"bin\"\n\"1\" \"very low\" \"(0,1]\"\n\"2\" \"a \\\"b\\\"\" \"(1,9]\"\n";

@@ -1,10 +1,37 @@
 //! Tables whose cells are parted by runs of spaces, as R and many instruments write them.
 
+use super::delimited::{from_line, preview_of};
+use crate::numbers::any_number;
+
+const MOST_TITLE_LINES: usize = 10;
 /// One space parts cells, or else it takes two, so that a cell may hold several words.
 const LEAST_RUNS: [usize; 2] = [1, 2];
 
-/// `text` with a tab between its cells, if spaces part the lines of `preview` into a table.
-pub(super) fn with_tabs(text: &str, preview: &str) -> Option<String> {
+/// `text` with a tab between its cells, if spaces part it into a table from `header_line` on, or else
+/// below any title.
+pub(super) fn with_tabs(text: &str, header_line: Option<usize>) -> Option<String> {
+    let first_lines = header_line.map_or(1..=MOST_TITLE_LINES + 1, |line| line..=line);
+    for line in first_lines {
+        let table = from_line(text, line);
+        let title = &text[..text.len() - table.len()];
+        // A single column of phrases would look like a title above a table of words.
+        let is_plausible =
+            title.is_empty() || header_line.is_some() || has_numbers(preview_of(table));
+        if is_plausible && let Some(tabbed) = table_with_tabs(table) {
+            return Some(title.to_owned() + &tabbed);
+        }
+    }
+    None
+}
+
+/// Whether there is more than one number to a line.
+fn has_numbers(preview: &str) -> bool {
+    let numbers = preview.split_whitespace().filter_map(any_number).count();
+    numbers > preview.lines().count()
+}
+
+fn table_with_tabs(text: &str) -> Option<String> {
+    let preview = preview_of(text);
     if !preview.contains(' ') || has_other_separator(preview) {
         return None;
     }

@@ -37,9 +37,9 @@ pub(super) struct Delimited<'a> {
 pub(super) fn parse(source: &Source, dialect: &Dialect) -> Result<Sheet, ReadError> {
     refuse_long_lines(source)?;
     let text = decode(source, dialect.encoding.as_deref())?;
-    let preview = first_lines(&text, dialect.header_line.unwrap_or(0));
+    let preview = preview_of(from_line(&text, dialect.header_line.unwrap_or(0)));
     let may_be_aligned = matches!(dialect.separator, None | Some(b' '));
-    let tabbed = may_be_aligned.then(|| aligned::with_tabs(&text, preview)).flatten();
+    let tabbed = may_be_aligned.then(|| aligned::with_tabs(&text, dialect.header_line)).flatten();
     let separator = match tabbed {
         Some(_) => b'\t',
         None => dialect.separator.unwrap_or_else(|| sniff_separator(preview)),
@@ -170,15 +170,22 @@ fn decode<'a>(source: &'a Source, encoding: Option<&str>) -> Result<Cow<'a, str>
     source.text_in(encoding)
 }
 
-/// The first lines of `text` from `first_line` on, which counts from 1.
-fn first_lines(text: &str, first_line: usize) -> &str {
-    let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    let skipped = text.split_inclusive(line_end).take(first_line.saturating_sub(1));
-    let rest = &text[skipped.map(str::len).sum()..];
-    match rest.match_indices(line_end).nth(2 * PREVIEW_ROWS) {
-        Some((end, _)) => &rest[..end],
-        None => rest,
+/// `text` without the lines above `line`, which counts from 1.
+pub(super) fn from_line(text: &str, line: usize) -> &str {
+    let skipped = text.split_inclusive(line_end_of(text)).take(line.saturating_sub(1));
+    &text[skipped.map(str::len).sum()..]
+}
+
+/// The first lines of `text`.
+pub(super) fn preview_of(text: &str) -> &str {
+    match text.match_indices(line_end_of(text)).nth(2 * PREVIEW_ROWS) {
+        Some((end, _)) => &text[..end],
+        None => text,
     }
+}
+
+fn line_end_of(text: &str) -> char {
+    if text.contains('\n') { '\n' } else { '\r' }
 }
 
 fn sniff_separator(preview: &str) -> u8 {
@@ -251,7 +258,7 @@ impl<'a> RowReader<'a> {
         Self {
             reader,
             bytes: text.as_bytes(),
-            line_end: if text.contains('\n') { b'\n' } else { b'\r' },
+            line_end: line_end_of(text) as u8,
             offset: 0,
             line: 1,
         }

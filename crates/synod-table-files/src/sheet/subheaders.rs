@@ -13,6 +13,7 @@ const MOST_DESCRIBING_ROWS: usize = 2;
 const RESPONSE_MARKERS: [&str; 2] = ["Response", "Open-Ended Response"];
 /// With fewer rows for each label, it is no wonder that one of them stands only once.
 const MIN_ROWS_PER_LABEL: usize = 3;
+const SAMPLED_TEXTS: usize = 100;
 
 /// What the first cell of a column is, to judge by those below it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -180,11 +181,17 @@ impl FirstCell {
         if others().next().is_none() {
             return Self::OnlyValue;
         }
-        if is_number(text) || column.text_indices().skip(1).any(|index| index == 0) {
+        if column.text_indices().skip(1).any(|index| index == 0) {
+            return Self::Value;
+        }
+        // A few of the others tell as much as all.
+        let sample = others().take(SAMPLED_TEXTS);
+        let is_above_numbers =
+            2 * sample.clone().filter(|other| is_number(other)).count() > sample.count();
+        if is_above_numbers && is_number(text) {
             return Self::Value;
         }
         let labels = others().count();
-        let is_above_numbers = 2 * others().filter(|other| is_number(other)).count() > labels;
         let is_question = (text.ends_with('?') || text.split(' ').count() > 2)
             && others().all(|other| other.len() < text.len())
             && MIN_ROWS_PER_LABEL * labels <= column.text_indices().count();

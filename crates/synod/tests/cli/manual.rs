@@ -17,6 +17,7 @@ fn walk_through(page: &str) -> (Desk, String) {
         "fixtures/invented_clinic_beliefs.toml",
         "fixtures/simulated_cohort.csv",
         "fixtures/invented_cohort_study.toml",
+        "fixtures/invented_lab.csv",
     ] {
         desk.write(name, from_root(name));
     }
