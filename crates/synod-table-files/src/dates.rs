@@ -24,7 +24,8 @@ pub(crate) fn is_date(text: &str) -> bool {
 
 /// True of `8:30`, `08:30:15.2` and `8:30 PM`.
 pub(crate) fn is_time(text: &str) -> bool {
-    hours_of(text.trim_end_matches(['a', 'p', 'm', 'A', 'P', 'M', ' '])).is_some()
+    text.starts_with(|c: char| c.is_ascii_digit())
+        && hours_of(text.trim_end_matches(['a', 'p', 'm', 'A', 'P', 'M', ' '])).is_some()
 }
 
 /// The days from 1970 to a date that is written with its year first. In any other, day and month
@@ -52,7 +53,8 @@ fn hours_of(time: &str) -> Option<f64> {
 
 /// The first three runs of digits or of letters, and the time that may follow them.
 fn split_date(text: &str) -> Option<([&str; 3], &str)> {
-    if text.len() > MAX_DATE_BYTES || !text.contains(|c: char| c.is_ascii_digit()) {
+    let may_start_date = text.starts_with(|c: char| c.is_ascii_digit()) || is_month_name(text);
+    if !may_start_date || text.len() > MAX_DATE_BYTES {
         return None;
     }
     let has_month_name = text.contains(char::is_alphabetic);

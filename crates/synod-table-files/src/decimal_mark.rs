@@ -150,6 +150,10 @@ impl MarkUse {
 
 impl Evidence {
     fn of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let has_any_mark = |text: &str| text.bytes().any(|byte| matches!(byte, b'.' | b','));
+        if !texts.clone().any(has_any_mark) {
+            return Self::default();
+        }
         // Three decimals after a point are common, so it takes more to doubt them.
         Self { point: use_of('.', texts.clone(), 2), comma: use_of(',', texts, 1) }
     }

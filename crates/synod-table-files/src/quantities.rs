@@ -34,6 +34,10 @@ pub(crate) struct Quantity<'a> {
 impl<'a> Quantity<'a> {
     /// `None` if `text` has another form.
     pub(crate) fn split(text: &'a str) -> Option<Self> {
+        // This spares most words the steps below.
+        if text.starts_with(|c: char| c.is_ascii_lowercase()) {
+            return None;
+        }
         let (beyond, rest) = split_limit(text);
         // Accountants put a loss in brackets.
         let in_brackets = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
