@@ -107,9 +107,3 @@ pub(crate) fn code_page(number: i32) -> Option<&'static Encoding> {
     };
     Encoding::for_label(label.as_bytes())
 }
-
-/// The bytes behind a text that a crate decoded as `X_USER_DEFINED`. That encoding keeps each byte
-/// as the low byte of a character, which leaves the real decoding to a [`Decoder`].
-pub(crate) fn stored_bytes(text: &str) -> Vec<u8> {
-    text.chars().map(|c| c as u8).collect()
-}

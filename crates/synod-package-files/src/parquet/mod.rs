@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use synod_files::max_unpacked_bytes;
+use synod_words::listed;
 
 use crate::budget::{Budget, too_large};
 use crate::column::RawColumn;
@@ -20,6 +21,8 @@ use crate::value::Value;
 
 use frame::Frame;
 use pages::Pages;
+
+type Levels = IndexSet<Vec<u8>, RandomState>;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<RawTable> {
     if bytes.ends_with(b"PARE") {
@@ -41,29 +44,40 @@ fn read_columns(file: &Bytes) -> Result<RawTable> {
 
     let frame = Frame::of(metadata.file_metadata());
     let mut table = RawTable::default();
+    let mut without_order = Vec::new();
     for (position, descriptor) in schema.columns().iter().enumerate() {
+        let name = descriptor.path().string();
+        if frame::is_unnamed_index(&name) {
+            continue;
+        }
         if descriptor.max_rep_level() > 0 || !cells::is_readable(descriptor) {
             table.left_out.push(schema.get_column_root(position).name().to_owned());
             continue;
         }
-        let name = descriptor.path().string();
-        if !frame::is_unnamed_index(&name) {
-            let mut column = RawColumn::named(name.as_str());
-            column.clock = cells::clock_of(descriptor);
-            let category = frame.category(&name).filter(|_| cells::is_text(descriptor));
-            column.is_ordered = category.is_some_and(|category| category.is_ordered);
-            let chunks = Chunks { file, metadata: &metadata, position };
-            match category {
-                Some(_) => chunks.fill_with_categories(&mut column, &mut budget)?,
-                None => chunks.for_each_value(|value| column.push(value, &mut budget))?,
-            }
-            if column.codes.len() as u64 != rows {
-                return Err(Fault::damaged("a column has not the rows that it announces"));
-            }
-            table.columns.push(column);
+        let mut column = RawColumn::named(name.as_str());
+        column.clock = cells::clock_of(descriptor);
+        let chunks = Chunks { file, metadata: &metadata, position };
+        let category = frame.category(&name).filter(|_| cells::is_text(descriptor));
+        let levels = if category.is_some() { chunks.levels()? } else { Levels::default() };
+        if levels.is_empty() {
+            chunks.for_each_value(|value| column.push(value, &mut budget))?;
+        } else {
+            chunks.fill_with_categories(&mut column, levels, &mut budget)?;
         }
+        if category.is_some_and(|category| category.is_ordered) {
+            column.is_ordered = true;
+            without_order.extend(column.labels.is_empty().then_some(name));
+        }
+        if column.codes.len() as u64 != rows {
+            return Err(Fault::damaged("a column has not the rows that it announces"));
+        }
+        table.columns.push(column);
     }
     table.left_out.dedup();
+    if !without_order.is_empty() {
+        let names = listed(without_order);
+        table.notes.push(format!("the file calls {names} ordered, but does not store the order"));
+    }
     Ok(table)
 }
 
@@ -99,11 +113,20 @@ impl Chunks<'_> {
     }
 
     /// The order of categories is stored nowhere but in the dictionaries of the chunks.
-    fn fill_with_categories(&self, column: &mut RawColumn, budget: &mut Budget) -> Result<()> {
-        let mut levels = IndexSet::<Vec<u8>, RandomState>::default();
+    fn levels(&self) -> Result<Levels> {
+        let mut levels = Levels::default();
         for group in self.metadata.row_groups() {
             levels.extend(Pages::of(self.file, group.column(self.position))?.dictionary()?);
         }
+        Ok(levels)
+    }
+
+    fn fill_with_categories(
+        &self,
+        column: &mut RawColumn,
+        mut levels: Levels,
+        budget: &mut Budget,
+    ) -> Result<()> {
         self.for_each_value(|value| {
             budget.spend(value.as_bytes().len())?;
             let code = match value {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::Compression;
+use parquet::basic::{Compression, Encoding};
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::ColumnChunkMetaData;
@@ -17,6 +17,7 @@ pub(super) struct Pages {
     reader: SerializedPageReader<CheckedFile>,
     /// How many more bytes the chunk may unpack to.
     room: u64,
+    has_dictionary: bool,
 }
 
 impl Pages {
@@ -29,7 +30,7 @@ impl Pages {
         let room = chunk.uncompressed_size().cast_unsigned();
         let file = Arc::new(CheckedFile { bytes: file.clone(), largest_page: room });
         let reader = SerializedPageReader::new(file, chunk, chunk.num_values() as usize, None)?;
-        Ok(Self { reader, room })
+        Ok(Self { reader, room, has_dictionary: false })
     }
 
     /// The texts in the dictionary of a chunk of texts, if it has one.
@@ -51,6 +52,12 @@ impl PageReader for Pages {
         self.room = self.room.checked_sub(size).ok_or_else(oversized_page)?;
         if page.is_dictionary_page() && u64::from(page.num_values()) > size {
             return Err(oversized_page());
+        }
+        self.has_dictionary |= page.is_dictionary_page();
+        let is_coded =
+            matches!(page.encoding(), Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY);
+        if is_coded && !self.has_dictionary {
+            return Err(ParquetError::General("a column has lost its dictionary".to_owned()));
         }
         Ok(Some(page))
     }

@@ -1,7 +1,6 @@
 //! The files that R writes with `saveRDS` and `save`.
 //!
-//! The crate `rds2rust` brings a C library for xz and has no decoder for bzip2, and a data frame
-//! needs little of what it builds.
+//! The crate `rds2rust` reads neither workspaces nor bzip2.
 
 mod altrep;
 mod frame;

@@ -23,7 +23,6 @@ use foldhash::HashMap;
 use crate::budget::Budget;
 use crate::clock::{Clock, DAY, YEAR_1960};
 use crate::column::{Labels, RawColumn};
-use crate::decoder::stored_bytes;
 use crate::fault::{Fault, Result, without_panic};
 use crate::table::RawTable;
 use crate::value::{Value, without_padding};
@@ -165,6 +164,12 @@ fn read_label_sets(reader: &mut ValueLabelReader<impl Read>) -> Result<HashMap<S
         sets.insert(set.name().to_owned(), Rc::new(labels.collect()));
     }
     Ok(sets)
+}
+
+/// Older files name no encoding, so decoding has to wait until all texts are known. Until then,
+/// `X_USER_DEFINED` keeps each byte as the low byte of a character.
+fn stored_bytes(text: &str) -> Vec<u8> {
+    text.chars().map(|c| c as u8).collect()
 }
 
 impl From<DtaError> for Fault {

@@ -5,6 +5,7 @@ mod damage;
 mod parquet;
 mod r;
 mod same_table;
+mod sas;
 mod spss;
 mod stata;
 

@@ -27,3 +27,11 @@ fn the_row_numbers_of_a_filtered_frame_are_no_column() {
     assert_eq!(names(&table), ["x", "size"]);
     assert_eq!(cells(&table, "size"), ["10", "2", "10"]);
 }
+
+#[test]
+fn an_order_that_is_not_stored_is_not_made_up() {
+    let table = table("no_dictionary.parquet");
+    assert_eq!(cells(&table, "grade"), ["high", "low", "medium"]);
+    assert!(column(&table, "grade").levels.is_empty() && !column(&table, "grade").is_ordered);
+    assert_note(&table, "calls `grade` ordered");
+}
