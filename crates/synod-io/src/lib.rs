@@ -36,6 +36,7 @@ pub use {
     synod_files::{is_standard_output, is_stream},
     synod_model_files::check_model_name,
     synod_table_files::{
-        Gaps, Layout, NumberStyle, Observations, PanelRatings, RatingRows, Repeats, read_panel,
+        CodedColumn, Decision, Gaps, Layout, LeftOut, NumberStyle, Observations, PanelRatings,
+        RatingRows, Repeats, read_panel,
     },
 };

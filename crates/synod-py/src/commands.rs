@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, LearnOptions,
-    NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source,
+    AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, Files, LearnOptions,
+    NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source, Study,
 };
 
 use crate::inputs::{Content, Knowledge, Opened, Reading, Table, TableInput};
@@ -117,6 +117,24 @@ pub(crate) fn merge(
     runner.run(move |monitor| {
         let shards = shards.iter().map(Content::source).collect::<Result<Vec<_>, _>>()?;
         Ok(Outcome::new(synod::merge(&shards, None, monitor)?, &notes))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn inspect(
+    runner: Runner<'_>,
+    given: TableInput,
+    write_study: Option<PathBuf>,
+) -> PyResult<Outcome> {
+    runner.run(move |_| {
+        let Opened { sheet, study, notes, .. } = given.open()?;
+        let result = synod::inspect(&sheet, &study)?;
+        if let Some(path) = write_study {
+            let mut files = Files::default();
+            files.add(path, result.study.as_str());
+            files.write()?;
+        }
+        Ok(Outcome::new(result, &notes))
     })
 }
 

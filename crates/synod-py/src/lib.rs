@@ -14,7 +14,7 @@ mod run;
 mod _native {
     #[pymodule_export]
     use crate::commands::{
-        adjust, check, convert, demo, effect, learn, learn_shard, merge, named_models, neighbors,
+        adjust, check, convert, demo, effect, inspect, learn, learn_shard, merge, named_models, neighbors,
         panel, posterior, review_prior,
     };
     #[pymodule_export]

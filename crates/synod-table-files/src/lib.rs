@@ -1,11 +1,12 @@
 //! Reading tables, and what the user knows about them.
 //!
-//! A [`Sheet`] is a table of text cells. It comes from a [`Source`] that holds CSV or a workbook, in a
+//! A [`Sheet`] is a table of text cells. It comes from a [`Source`] that holds a table, in a
 //! [`Dialect`] that is guessed unless given, or from rows in memory. A [`Study`] states the types of
 //! columns, missing values, skip logic and constraints on the graph. A sheet and a study together give a
 //! [`Reading`]: a typed table, with notes. [`read_ratings`] reads a sheet as the ratings of a panel.
 //!
-//! Excel workbooks need the cargo feature `workbook`, which is on by default.
+//! Excel workbooks need the cargo feature `workbook`, and the files of statistical packages `packages`.
+//! Both are on by default.
 //!
 //! ```
 //! use synod_table_files::{Dialect, Sheet, Source, Study};
@@ -20,9 +21,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod dates;
+mod decimal_mark;
+mod gap_words;
 mod labels;
 mod numbers;
 mod observations;
+mod quantities;
 mod ratings;
 mod reading;
 mod sheet;
@@ -42,6 +47,7 @@ pub use {
     observations::{Gaps, Observations},
     ratings::{Layout, PanelRatings, RatingRows, Repeats, read_panel},
     study::{ArcList, ArcRule, ListedArc},
+    sheet::CodedColumn,
     toml_file::{EdgeText, TomlFile, one_or_many},
-    typing::NumberStyle,
+    typing::{Decision, LeftOut, NumberStyle},
 };

@@ -44,6 +44,7 @@ settings! {
     Decimal = "decimal",
     Depth = "depth",
     Draws = "draws",
+    Encoding = "encoding",
     Ess = "ess",
     Event = "event",
     Expert = "expert",

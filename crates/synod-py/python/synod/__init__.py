@@ -12,6 +12,7 @@ from ._commands import check, demo, learn, neighbors, panel, posterior, review_p
 from ._convert import convert
 from ._effect import Effect, effect
 from ._impute import impute
+from ._inspect import Inspection, inspect
 from ._model import Model, load
 from ._native import VERSION
 from ._result import Result
@@ -25,6 +26,7 @@ __all__ = [
     "Check",
     "Effect",
     "InputError",
+    "Inspection",
     "Learned",
     "Model",
     "Neighbors",
@@ -42,6 +44,7 @@ __all__ = [
     "demo",
     "effect",
     "impute",
+    "inspect",
     "learn",
     "load",
     "neighbors",

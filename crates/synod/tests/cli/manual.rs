@@ -20,6 +20,7 @@ fn desk_with_fixtures() -> Desk {
         "fixtures/invented_clinic_beliefs.toml",
         "fixtures/simulated_cohort.csv",
         "fixtures/invented_cohort_study.toml",
+        "fixtures/invented_lab.csv",
     ] {
         desk.write(name, from_root(name));
     }
@@ -104,6 +105,13 @@ fn the_models_walk_through_prints_what_the_page_shows() {
     let page = from_root("docs/models.md");
     let shown = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     assert!(output.contains(shown), "{output}");
+}
+
+#[test]
+fn the_tables_walk_through_prints_what_the_page_shows() {
+    let (desk, output) = walk_through("tables.md");
+    assert!(from_root("docs/tables.md").contains(&output), "{output}");
+    assert!(desk.read("study.toml").contains("# missing = [-99]"));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The flags that say what to read, and how.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -41,10 +40,10 @@ pub(crate) struct ReadingArgs {
     /// The encoding, such as windows-1252 [default: guessed]
     #[arg(long, value_name = "NAME", help_heading = Self::HEADING)]
     encoding: Option<String>,
-    /// The line that holds the column names [default: guessed]
+    /// The line that holds the column names, or 0 if there are none [default: guessed]
     #[arg(long, value_name = "N", help_heading = Self::HEADING)]
-    header_line: Option<NonZeroUsize>,
-    /// The sheet of a workbook [default: the first]
+    header_line: Option<usize>,
+    /// The sheet of a workbook, or the data frame of an rda file [default: the first]
     #[arg(long, value_name = "NAME", help_heading = Self::HEADING)]
     sheet: Option<String>,
 }
@@ -57,7 +56,7 @@ impl ReadingArgs {
         dialect.separator = self.separator;
         dialect.decimal_comma = self.decimal.as_ref().map(|mark| mark == "comma");
         dialect.encoding.clone_from(&self.encoding);
-        dialect.header_line = self.header_line.map(NonZeroUsize::get);
+        dialect.header_line = self.header_line;
         dialect.sheet.clone_from(&self.sheet);
         dialect
     }
@@ -73,10 +72,19 @@ fn separator(text: &str) -> Result<u8, &'static str> {
 
 #[derive(Args)]
 pub(crate) struct TableArgs {
-    /// A table such as a CSV or xlsx file, or - for standard input
+    /// A table such as a CSV, xlsx, sav, dta, rds or Parquet file, or - for standard input
     pub(crate) table: PathBuf,
     #[command(flatten)]
     pub(crate) reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct InspectArgs {
+    /// Save how the columns were read, as a study file to start from
+    #[arg(long, value_name = "FILE")]
+    pub(crate) write_study: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) table: TableArgs,
 }
 
 #[derive(Args)]
