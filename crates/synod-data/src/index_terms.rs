@@ -1,8 +1,13 @@
 //! From the rows of an [`Index`] to its [`Terms`]. This joins the counting engine to the additive
 //! terms.
 
+use rayon::prelude::*;
+
 use crate::additive::{Block, Layout, Matrix, Terms, scores_by_rank};
 use crate::count::{Counter, Index};
+
+/// Fewer numbers are not worth handing to another thread.
+const MIN_CELLS_PER_JOB: usize = 1 << 14;
 
 impl Index {
     /// The terms of the additive score and test, made when first needed.
@@ -35,8 +40,7 @@ fn make_blocks(index: &Index) -> Vec<Block> {
     let has_numbers = (0..index.variable_count()).any(|variable| index.is_numeric(variable));
     // All numbers without missing values share these scores.
     let complete = scores_by_rank(if has_numbers { index.row_count() } else { 0 });
-    let mut counter = Counter::new(index);
-    let block_of = |variable: usize| {
+    let block_of = |counter: &mut Counter<'_>, variable: usize| {
         if let Some(values) = index.standardised(variable) {
             return Block::of_number(values, &complete);
         }
@@ -44,7 +48,9 @@ fn make_blocks(index: &Index) -> Vec<Block> {
         let counts = counts.into_iter().map(f64::from).collect();
         Block::of_category(counts, index.state_ranks(variable), index.is_ordinal(variable))
     };
-    (0..index.variable_count()).map(block_of).collect()
+    let variables = (0..index.variable_count()).into_par_iter();
+    let per_job = MIN_CELLS_PER_JOB / complete.len().max(1) + 1;
+    variables.with_min_len(per_job).map_init(|| Counter::new(index), block_of).collect()
 }
 
 /// The value of each term in each row; 0 where it is missing. A number's terms move out of its
@@ -53,9 +59,10 @@ fn terms_by_row(index: &Index, variable: usize, block: &mut Block) -> Vec<Vec<f6
     if block.is_numeric() {
         return std::mem::take(&mut block.terms);
     }
+    let codes = Vec::from_iter(index.codes(variable));
     let column = |by_level: &Vec<f64>| {
-        let value = |code: u8| by_level.get(usize::from(code)).copied().unwrap_or(0.0);
-        index.codes(variable).map(value).collect()
+        let value = |&code: &u8| by_level.get(usize::from(code)).copied().unwrap_or(0.0);
+        codes.iter().map(value).collect()
     };
     block.terms.iter().map(column).collect()
 }

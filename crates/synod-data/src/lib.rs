@@ -26,6 +26,7 @@ mod monitor;
 mod names;
 mod normality;
 mod random;
+mod sorting;
 mod special;
 mod student;
 mod table;
@@ -52,6 +53,7 @@ pub use {
     linear_algebra::dot,
     normality::NonNormality,
     random::random_below,
+    sorting::sorted_numbers,
     special::{LnRising, XLnX, ln_sum_exp},
     student::student_quantile,
     unbinned::{USUAL_BINS, Unbinned},

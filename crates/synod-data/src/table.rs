@@ -1,7 +1,7 @@
 //! Columns of equal length.
 
-use std::cmp::Ordering;
 
+use crate::sorting::rows_by_number;
 use crate::names::first_repeat;
 use crate::{Column, DataError, UnknownName, Values, Variable, natural_order, quantile_cuts};
 
@@ -95,19 +95,24 @@ impl Table {
     /// The rows ordered by their content, so that draws and sums do not depend on the file's order.
     pub fn sorted_rows(&self) -> Vec<usize> {
         let mut rows: Vec<_> = (0..self.row_count()).collect();
-        rows.sort_by(|&a, &b| self.compare_rows(a, b));
-        rows
-    }
-
-    /// The order of two rows in the first column where they differ. A missing value comes first.
-    fn compare_rows(&self, a: usize, b: usize) -> Ordering {
+        // Each column sorts the spans of rows that the earlier ones left equal.
+        let mut spans = Vec::from_iter((rows.len() > 1).then_some(0..rows.len()));
         for column in &self.columns {
-            if let Some(order) = column.get(a).partial_cmp(&column.get(b))
-                && order.is_ne()
-            {
-                return order;
+            let mut still_equal = Vec::new();
+            for span in spans {
+                let keys = rows[span.clone()].iter().map(|&row| column.get(row).unwrap_or(f64::NEG_INFINITY));
+                let keys = Vec::from_iter(keys);
+                let order = rows_by_number(&keys);
+                let mut start = span.start;
+                for equal in order.chunk_by(|&a, &b| keys[a] == keys[b]) {
+                    still_equal.extend((equal.len() > 1).then_some(start..start + equal.len()));
+                    start += equal.len();
+                }
+                let sorted = Vec::from_iter(order.iter().map(|&place| rows[span.start + place]));
+                rows[span].copy_from_slice(&sorted);
             }
+            spans = still_equal;
         }
-        Ordering::Equal
+        rows
     }
 }

@@ -49,7 +49,12 @@ fn parse_local_spelling(text: &str) -> Option<f64> {
 }
 
 /// Whether `text` is like `12,345,678`, with `mark` for the comma.
+#[inline]
 pub(crate) fn is_grouped_in_thousands(text: &str, mark: char) -> bool {
+    let before_last_group = text.get(..text.len().saturating_sub(3));
+    if !before_last_group.is_some_and(|before| before.ends_with(mark)) {
+        return false;
+    }
     let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     let unsigned = text.trim_start_matches(['-', '+', '−']);
     let Some((head, tail)) = unsigned.split_once(mark) else { return false };

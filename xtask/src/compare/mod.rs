@@ -1,19 +1,20 @@
 //! Synod beside bnlearn, pyAgrum and FLOP, on the same files in one run.
 
+mod learning;
 mod runs;
+mod scaling;
 mod tables;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use synod::{Model, NamedGraph};
-use synod_testkit::Planted;
 
 use self::runs::Run;
 use crate::networks::{read_benchmark, write_and_read};
 use crate::peers::{Peers, numbers_in, output_of};
-use crate::summary::{largest_difference, mean};
+use crate::summary::{geometric_mean, largest_difference, mean};
 
 const PARTS: [&str; 5] = ["accuracy", "tables", "learning", "inference", "scaling"];
 const SMALL_NETWORKS: [&str; 6] =
@@ -33,7 +34,10 @@ pub(crate) struct Options {
     /// Stop a run after so many seconds; its ratio is then a lower bound
     #[arg(long, value_name = "SECONDS", default_value_t = 600.0)]
     patience: f64,
-    /// The samples for each row of `tables`; the widest table has at most 2
+    /// A row of `learning` starts no further sample after so many seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 300.0)]
+    seconds_per_row: f64,
+    /// The samples for each row of `learning` and `tables`; a wide table has at most 2
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
     samples: u64,
     /// Run only these parts
@@ -90,9 +94,9 @@ impl Options {
             | Time over tabu's at 1,000 rows, at most";
         let mut ours = Vec::new();
         let mut peers = [
-            PeerRuns::new("bnlearn tabu, BDeu 10, vsp prior", "learn.R", "tabu-bde"),
-            PeerRuns::new("bnlearn tabu, BIC", "learn.R", "tabu"),
-            PeerRuns::new("pyAgrum MIIC", "learn.py", "miic"),
+            PeerRuns::new("bnlearn tabu, BDeu 10, vsp prior", "learn.R", &["tabu-bde", "categories"]),
+            PeerRuns::new("bnlearn tabu, BIC", "learn.R", &["tabu", "categories"]),
+            PeerRuns::new("pyAgrum MIIC", "learn.py", &["miic"]),
         ];
         for rows in [200, 1000] {
             for name in SMALL_NETWORKS {
@@ -100,7 +104,7 @@ impl Options {
                     let (table, truth) = self.sample(&self.model(name)?, rows, seed)?;
                     ours.push(self.synod("--threads 1", &table, &truth)?);
                     for peer in &mut peers {
-                        peer.runs.extend(self.peer(peer.script, peer.method, &table, &truth)?);
+                        peer.runs.extend(self.peer(peer.script, peer.words, &table, &truth)?);
                     }
                 }
             }
@@ -114,65 +118,21 @@ impl Options {
         Ok(lines)
     }
 
-    fn learning(&self) -> Result<Rows> {
-        const HEADER: &str = "Work | Synod, s | Faster peer, s | Ratio | From the file \
-            | F1, Synod / peer | MB, Synod / peer";
-        let sizes = [("alarm", 5000), ("hepar2", 5000), ("andes", 5000), ("alarm", 200_000)];
-        let mut lines = vec![HEADER.to_owned()];
-        for method in ["hc", "rhpc"] {
-            for (name, rows) in sizes {
-                lines.push(self.learning_row(method, name, rows)?);
-            }
-        }
-        lines.push(self.learning_row("hc", "pigs", 5000)?);
-        lines.push(self.learning_row("bootstrap", "alarm", 150)?);
-        Ok(lines)
-    }
-
-    fn learning_row(&self, method: &str, name: &str, rows: usize) -> Result<String> {
-        let (table, truth) = self.sample(&self.model(name)?, rows, 1)?;
-        let our_method = method.replace("bootstrap", "rhpc --bootstrap 200");
-        let ours = self.synod(&format!("--threads 1 --method {our_method}"), &table, &truth)?;
-        let mut peers = Vec::from_iter(self.peer("learn.R", method, &table, &truth)?);
-        if method == "hc" {
-            peers.extend(self.peer("learn.py", method, &table, &truth)?);
-        }
-        let versus = match peers.iter().min_by(|a, b| a.learning.total_cmp(&b.learning)) {
-            Some(fastest) => {
-                let least_whole = peers.iter().map(|peer| peer.whole).fold(f64::MAX, f64::min);
-                format!(
-                    "{:.2} | {:.0} | {:.0} | {:.2} / {:.2} | {:.0} / {:.0}",
-                    fastest.learning,
-                    fastest.learning / ours.learning,
-                    least_whole / ours.whole,
-                    ours.quality.f1,
-                    fastest.quality.f1,
-                    ours.megabytes,
-                    fastest.megabytes
-                )
-            }
-            None => format!(
-                "over {} | over {:.0} | over {:.0} | {:.2} / | {:.0} /",
-                self.patience,
-                self.patience / ours.learning,
-                self.patience / ours.whole,
-                ours.quality.f1,
-                ours.megabytes
-            ),
-        };
-        Ok(format!("{method}, {name}, {rows} rows | {:.4} | {versus}", ours.learning))
-    }
-
     fn inference(&self) -> Result<Rows> {
         let mut lines =
             vec!["Network | Synod, s | pyAgrum, s | Ratio | Largest difference".to_owned()];
+        let mut ratios = Vec::new();
         for name in ["alarm", "hepar2", "andes", "pigs", "water", "barley", "diabetes", "munin"] {
-            lines.push(self.inference_row(name)?);
+            let (line, ratio) = self.inference_row(name)?;
+            lines.push(line);
+            ratios.push(ratio);
         }
+        lines.push(format!("Geometric mean | | | {:.1} |", geometric_mean(ratios)));
         Ok(lines)
     }
 
-    fn inference_row(&self, name: &str) -> Result<String> {
+    /// The line, and its ratio of times.
+    fn inference_row(&self, name: &str) -> Result<(String, f64)> {
         let path = self.out.join("model.bif");
         let model = write_and_read(&self.model(name)?, &path)?;
         let evidence = evidence_on_leaves(&model)?;
@@ -187,55 +147,8 @@ impl Options {
         let theirs = printed[0];
         let first_states: Vec<_> = marginals.iter().map(|marginal| marginal[0]).collect();
         let difference = largest_difference(&first_states, &printed[1..]);
-        Ok(format!("{name} | {ours:.4} | {theirs:.4} | {:.1} | {difference:.0e}", theirs / ours))
-    }
-
-    fn scaling(&self) -> Result<Rows> {
-        const HEADER: &str =
-            "Work | From the file, s | Two threads, times as fast | MB | CSV, MB | F1";
-        const WIDE: &str = "2,000 variables";
-        let mut work = vec![
-            ("alarm", 150, "rhpc --bootstrap 200"),
-            ("alarm", 20_000, "hc"),
-            ("alarm", 200_000, "hc"),
-            ("alarm", 20_000, "rhpc"),
-            ("alarm", 200_000, "rhpc"),
-            ("andes", 5000, "rhpc"),
-            ("pigs", 5000, "hc"),
-        ];
-        for name in ["pigs", "link", WIDE] {
-            work.extend([(name, 1000, "hc"), (name, 1000, "rhpc")]);
-        }
-        let (wide_network, _) = synod_testkit::simulate(2000, 0, 1);
-        let wide = Model::from(wide_network);
-
-        let mut lines = vec![HEADER.to_owned()];
-        for (name, rows, method) in work {
-            let model = if name == WIDE { wide.clone() } else { self.model(name)? };
-            let (table, truth) = self.sample(&model, rows, 1)?;
-            let [one, two] = [1, 2].map(|threads| {
-                self.synod(&format!("--threads {threads} --method {method}"), &table, &truth)
-            });
-            let cells = match (one, two) {
-                (Ok(one), Ok(two)) => {
-                    format!("{} | {:.2}", scaling_cells(&one, &two, &table)?, one.quality.f1)
-                }
-                _ => format!("did not finish in {} | | | |", self.patience),
-            };
-            lines.push(format!("{method}, {name}, {rows} rows | {cells}"));
-        }
-        lines.push(self.panel_row()?);
-        Ok(lines)
-    }
-
-    fn panel_row(&self) -> Result<String> {
-        let planted = Planted { experts: 100, items: 300, attributes: 12, ..Planted::default() };
-        let path = self.out.join("ratings.csv");
-        std::fs::write(&path, ratings_csv(&planted)?)?;
-        let [one, two] = [1, 2].map(|threads| {
-            self.timed(&format!("panel --expert expert --item item --threads {threads}"), &path)
-        });
-        Ok(format!("panel, 100 experts, 300 items | {} |", scaling_cells(&one?, &two?, &path)?))
+        let ratio = theirs / ours;
+        Ok((format!("{name} | {ours:.4} | {theirs:.4} | {ratio:.1} | {difference:.0e}"), ratio))
     }
 }
 
@@ -243,13 +156,13 @@ impl Options {
 struct PeerRuns {
     name: &'static str,
     script: &'static str,
-    method: &'static str,
+    words: &'static [&'static str],
     runs: Vec<Run>,
 }
 
 impl PeerRuns {
-    fn new(name: &'static str, script: &'static str, method: &'static str) -> Self {
-        Self { name, script, method, runs: Vec::new() }
+    fn new(name: &'static str, script: &'static str, words: &'static [&'static str]) -> Self {
+        Self { name, script, words, runs: Vec::new() }
     }
 }
 
@@ -268,13 +181,6 @@ fn accuracy_row(name: &str, runs: &[Run], tabu: &[Run]) -> String {
         f1(large),
         f1(runs)
     )
-}
-
-/// The time, speed-up, memory and file size, from runs on one thread and on two.
-fn scaling_cells<T>(one: &Run<T>, two: &Run<T>, table: &Path) -> Result<String> {
-    let speed_up = one.learning / two.learning;
-    let file_megabytes = table.metadata()?.len() as f64 / 1e6;
-    Ok(format!("{:.2} | {speed_up:.2} | {:.0} | {file_megabytes:.0}", one.whole, one.megabytes))
 }
 
 /// The state of every leaf in one row drawn from `model`, so that the evidence is possible.
@@ -302,19 +208,4 @@ fn timed_marginals(model: &Model, evidence: &[(usize, u8)]) -> Result<(Vec<Vec<f
     runs.sort_by_key(|&(_, time)| time);
     let (marginals, time) = runs.swap_remove(1);
     Ok((marginals, time.as_secs_f64()))
-}
-
-fn ratings_csv(planted: &Planted) -> Result<String> {
-    let table = planted.table(1);
-    let [experts, items] = planted.labels();
-    let columns = table.codes()?;
-    let mut text = format!("expert,item,{}\n", table.names().join(","));
-    for row in 0..table.row_count() {
-        text += &format!("{},{}", experts[row], items[row]);
-        for codes in &columns {
-            text += &format!(",{}", codes[row]);
-        }
-        text.push('\n');
-    }
-    Ok(text)
 }

@@ -1,6 +1,6 @@
 //! One run of Synod or of a peer on a file, in a process of its own.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 
@@ -12,6 +12,8 @@ use crate::peers::numbers_in;
 
 /// The stages of `--timings` that are not learning.
 const AROUND_LEARNING: [&str; 4] = ["reading", "checking the columns", "concluding", "writing"];
+/// The exit status with which `timeout` ends a run.
+const TIMED_OUT: i32 = 124;
 
 pub(super) struct Run<T = CompareResult> {
     /// Seconds spent on learning alone.
@@ -32,15 +34,20 @@ struct Measured {
 impl Options {
     /// `None` past the time limit.
     fn measured(&self, command: &Command) -> Result<Option<Measured>> {
-        let mut arguments = vec![OsString::from(self.patience.to_string())];
-        arguments.push(command.get_program().into());
-        arguments.extend(command.get_args().map(OsString::from));
-        let output = self.peers.command("measure.py", &arguments).output()?;
+        // A child's peak starts from the memory of whatever forked it, so that must be a program as small as GNU time.
+        let mut watched = Command::new("timeout");
+        watched.args([&self.patience.to_string(), "time", "--format", "\n%M"]);
+        watched.arg(command.get_program()).args(command.get_args());
+        watched.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let output = watched.output().context("cannot run `timeout`")?;
+        if output.status.code() == Some(TIMED_OUT) {
+            return Ok(None);
+        }
         let stdout = String::from_utf8(output.stdout)?;
         let stderr = String::from_utf8(output.stderr)?;
         ensure!(output.status.success(), "{command:?} failed: {stderr}");
-        let Some((memory, rest)) = stdout.split_once('\n') else { return Ok(None) };
-        Ok(Some(Measured { megabytes: memory.parse()?, stdout: rest.to_owned(), stderr }))
+        let kilobytes: f64 = stderr.lines().last().unwrap_or_default().parse()?;
+        Ok(Some(Measured { megabytes: kilobytes / 1024.0, stdout, stderr }))
     }
 
     pub(super) fn synod(&self, flags: &str, table: &Path, truth: &NamedGraph) -> Result<Run> {
@@ -74,21 +81,23 @@ impl Options {
     pub(super) fn peer(
         &self,
         script: &str,
-        method: &str,
+        words: &[&str],
         table: &Path,
         truth: &NamedGraph,
     ) -> Result<Option<Run>> {
-        median(|| self.peer_once(script, &[method.as_ref(), table.as_os_str()], truth))
+        median(|| self.peer_once(script, words, table, truth))
     }
 
     /// `None` past the time limit.
     pub(super) fn peer_once(
         &self,
         script: &str,
-        arguments: &[&OsStr],
+        words: &[&str],
+        table: &Path,
         truth: &NamedGraph,
     ) -> Result<Option<Run>> {
-        let command = self.peers.command(script, arguments);
+        let arguments: Vec<_> = words.iter().map(OsStr::new).chain([table.as_os_str()]).collect();
+        let command = self.peers.command(script, &arguments);
         let Some(Measured { megabytes, stdout, .. }) = self.measured(&command)? else {
             return Ok(None);
         };
@@ -116,7 +125,7 @@ fn median<T>(run: impl Fn() -> Result<Option<Run<T>>>) -> Result<Option<Run<T>>>
     while runs.len() < 5 && start.elapsed().as_secs() < 5 {
         runs.extend(run()?);
     }
-    runs.sort_by(|a, b| a.learning.total_cmp(&b.learning));
+    runs.sort_by(|a, b| a.whole.total_cmp(&b.whole));
     let middle = runs.len() / 2;
     Ok(runs.into_iter().nth(middle))
 }

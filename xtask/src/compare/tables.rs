@@ -1,6 +1,5 @@
 //! The default learner beside bnlearn's tabu and FLOP, on simulated tables of many kinds.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -19,7 +18,7 @@ const HEADER: &str = "Simulated table, columns × rows | F1, Synod | F1, bnlearn
 const WIDE: usize = 200;
 const SKIPPED: &str = "–";
 
-fn simulations() -> [(&'static str, Simulation); 14] {
+fn simulations() -> [(&'static str, Simulation); 15] {
     let five_point = |rows, degree| Simulation::new(&[Kind::FivePoint], 20, rows, degree);
     let normal = |columns, rows, degree| Simulation::new(&[Kind::Normal], columns, rows, degree);
     let mixed = |rows, gaps| Simulation {
@@ -40,6 +39,7 @@ fn simulations() -> [(&'static str, Simulation); 14] {
         ("Normal, degree 4", normal(50, 1000, 4.0)),
         ("Dense, degree 8", normal(50, 1000, 8.0)),
         ("Normal, degree 4", normal(200, 1000, 4.0)),
+        ("Normal, degree 4", normal(1000, 1000, 4.0)),
         ("Mixed", mixed(150, 0.0)),
         ("Mixed", mixed(1000, 0.0)),
         ("Mixed with 10% gaps", mixed(300, 0.1)),
@@ -47,9 +47,9 @@ fn simulations() -> [(&'static str, Simulation); 14] {
 }
 
 /// A simulated table in a file, and the graph that it was drawn from.
-struct Sample {
-    path: PathBuf,
-    truth: NamedGraph,
+pub(super) struct Sample {
+    pub(super) path: PathBuf,
+    pub(super) truth: NamedGraph,
 }
 
 /// A learner's means over the samples of one simulation.
@@ -99,13 +99,14 @@ impl Options {
         let is_noise = simulation.degree == 0.0;
         let is_wide = simulation.columns >= WIDE;
         let sample_count = if is_wide { self.samples.min(2) } else { self.samples };
-        let samples = self.draw(simulation, sample_count)?;
+        let samples = (1..=sample_count).map(|seed| self.simulated(simulation, seed));
+        let samples = samples.collect::<Result<Vec<_>>>()?;
 
         let ours = self.synod_means(&samples)?;
-        let bnlearn = if is_wide { None } else { self.peer_means("tabu.R", &[], &samples)? };
+        let bnlearn = if is_wide { None } else { self.peer_means("learn.R", &["tabu", "any"], &samples)? };
         // FLOP assumes normal columns, so it gets whichever scale suits it better.
         let raw = self.peer_means("flop.py", &["raw"], &samples)?;
-        let scores = self.peer_means("flop.py", &["scores"], &samples)?;
+        let scores = if raw.is_some() { self.peer_means("flop.py", &["scores"], &samples)? } else { None };
         let flop = match (raw, scores) {
             (Some(raw), Some(scores)) => Some(raw.better(scores, is_noise)),
             _ => raw.or(scores),
@@ -125,20 +126,16 @@ impl Options {
             quality(flop),
             format!("{:.3}", ours.seconds),
             ratio(bnlearn),
-            ratio(flop),
+            if flop.is_some() { ratio(flop) } else { format!("under {:.2}", ours.seconds / self.patience) },
         ];
         Ok(cells.join(" | "))
     }
 
-    fn draw(&self, simulation: &Simulation, count: u64) -> Result<Vec<Sample>> {
-        let mut samples = Vec::new();
-        for seed in 1..=count {
-            let (dag, table) = simulation.draw(seed);
-            let path = self.out.join(format!("simulated-{seed}.csv"));
-            write_csv(&table, &path)?;
-            samples.push(Sample { path, truth: named(&dag, &table.names())? });
-        }
-        Ok(samples)
+    pub(super) fn simulated(&self, simulation: &Simulation, seed: u64) -> Result<Sample> {
+        let (dag, table) = simulation.draw(seed);
+        let path = self.out.join(format!("simulated-{seed}.csv"));
+        write_csv(&table, &path)?;
+        Ok(Sample { path, truth: named(&dag, &table.names())? })
     }
 
     fn synod_means(&self, samples: &[Sample]) -> Result<Means> {
@@ -158,9 +155,7 @@ impl Options {
     ) -> Result<Option<Means>> {
         let mut runs = Vec::new();
         for Sample { path, truth } in samples {
-            let mut arguments: Vec<_> = words.iter().map(OsStr::new).collect();
-            arguments.push(path.as_os_str());
-            let Some(run) = self.peer_once(script, &arguments, truth)? else { return Ok(None) };
+            let Some(run) = self.peer_once(script, words, path, truth)? else { return Ok(None) };
             runs.push(run);
         }
         Ok(Some(Means::of(&runs)))
@@ -186,7 +181,7 @@ fn named(dag: &Dag, names: &[&str]) -> Result<NamedGraph> {
     Ok(NamedGraph::parse(&Source::new("the true graph", text)?)?)
 }
 
-/// No simulated name or label needs quotes.
+/// No simulated name or label needs quotes. Numbers get the seven or so digits of a good instrument.
 fn write_csv(table: &Table, path: &Path) -> Result<()> {
     let mut lines = vec![table.names().join(",")];
     for row in 0..table.row_count() {
@@ -200,6 +195,6 @@ fn cell(column: &Column, row: usize) -> String {
     match (column.get(row), column.values()) {
         (None, _) => String::new(),
         (Some(code), Values::Categorical(variable, _)) => variable.states()[code as usize].clone(),
-        (Some(number), Values::Numeric(_)) => number.to_string(),
+        (Some(number), Values::Numeric(_)) => (number as f32).to_string(),
     }
 }

@@ -78,15 +78,11 @@ impl Block {
 /// The terms of a number, with a value for each row; 0 where it is missing.
 fn number_terms(scores: &[f64]) -> Vec<Vec<f64>> {
     let weights: Vec<f64> = scores.iter().map(|score| f64::from(!score.is_nan())).collect();
-    let term = |shape: fn(f64) -> f64| {
-        scores.iter().map(|&score| if score.is_nan() { 0.0 } else { shape(score) }).collect()
-    };
-    let candidates = [
-        term(|score| score),
-        term(|score| score.clamp(-CLIP, CLIP).powi(2)),
-        term(|score| score.clamp(-CLIP, CLIP).powi(3)),
-    ];
-    orthonormal(&weights, candidates)
+    let filled: Vec<f64> = scores.iter().map(|&score| if score.is_nan() { 0.0 } else { score }).collect();
+    let clipped = || filled.iter().map(|score| score.clamp(-CLIP, CLIP));
+    let squares = clipped().map(|score| score.powi(2)).collect();
+    let cubes = clipped().map(|score| score.powi(3)).collect();
+    orthonormal(&weights, [filled, squares, cubes])
 }
 
 /// The terms of a category, with a value for each level. `leading` scores, if any, give the first.
@@ -130,8 +126,13 @@ fn orthonormal(weights: &[f64], candidates: impl IntoIterator<Item = Vec<f64>>) 
     let total = weights.iter().sum::<f64>().max(1.0);
     let constant: Vec<f64> = weights.iter().map(|&weight| f64::from(weight > 0.0)).collect();
     let mut terms = vec![constant];
-    let mut weighted = vec![0.0; weights.len()];
+    let are_unweighted = weights.iter().all(|&weight| weight == 1.0);
+    let mut weighted = Vec::new();
     let mut inner_product = |term: &[f64], other: &[f64]| {
+        if are_unweighted {
+            return dot(term, other) / total;
+        }
+        weighted.resize(weights.len(), 0.0);
         for ((product, weight), value) in weighted.iter_mut().zip(weights).zip(term) {
             *product = weight * value;
         }

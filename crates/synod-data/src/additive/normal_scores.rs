@@ -2,6 +2,8 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
+use crate::sorting::rows_by_number;
+
 /// A column is taken as normal while rows × (1 − Shapiro and Francia's W′) is below this. About 98
 /// in 100 normal samples are.
 const MAX_DEPARTURE: f64 = 4.0;
@@ -22,7 +24,13 @@ pub fn normal_quantile(share: f64) -> f64 {
 
 /// Blom's score for each rank among `count` values.
 pub(crate) fn scores_by_rank(count: usize) -> Vec<f64> {
-    (0..count).map(|rank| normal_quantile((rank as f64 + 0.625) / (count as f64 + 0.25))).collect()
+    let score = |rank: usize| normal_quantile((rank as f64 + 0.625) / (count as f64 + 0.25));
+    let mut scores: Vec<_> = (0..count.div_ceil(2)).map(score).collect();
+    // The upper half mirrors the lower.
+    for rank in (0..count / 2).rev() {
+        scores.push(-scores[rank]);
+    }
+    scores
 }
 
 /// The normal score of each of the standardised `values`, or the values themselves if they are
@@ -38,10 +46,7 @@ pub fn is_nearly_normal(values: &[f64]) -> bool {
 }
 
 fn scores_unless_normal(values: &[f64], complete: &[f64]) -> Option<Vec<f64>> {
-    // Each value that is present, with its row.
-    let mut ranked: Vec<(f64, u32)> =
-        values.iter().copied().zip(0..).filter(|(value, _)| !value.is_nan()).collect();
-    ranked.sort_unstable_by_key(|&(value, _)| sortable(value));
+    let ranked = rows_by_number(values);
     let scores_of_present;
     let by_rank = if ranked.len() == complete.len() {
         complete
@@ -53,11 +58,12 @@ fn scores_unless_normal(values: &[f64], complete: &[f64]) -> Option<Vec<f64>> {
     let mut scores = vec![f64::NAN; values.len()];
     let mut rank = 0;
     let mut products = 0.0;
-    for ties in ranked.chunk_by(|(a, _), (b, _)| a == b) {
-        let (value, _) = ties[0];
+    for ties in ranked.chunk_by(|&a, &b| values[a] == values[b]) {
+        let value = values[ties[0]];
         let total: f64 = by_rank[rank..][..ties.len()].iter().sum();
-        for &(_, row) in ties {
-            scores[row as usize] = total / ties.len() as f64;
+        let score = total / ties.len() as f64;
+        for &row in ties {
+            scores[row] = score;
         }
         products += total * value;
         rank += ties.len();
@@ -65,10 +71,4 @@ fn scores_unless_normal(values: &[f64], complete: &[f64]) -> Option<Vec<f64>> {
     let count = ranked.len() as f64;
     let shapiro_francia = products * products / (count * crate::dot(by_rank, by_rank));
     if count * (1.0 - shapiro_francia) < MAX_DEPARTURE { None } else { Some(scores) }
-}
-
-/// An integer that sorts as `value` does.
-fn sortable(value: f64) -> u64 {
-    let bits = value.to_bits();
-    if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
 }

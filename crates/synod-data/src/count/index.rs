@@ -117,12 +117,14 @@ impl Index {
     }
 
     /// The numbers of a numeric variable, with mean 0 and variance 1; NaN at a gap.
-    pub(crate) fn standardised(&self, variable: usize) -> Option<&[f64]> {
+    #[doc(hidden)]
+    pub fn standardised(&self, variable: usize) -> Option<&[f64]> {
         self.numbers[variable].as_ref().map(|numbers| numbers.values.as_slice())
     }
 
     /// The code of `variable` in each row, with collapsed rows repeated again. The code of a
     /// missing value is the number of states.
+    #[inline]
     pub(crate) fn codes(&self, variable: usize) -> impl Iterator<Item = u8> {
         let slots = self.columns[variable].codes.iter().enumerate();
         slots.flat_map(|(slot, &code)| {

@@ -107,7 +107,7 @@ impl NormalScale {
     pub fn score(&self, number: f64) -> f64 {
         let number = number.clamp(self.knots[0].number, self.knots[self.knots.len() - 1].number);
         let first = self.knots.partition_point(|knot| knot.number < number);
-        let past = self.knots.partition_point(|knot| knot.number <= number);
+        let past = first + self.knots[first..].iter().take_while(|knot| knot.number <= number).count();
         if first < past {
             return mean_between(self.knots[first].score, self.knots[past - 1].score);
         }
@@ -154,14 +154,20 @@ fn quantile_knots(sorted: &[f64]) -> Vec<Knot> {
     let step = -2.0 * score_at(0.0) / (0.5 * count.sqrt()).clamp(3.0, 32.0);
     let mut knots = Vec::<Knot>::new();
     let mut below = 0.0;
+    // No rank below this reaches the score of the next knot, which spares working out most scores.
+    let mut least_rank = 0.0;
     for ties in sorted.chunk_by(|a, b| a == b) {
         let number = ties[0];
         let up_to = below + ties.len() as f64;
-        let score = score_at(0.5 * (below + up_to));
         if ties.len() >= 5 && ties.len() as f64 >= HEAP * count {
             knots.extend([below, up_to].map(|rank| Knot { number, score: score_at(rank) }));
-        } else if up_to == count || knots.last().is_none_or(|last| score >= last.score + step) {
-            knots.push(Knot { number, score });
+        } else if up_to >= least_rank {
+            let score = score_at(0.5 * (below + up_to));
+            if up_to == count || knots.last().is_none_or(|last| score >= last.score + step) {
+                knots.push(Knot { number, score });
+            }
+            let next_score = knots[knots.len() - 1].score + step;
+            least_rank = 0.5 * count * libm::erfc(-next_score * FRAC_1_SQRT_2) - 1.0;
         }
         below = up_to;
     }
@@ -198,9 +204,10 @@ fn mean_and_deviation(sorted: &[f64]) -> (f64, f64) {
     }
     let count = sorted.len() as f64;
     let mean = sorted.iter().map(|number| number / count).sum();
-    // `hypot` avoids the overflow of squaring huge numbers.
-    let scaled = sorted.iter().map(|number| number / count.sqrt() - mean / count.sqrt());
-    (mean, finite(scaled.fold(0.0, libm::hypot)))
+    // In this unit no square overflows.
+    let unit = sorted[0].abs().max(sorted[sorted.len() - 1].abs());
+    let squares: f64 = sorted.iter().map(|number| (number / unit - mean / unit).powi(2)).sum();
+    (mean, finite(unit * (squares / count).sqrt()))
 }
 
 fn finite(number: f64) -> f64 {

@@ -14,6 +14,7 @@ const FEWEST_THINNED_ROWS: usize = 200;
 const MOST_REGRESSED: usize = 100;
 /// On fewer rows, two categorical columns can match by chance.
 const FEWEST_ROWS_OF_A_COPY: u32 = 20;
+const ROWS_GLANCED_AT: usize = 16;
 const MOST_NOTES: usize = 10;
 
 pub(super) fn collinearity_notes(table: &Table) -> Vec<Note> {
@@ -47,10 +48,12 @@ fn candidates(table: &Table) -> Option<Table> {
 /// How often each state occurs, ascending. `None` for a column of numbers, or with missing values.
 fn sorted_counts(column: &Column) -> Option<Vec<usize>> {
     let (_, codes) = column.categories().ok()?;
-    let mut counts = [0_usize; 256];
-    for &code in codes {
-        counts[usize::from(code)] += 1;
+    // Neighbouring rows use different tallies, so that equal codes do not wait for each other.
+    let mut tallies = [[0_u32; 256]; 4];
+    for (row, &code) in codes.iter().enumerate() {
+        tallies[row % 4][usize::from(code)] += 1;
     }
+    let counts: [usize; 256] = std::array::from_fn(|code| tallies.iter().map(|tally| tally[code] as usize).sum());
     let mut occurring: Vec<_> = counts.into_iter().filter(|&count| count > 0).collect();
     occurring.sort_unstable();
     (counts[usize::from(GAP)] == 0).then_some(occurring)
@@ -117,10 +120,22 @@ fn needed_predictors(
 fn is_copy(counter: &mut Counter<'_>, node: usize, other: usize) -> bool {
     let index = counter.index();
     match (index.is_numeric(node), index.is_numeric(other)) {
-        (true, true) => explains(counter, &[other], node),
+        (true, true) => may_be_linear_copies(index, node, other) && explains(counter, &[other], node),
         (false, false) => states_match_one_to_one(counter, node, other),
         _ => false,
     }
+}
+
+/// A quick way to rule most pairs out: once standardised, copies are all but equal or opposite in their first rows.
+fn may_be_linear_copies(index: &Index, node: usize, other: usize) -> bool {
+    let [Some(ours), Some(theirs)] = [node, other].map(|variable| index.standardised(variable)) else {
+        return false;
+    };
+    let pairs = || ours.iter().zip(theirs).take(ROWS_GLANCED_AT);
+    let distance = |sign: f64| pairs().map(|(a, b)| (a - sign * b).powi(2)).sum::<f64>();
+    let most = 2.0 * UNEXPLAINED * ours.len() as f64;
+    let has_gaps = index.presence(node).or(index.presence(other)).is_some();
+    has_gaps || distance(1.0).min(distance(-1.0)) <= most
 }
 
 fn states_match_one_to_one(counter: &mut Counter<'_>, node: usize, other: usize) -> bool {

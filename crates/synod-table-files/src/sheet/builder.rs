@@ -4,6 +4,7 @@ use csv::StringRecord;
 use synod_files::{ReadError, unescape_cell};
 use synod_words::{Setting, counted};
 
+use super::recent_cells::{CellKey, RecentCells};
 use super::tidy::Header;
 use super::{Sheet, TextColumn};
 use crate::decimal_mark::DecimalMark;
@@ -33,6 +34,9 @@ impl Origin {
     /// quote. Those of a long comment do not.
     fn has_swallowed_rows(self, cell: &str, width: usize) -> bool {
         let Self::Text { separator, .. } = self else { return false };
+        if !cell.bytes().any(|byte| byte == b'\n') {
+            return false;
+        }
         let is_row =
             |line: &str| line.bytes().filter(|&byte| byte == separator).count() + 1 >= width;
         let mut later = cell.lines().skip(1).filter(|line| !line.trim().is_empty()).peekable();
@@ -46,6 +50,8 @@ pub(super) struct SheetBuilder<'a> {
     /// The line that sets the width of the rows.
     header_line: usize,
     columns: Vec<TextColumn>,
+    /// For each column.
+    recent: Vec<RecentCells>,
     /// How many cells a row needs: those up to the last column that has a name.
     named_width: usize,
     lines: Vec<u32>,
@@ -71,6 +77,7 @@ impl<'a> SheetBuilder<'a> {
             name,
             origin,
             header_line,
+            recent: vec![RecentCells::default(); columns.len()],
             columns: columns.into_iter().map(TextColumn::new).collect(),
             named_width: last_named.map_or(0, |last| last + 1),
             lines: Vec::new(),
@@ -88,22 +95,27 @@ impl<'a> SheetBuilder<'a> {
         if cells.len() < self.named_width || surplus.any(|at| !unpadded(&cells[at]).is_empty()) {
             return Err(self.wrong_width(line, cells.len()));
         }
-        let padded_cells = cells.iter().chain(std::iter::repeat(""));
-        for (column, cell) in self.columns.iter_mut().zip(padded_cells) {
-            // Most cells repeat an earlier one, and so need neither the check nor the trimming.
-            let text_index = match column.find(cell) {
-                Some(known) => known,
-                None if self.origin.has_swallowed_rows(cell, self.named_width) => {
-                    let message = format!(
-                        "a quote opens in column `{}` and is not closed in its row; close or \
-                         remove it",
-                        column.name
-                    );
-                    return Err(ReadError::new(self.name, Some(line), message));
-                }
-                None => column.intern(unpadded(cell)),
-            };
+        let joined = cells.as_slice();
+        for (place, (column, recent)) in self.columns.iter_mut().zip(&mut self.recent).enumerate() {
+            let span = cells.range(place).unwrap_or_default();
+            let key = CellKey::new(&joined.as_bytes()[span.start..], span.len());
+            if let Some(text_index) = key.and_then(|key| recent.get(key)) {
+                column.push(text_index);
+                continue;
+            }
+            let cell = &joined[span];
+            if self.origin.has_swallowed_rows(cell, self.named_width) {
+                let message = format!(
+                    "a quote opens in column `{}` and is not closed in its row; close or remove it",
+                    column.name
+                );
+                return Err(ReadError::new(self.name, Some(line), message));
+            }
+            let text_index = column.texts.insert(unpadded(cell));
             column.push(text_index);
+            if let Some(key) = key {
+                recent.insert(key, text_index);
+            }
         }
         self.lines.push(line as u32);
         Ok(())
@@ -153,6 +165,10 @@ pub(super) fn check_width(count: usize) -> Result<(), String> {
 /// A cell without its padding, and without the quotes that padding hid from the CSV parser.
 #[inline]
 pub(super) fn unpadded(cell: &str) -> &str {
+    let is_plain = |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_graphic() && byte != b'"');
+    if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
+        return cell;
+    }
     let trimmed = cell.trim();
     match trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(unquoted) if !cell.starts_with('"') => unquoted.trim(),

@@ -93,7 +93,7 @@ impl CodedColumn {
         for code in self.codes {
             let text = &self.texts[code as usize];
             let known = &mut index_of_code[code as usize];
-            let index = *known.get_or_insert_with(|| column.intern(text.trim()));
+            let index = *known.get_or_insert_with(|| column.texts.insert(text.trim()));
             column.push(index);
         }
         column.with_metadata(Metadata {

@@ -12,9 +12,11 @@ mod names;
 #[cfg(feature = "packages")]
 mod package;
 mod parse;
+mod recent_cells;
 mod reshape;
 mod subheaders;
 mod text_column;
+mod texts;
 mod tidy;
 #[cfg(feature = "workbook")]
 mod workbook;

@@ -1,11 +1,7 @@
 //! One column of text cells, stored by dictionary encoding.
 
-use foldhash::fast::RandomState;
-use indexmap::IndexSet;
-
 use super::Metadata;
-
-const CACHE_SLOTS: usize = 32;
+use super::texts::Texts;
 
 /// Each distinct text once, and for each row the index of its text.
 #[derive(Clone, Debug, Default)]
@@ -13,14 +9,12 @@ pub(crate) struct TextColumn {
     pub(crate) name: String,
     pub(crate) metadata: Metadata,
     /// The distinct texts, in the order of their first rows.
-    pub(crate) texts: IndexSet<Box<str>, RandomState>,
+    pub(crate) texts: Texts,
     /// The indices of the rows up to the first that needs more than a byte. Most columns have few
     /// distinct texts, so this saves much memory in a tall table.
     narrow_indices: Vec<u8>,
     /// The indices of the remaining rows.
     wide_indices: Vec<u32>,
-    /// The index last found for each [`cache_slot`]. Trying it first is faster than hashing.
-    cache: [u8; CACHE_SLOTS],
 }
 
 impl TextColumn {
@@ -33,7 +27,7 @@ impl TextColumn {
     pub(super) fn from_texts<'t>(name: &str, texts: impl IntoIterator<Item = &'t str>) -> Self {
         let mut column = Self::new(name);
         for text in texts {
-            let index = column.intern(text);
+            let index = column.texts.insert(text);
             column.push(index);
         }
         column
@@ -41,29 +35,6 @@ impl TextColumn {
 
     pub(super) fn with_metadata(self, metadata: Metadata) -> Self {
         Self { metadata, ..self }
-    }
-
-    /// The index of `text`, if it is among the distinct texts.
-    #[inline]
-    pub(super) fn find(&mut self, text: &str) -> Option<usize> {
-        let cached = &mut self.cache[cache_slot(text)];
-        let guess = usize::from(*cached);
-        if self.texts.get_index(guess).is_some_and(|known| **known == *text) {
-            return Some(guess);
-        }
-        let index = self.texts.get_index_of(text)?;
-        // An index that is cut to a byte only makes for a wrong guess.
-        *cached = index as u8;
-        Some(index)
-    }
-
-    /// The index of `text`, which joins the distinct texts if it is new.
-    pub(super) fn intern(&mut self, text: &str) -> usize {
-        if let Some(index) = self.find(text) {
-            return index;
-        }
-        let (index, _) = self.texts.insert_full(text.into());
-        index
     }
 
     /// Adds a row that holds the text with this index.
@@ -86,11 +57,11 @@ impl TextColumn {
     /// The text of each row.
     #[inline]
     pub(super) fn row_texts(&self) -> impl Iterator<Item = &str> {
-        self.text_indices().map(|index| &*self.texts[index])
+        self.text_indices().map(|index| &self.texts[index])
     }
 
     pub(crate) fn distinct_texts(&self) -> impl Iterator<Item = &str> + Clone {
-        self.texts.iter().map(|text| &**text)
+        self.texts.iter()
     }
 
     pub(super) fn is_blank(&self) -> bool {
@@ -128,14 +99,4 @@ impl TextColumn {
         Self::from_texts(&self.name, rows.iter().map(|&row| texts[row]))
             .with_metadata(self.metadata.clone())
     }
-}
-
-/// A cheap hash of the length and three bytes of `text`.
-#[inline]
-fn cache_slot(text: &str) -> usize {
-    let byte = |offset: usize| usize::from(text.as_bytes().get(offset).copied().unwrap_or(0));
-    let first = byte(0);
-    let middle = byte(text.len() / 2);
-    let last = byte(text.len().wrapping_sub(1));
-    (7 * first + 3 * middle + last + 5 * text.len()) % CACHE_SLOTS
 }

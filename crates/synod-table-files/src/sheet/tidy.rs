@@ -81,7 +81,7 @@ impl Sheet {
 
     /// The rows in which each column holds its `wanted` text, ascending.
     fn rows_with(&self, wanted: impl Fn(&TextColumn) -> &str) -> Vec<usize> {
-        let indices = self.columns.iter().map(|column| column.texts.get_index_of(wanted(column)));
+        let indices = self.columns.iter().map(|column| column.texts.number_of(wanted(column)));
         let Some(indices) = indices.collect::<Option<Vec<_>>>() else { return Vec::new() };
         let mut matches = vec![true; self.row_count()];
         for (column, wanted) in self.columns.iter().zip(indices) {

@@ -10,7 +10,7 @@ mod spellings;
 
 use std::fmt::Display;
 
-use synod_data::{Column, MAX_STATES, Unbinned, Variable, quantile_cuts};
+use synod_data::{Column, MAX_STATES, Unbinned, Variable, quantile_cuts, sorted_numbers};
 use synod_files::{ReadError, unescape_cell};
 use synod_words::Setting;
 
@@ -98,7 +98,7 @@ impl<'a> ColumnTyper<'a> {
         let na_is_level =
             !study.lists_missing_values() && metadata.levels.iter().any(|level| level == "NA");
         let row_counts = column.counts();
-        let mut labels = Vec::new();
+        let mut labels = Vec::with_capacity(row_counts.len());
         let mut fault = None;
         for (text_index, text) in column.distinct_texts().enumerate() {
             let number = if is_stored(text) {
@@ -350,8 +350,7 @@ impl<'a> ColumnTyper<'a> {
 
 /// Each of the `numbers` once, in ascending order.
 fn ascending(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut numbers = Vec::from_iter(numbers);
-    numbers.sort_unstable_by(f64::total_cmp);
+    let mut numbers = sorted_numbers(numbers);
     numbers.dedup();
     numbers
 }

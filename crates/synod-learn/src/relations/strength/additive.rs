@@ -101,7 +101,7 @@ impl<'a> AdditiveFamily<'a> {
             let terms = Terms::new(kind, values, &cases.weights);
             starts.push(columns.len());
             for term in 0..terms.count() {
-                columns.push(values.iter().map(|&value| terms.at(term, value)).collect());
+                columns.push(terms.column(term, values));
             }
             all_terms.push(terms);
         }

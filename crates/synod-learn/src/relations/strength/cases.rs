@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use synod_data::{Column, Counter, Table, table_cells};
+use synod_data::{Column, Counter, Table, sorted_numbers, table_cells};
 use synod_infer::NormalScale;
 
 use crate::relations::complete_rows;
@@ -54,8 +54,8 @@ pub(super) struct CaseSource<'a> {
     table: &'a Table,
     /// The step between the rows that families with numbers use.
     stride: usize,
-    /// For each numeric column, the normal scores of those rows.
-    scores: Vec<OnceLock<Vec<f64>>>,
+    /// For each column, the normal scores or the ranks of those rows; NaN for a gap.
+    values: Vec<OnceLock<Vec<f64>>>,
 }
 
 /// The combinations of states that occur, in ascending order.
@@ -68,7 +68,7 @@ struct Cells {
 impl<'a> CaseSource<'a> {
     pub(super) fn new(table: &'a Table) -> Self {
         let stride = table.row_count().div_ceil(MOST_ROWS).max(1);
-        Self { table, stride, scores: vec![OnceLock::new(); table.columns().len()] }
+        Self { table, stride, values: vec![OnceLock::new(); table.columns().len()] }
     }
 
     pub(super) fn cases(&self, members: &[usize], counter: &mut Counter<'_>) -> Cases {
@@ -85,34 +85,51 @@ impl<'a> CaseSource<'a> {
             return Cases { kinds, values, weights: cells.counts };
         }
 
-        let rows = complete_rows(&columns, self.thinned_rows());
         let mut values = Vec::new();
         for ((&node, column), order) in members.iter().zip(columns).zip(&orders) {
-            values.push(match order {
-                Some(order) => ranks_of(order, rows.iter().map(|&row| code_in(column, row))),
-                None => {
-                    let scores = self.scores[node].get_or_init(|| self.normal_scores(column));
-                    rows.iter().map(|row| scores[row / self.stride]).collect()
-                }
-            });
+            let make = || match order {
+                Some(order) => self.ranks(column, order),
+                None => self.normal_scores(column),
+            };
+            values.push(self.values[node].get_or_init(make).clone());
         }
-        Cases { kinds, values, weights: vec![1.0; rows.len()] }
+        drop_incomplete_rows(&mut values);
+        Cases { kinds, weights: vec![1.0; values[0].len()], values }
     }
 
     fn thinned_rows(&self) -> impl Iterator<Item = usize> {
         (0..self.table.row_count()).step_by(self.stride)
     }
 
-    /// NaN for a gap.
+    fn ranks(&self, column: &Column, order: &StateOrder) -> Vec<f64> {
+        let ranks = order.ranks();
+        let rank = |row| column.get(row).map_or(f64::NAN, |code| ranks[code as usize] as f64);
+        self.thinned_rows().map(rank).collect()
+    }
+
     fn normal_scores(&self, column: &Column) -> Vec<f64> {
-        let mut sorted: Vec<_> = self.thinned_rows().filter_map(|row| column.get(row)).collect();
-        sorted.sort_unstable_by(f64::total_cmp);
+        let sorted = sorted_numbers(self.thinned_rows().filter_map(|row| column.get(row)));
         if sorted.is_empty() {
-            return Vec::new();
+            return self.thinned_rows().map(|_| f64::NAN).collect();
         }
         let scale = NormalScale::by_ranks(&sorted);
         let score = |row| column.get(row).map_or(f64::NAN, |number| scale.score(number));
         self.thinned_rows().map(score).collect()
+    }
+}
+
+fn drop_incomplete_rows(columns: &mut [Vec<f64>]) {
+    let mut is_complete = vec![true; columns[0].len()];
+    for column in columns.iter() {
+        for (is_complete, value) in is_complete.iter_mut().zip(column) {
+            *is_complete &= !value.is_nan();
+        }
+    }
+    if is_complete.contains(&false) {
+        for column in columns {
+            let mut flags = is_complete.iter();
+            column.retain(|_| flags.next() == Some(&true));
+        }
     }
 }
 

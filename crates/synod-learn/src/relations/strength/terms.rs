@@ -60,6 +60,25 @@ impl Terms {
         if self.is_ordered { 1 } else { self.count() }
     }
 
+    /// Term number `term` for cases with these `values`.
+    pub(super) fn column(&self, term: usize, values: &[f64]) -> Vec<f64> {
+        match self.terms[term] {
+            Term::Is(state) => values.iter().map(|&value| f64::from(value == state as f64)).collect(),
+            Term::Power(power) if self.state_scores.is_empty() => {
+                let mut column = values.to_vec();
+                for _ in 1..power {
+                    column.iter_mut().zip(values).for_each(|(product, score)| *product *= score);
+                }
+                column
+            }
+            Term::Power(_) => {
+                let states = 0..self.state_scores.len();
+                let by_state: Vec<_> = states.map(|state| self.at(term, state as f64)).collect();
+                values.iter().map(|&value| by_state[value as u8 as usize]).collect()
+            }
+        }
+    }
+
     /// Term number `term` for a case with this `value`.
     pub(super) fn at(&self, term: usize, value: f64) -> f64 {
         match self.terms[term] {
