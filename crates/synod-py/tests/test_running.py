@@ -70,10 +70,7 @@ def test_a_bad_keyword_is_named(clinic, options, message):
 
 @pytest.mark.parametrize(
     ("frame", "message"),
-    [
-        (pandas.DataFrame({"a": []}), "no rows"),
-        (pandas.DataFrame({"a": [[1], [2]]}), "column `a` holds list"),
-    ],
+    [(pandas.DataFrame({"a": []}), "no rows"), (pandas.DataFrame({"a": [[1], [2]]}), "column `a` holds list")],
 )
 def test_a_bad_frame_is_named(frame, message):
     with pytest.raises(synod.ReadError, match=message):
