@@ -10,6 +10,6 @@ pub(crate) fn largest_difference(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)
 }
 
-pub(crate) fn geometric_mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    libm::exp(mean(values.into_iter().map(libm::log)))
+pub(crate) fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    libm::exp(mean(values.map(libm::log)))
 }

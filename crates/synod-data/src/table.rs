@@ -1,8 +1,7 @@
 //! Columns of equal length.
 
-
-use crate::sorting::rows_by_number;
 use crate::names::first_repeat;
+use crate::sorting::rows_by_number;
 use crate::{Column, DataError, UnknownName, Values, Variable, natural_order, quantile_cuts};
 
 /// Columns of equal length, **kept in the order of their names**.
@@ -100,7 +99,9 @@ impl Table {
         for column in &self.columns {
             let mut still_equal = Vec::new();
             for span in spans {
-                let keys = rows[span.clone()].iter().map(|&row| column.get(row).unwrap_or(f64::NEG_INFINITY));
+                let keys = rows[span.clone()]
+                    .iter()
+                    .map(|&row| column.get(row).unwrap_or(f64::NEG_INFINITY));
                 let keys = Vec::from_iter(keys);
                 let order = rows_by_number(&keys);
                 let mut start = span.start;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, Files, LearnOptions,
-    NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source, Study,
+    AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, Files,
+    LearnOptions, NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions,
+    Scope, Source, Study,
 };
 
 use crate::inputs::{Content, Knowledge, Opened, Reading, Table, TableInput};

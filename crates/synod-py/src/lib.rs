@@ -14,8 +14,8 @@ mod run;
 mod _native {
     #[pymodule_export]
     use crate::commands::{
-        adjust, check, convert, demo, effect, inspect, learn, learn_shard, merge, named_models, neighbors,
-        panel, posterior, review_prior,
+        adjust, check, convert, demo, effect, inspect, learn, learn_shard, merge, named_models,
+        neighbors, panel, posterior, review_prior,
     };
     #[pymodule_export]
     use crate::inputs::read;

@@ -46,8 +46,8 @@ pub use synod_files::{ReadError, Source};
 pub use {
     observations::{Gaps, Observations},
     ratings::{Layout, PanelRatings, RatingRows, Repeats, read_panel},
-    study::{ArcList, ArcRule, ListedArc},
     sheet::CodedColumn,
+    study::{ArcList, ArcRule, ListedArc},
     toml_file::{EdgeText, TomlFile, one_or_many},
     typing::{Decision, LeftOut, NumberStyle},
 };

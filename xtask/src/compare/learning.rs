@@ -67,9 +67,14 @@ impl Options {
     }
 
     fn line(&self, method: &str, data: Data) -> Result<Line> {
-        let flags = format!("--threads 1 --method {}", method.replace("bootstrap", "rhpc --bootstrap 200"));
+        let flags =
+            format!("--threads 1 --method {}", method.replace("bootstrap", "rhpc --bootstrap 200"));
         let are_categories = matches!(data, Data::Network(..));
-        let mut peers = vec![("learn.R", vec![method, if are_categories { "categories" } else { "any" }], Vec::new())];
+        let mut peers = vec![(
+            "learn.R",
+            vec![method, if are_categories { "categories" } else { "any" }],
+            Vec::new(),
+        )];
         if method == "hc" && are_categories {
             peers.push(("learn.py", vec![method], Vec::new()));
         }
@@ -87,7 +92,8 @@ impl Options {
         }
 
         let finished = peers.iter().map(|(.., runs)| runs).filter(|runs| runs.len() == ours.len());
-        let fastest = finished.map(|runs| Means::of(runs)).min_by(|a, b| a.whole.total_cmp(&b.whole));
+        let fastest =
+            finished.map(|runs| Means::of(runs)).min_by(|a, b| a.whole.total_cmp(&b.whole));
         let Means { whole, learning, f1, megabytes } = Means::of(&ours);
         let ratio = fastest.map_or(self.patience, |peer| peer.whole) / whole;
         let versus = match fastest {
@@ -98,7 +104,9 @@ impl Options {
                 peer.f1,
                 peer.megabytes
             ),
-            None => format!("over {} | over {ratio:.0} | | {f1:.3} / | {megabytes:.0} /", self.patience),
+            None => {
+                format!("over {} | over {ratio:.0} | | {f1:.3} / | {megabytes:.0} /", self.patience)
+            }
         };
         let text = format!("{method}, {} | {} | {whole:.4} | {versus}", data.name(), ours.len());
         // The part takes minutes, and an interrupted run should leave what it found.
@@ -108,7 +116,9 @@ impl Options {
 
     /// A network lists parents before their children, which would help a peer that breaks ties by position.
     fn shuffled_sample(&self, data: Data, seed: u64) -> Result<Sample> {
-        let simulate = |kinds, columns| self.simulated(&Simulation::new(kinds, columns, SIMULATED_ROWS, 3.0), seed);
+        let simulate = |kinds, columns| {
+            self.simulated(&Simulation::new(kinds, columns, SIMULATED_ROWS, 3.0), seed)
+        };
         let sample = match data {
             Data::Network(name, rows) => {
                 let (path, truth) = self.sample(&self.model(name)?, rows, seed)?;

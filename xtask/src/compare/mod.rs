@@ -94,7 +94,11 @@ impl Options {
             | Time over tabu's at 1,000 rows, at most";
         let mut ours = Vec::new();
         let mut peers = [
-            PeerRuns::new("bnlearn tabu, BDeu 10, vsp prior", "learn.R", &["tabu-bde", "categories"]),
+            PeerRuns::new(
+                "bnlearn tabu, BDeu 10, vsp prior",
+                "learn.R",
+                &["tabu-bde", "categories"],
+            ),
             PeerRuns::new("bnlearn tabu, BIC", "learn.R", &["tabu", "categories"]),
             PeerRuns::new("pyAgrum MIIC", "learn.py", &["miic"]),
         ];
@@ -127,7 +131,7 @@ impl Options {
             lines.push(line);
             ratios.push(ratio);
         }
-        lines.push(format!("Geometric mean | | | {:.1} |", geometric_mean(ratios)));
+        lines.push(format!("Geometric mean | | | {:.1} |", geometric_mean(ratios.into_iter())));
         Ok(lines)
     }
 

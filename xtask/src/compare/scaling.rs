@@ -8,7 +8,8 @@ use synod_testkit::{Planted, Simulation};
 
 use super::{Options, Rows};
 
-const HEADER: &str = "Work | From the file, s | Two threads, times as fast | Two processes | MB | CSV, MB";
+const HEADER: &str =
+    "Work | From the file, s | Two threads, times as fast | Two processes | MB | CSV, MB";
 
 impl Options {
     pub(super) fn scaling(&self) -> Result<Rows> {
@@ -26,7 +27,8 @@ impl Options {
             lines.push(format!("{method}, {name}, {rows} rows | {cells}"));
         }
 
-        let (table, _) = self.sample(&Model::from(synod_testkit::simulate(2000, 0, 1).0), 1000, 1)?;
+        let (table, _) =
+            self.sample(&Model::from(synod_testkit::simulate(2000, 0, 1).0), 1000, 1)?;
         for method in ["hc", "rhpc"] {
             let cells = self.scaling_cells(&format!("learn --method {method}"), &table)?;
             lines.push(format!("{method}, 2,000 variables, 1000 rows | {cells}"));
@@ -36,7 +38,10 @@ impl Options {
         let (exposure, outcome) = (&mixed.truth.names[1], &mixed.truth.names[0]);
         let effect = format!("effect --exposure {exposure} --outcome {outcome}");
         for (name, words) in [("auto", "learn"), ("effect", &effect)] {
-            lines.push(format!("{name}, 20 mixed columns, 2000 rows | {}", self.scaling_cells(words, &mixed.path)?));
+            lines.push(format!(
+                "{name}, 20 mixed columns, 2000 rows | {}",
+                self.scaling_cells(words, &mixed.path)?
+            ));
         }
         let cells = self.scaling_cells("panel --expert expert --item item", &self.ratings()?)?;
         lines.push(format!("panel, 100 experts, 300 items | {cells}"));

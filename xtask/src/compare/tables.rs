@@ -103,10 +103,12 @@ impl Options {
         let samples = samples.collect::<Result<Vec<_>>>()?;
 
         let ours = self.synod_means(&samples)?;
-        let bnlearn = if is_wide { None } else { self.peer_means("learn.R", &["tabu", "any"], &samples)? };
+        let bnlearn =
+            if is_wide { None } else { self.peer_means("learn.R", &["tabu", "any"], &samples)? };
         // FLOP assumes normal columns, so it gets whichever scale suits it better.
         let raw = self.peer_means("flop.py", &["raw"], &samples)?;
-        let scores = if raw.is_some() { self.peer_means("flop.py", &["scores"], &samples)? } else { None };
+        let scores =
+            if raw.is_some() { self.peer_means("flop.py", &["scores"], &samples)? } else { None };
         let flop = match (raw, scores) {
             (Some(raw), Some(scores)) => Some(raw.better(scores, is_noise)),
             _ => raw.or(scores),
@@ -126,7 +128,11 @@ impl Options {
             quality(flop),
             format!("{:.3}", ours.seconds),
             ratio(bnlearn),
-            if flop.is_some() { ratio(flop) } else { format!("under {:.2}", ours.seconds / self.patience) },
+            if flop.is_some() {
+                ratio(flop)
+            } else {
+                format!("under {:.2}", ours.seconds / self.patience)
+            },
         ];
         Ok(cells.join(" | "))
     }

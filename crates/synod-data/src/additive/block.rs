@@ -78,7 +78,8 @@ impl Block {
 /// The terms of a number, with a value for each row; 0 where it is missing.
 fn number_terms(scores: &[f64]) -> Vec<Vec<f64>> {
     let weights: Vec<f64> = scores.iter().map(|score| f64::from(!score.is_nan())).collect();
-    let filled: Vec<f64> = scores.iter().map(|&score| if score.is_nan() { 0.0 } else { score }).collect();
+    let filled: Vec<f64> =
+        scores.iter().map(|&score| if score.is_nan() { 0.0 } else { score }).collect();
     let clipped = || filled.iter().map(|score| score.clamp(-CLIP, CLIP));
     let squares = clipped().map(|score| score.powi(2)).collect();
     let cubes = clipped().map(|score| score.powi(3)).collect();

@@ -107,7 +107,8 @@ impl NormalScale {
     pub fn score(&self, number: f64) -> f64 {
         let number = number.clamp(self.knots[0].number, self.knots[self.knots.len() - 1].number);
         let first = self.knots.partition_point(|knot| knot.number < number);
-        let past = first + self.knots[first..].iter().take_while(|knot| knot.number <= number).count();
+        let past =
+            first + self.knots[first..].iter().take_while(|knot| knot.number <= number).count();
         if first < past {
             return mean_between(self.knots[first].score, self.knots[past - 1].score);
         }
@@ -203,7 +204,7 @@ fn mean_and_deviation(sorted: &[f64]) -> (f64, f64) {
         return (sorted[0], 0.0);
     }
     let count = sorted.len() as f64;
-    let mean = sorted.iter().map(|number| number / count).sum();
+    let mean: f64 = sorted.iter().map(|number| number / count).sum();
     // In this unit no square overflows.
     let unit = sorted[0].abs().max(sorted[sorted.len() - 1].abs());
     let squares: f64 = sorted.iter().map(|number| (number / unit - mean / unit).powi(2)).sum();

@@ -53,7 +53,8 @@ fn sorted_counts(column: &Column) -> Option<Vec<usize>> {
     for (row, &code) in codes.iter().enumerate() {
         tallies[row % 4][usize::from(code)] += 1;
     }
-    let counts: [usize; 256] = std::array::from_fn(|code| tallies.iter().map(|tally| tally[code] as usize).sum());
+    let counts: [usize; 256] =
+        std::array::from_fn(|code| tallies.iter().map(|tally| tally[code] as usize).sum());
     let mut occurring: Vec<_> = counts.into_iter().filter(|&count| count > 0).collect();
     occurring.sort_unstable();
     (counts[usize::from(GAP)] == 0).then_some(occurring)
@@ -120,7 +121,9 @@ fn needed_predictors(
 fn is_copy(counter: &mut Counter<'_>, node: usize, other: usize) -> bool {
     let index = counter.index();
     match (index.is_numeric(node), index.is_numeric(other)) {
-        (true, true) => may_be_linear_copies(index, node, other) && explains(counter, &[other], node),
+        (true, true) => {
+            may_be_linear_copies(index, node, other) && explains(counter, &[other], node)
+        }
         (false, false) => states_match_one_to_one(counter, node, other),
         _ => false,
     }
@@ -128,7 +131,8 @@ fn is_copy(counter: &mut Counter<'_>, node: usize, other: usize) -> bool {
 
 /// A quick way to rule most pairs out: once standardised, copies are all but equal or opposite in their first rows.
 fn may_be_linear_copies(index: &Index, node: usize, other: usize) -> bool {
-    let [Some(ours), Some(theirs)] = [node, other].map(|variable| index.standardised(variable)) else {
+    let [Some(ours), Some(theirs)] = [node, other].map(|variable| index.standardised(variable))
+    else {
         return false;
     };
     let pairs = || ours.iter().zip(theirs).take(ROWS_GLANCED_AT);

@@ -165,7 +165,8 @@ pub(super) fn check_width(count: usize) -> Result<(), String> {
 /// A cell without its padding, and without the quotes that padding hid from the CSV parser.
 #[inline]
 pub(super) fn unpadded(cell: &str) -> &str {
-    let is_plain = |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_graphic() && byte != b'"');
+    let is_plain =
+        |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_graphic() && byte != b'"');
     if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
         return cell;
     }

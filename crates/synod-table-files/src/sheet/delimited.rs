@@ -297,7 +297,8 @@ impl<'a> RowReader<'a> {
         let start = reported_offset + rest.take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
         let passed = &self.bytes[self.offset..start];
         // A count that fits in a byte is taken many bytes at a time.
-        let ends_in = |part: &[u8]| part.iter().map(|&byte| u8::from(byte == self.line_end)).sum::<u8>();
+        let ends_in =
+            |part: &[u8]| part.iter().map(|&byte| u8::from(byte == self.line_end)).sum::<u8>();
         self.line += passed.chunks(192).map(|part| usize::from(ends_in(part))).sum::<usize>();
         self.offset = start;
     }

@@ -64,7 +64,10 @@ mod tests {
         for a in cells {
             for b in cells {
                 let followed = format!("{b}, and more than a key holds");
-                let keys = [CellKey::new(a.as_bytes(), a.len()), CellKey::new(followed.as_bytes(), b.len())];
+                let keys = [
+                    CellKey::new(a.as_bytes(), a.len()),
+                    CellKey::new(followed.as_bytes(), b.len()),
+                ];
                 assert_eq!(keys[0].unwrap() == keys[1].unwrap(), a == b, "{a:?} {b:?}");
             }
         }

@@ -43,7 +43,8 @@ impl Texts {
             let number = self.len();
             self.joined.push_str(text);
             self.ends.push(self.joined.len());
-            self.numbers.insert_unique(widened(hash), (number as u32, hash), |&(_, hash)| widened(hash));
+            self.numbers
+                .insert_unique(widened(hash), (number as u32, hash), |&(_, hash)| widened(hash));
             number
         })
     }

@@ -63,7 +63,9 @@ impl Terms {
     /// Term number `term` for cases with these `values`.
     pub(super) fn column(&self, term: usize, values: &[f64]) -> Vec<f64> {
         match self.terms[term] {
-            Term::Is(state) => values.iter().map(|&value| f64::from(value == state as f64)).collect(),
+            Term::Is(state) => {
+                values.iter().map(|&value| f64::from(value == state as f64)).collect()
+            }
             Term::Power(power) if self.state_scores.is_empty() => {
                 let mut column = values.to_vec();
                 for _ in 1..power {

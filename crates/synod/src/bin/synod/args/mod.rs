@@ -19,7 +19,9 @@ use self::adjust::AdjustArgs;
 use self::check::CheckArgs;
 use self::choice::choice;
 use self::effect::EffectArgs;
-pub(crate) use self::inputs::{GraphAndTable, InspectArgs, KnowledgeArgs, PriorArgs, ReadingArgs, TableArgs};
+pub(crate) use self::inputs::{
+    GraphAndTable, InspectArgs, KnowledgeArgs, PriorArgs, ReadingArgs, TableArgs,
+};
 pub(crate) use self::learn::LearnArgs;
 use self::learn::{NeighborsArgs, ScoreArgs, TestArgs};
 pub(crate) use self::panel::{PanelArgs, PlaceArgs};
