@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, Throughput};
 use synod_data::{Counter, Index};
-use synod_testkit::{random_dag, random_network, random_variables, sample, simulate};
+use synod_testkit::{Simulation, random_dag, random_network, random_variables, sample, simulate};
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
@@ -25,6 +25,11 @@ fn main() {
             );
         }
     }
+    let (_, mixed) = Simulation::new(Simulation::CLINICAL, 40, 5000, 3.0).draw(1);
+    criterion.bench_function("sorting rows/mixed", |b| b.iter(|| mixed.sorted_rows()));
+    criterion
+        .bench_function("additive terms/mixed", |b| b.iter(|| Index::new(&mixed).terms().rows()));
+
     // One variable with 24 states in 65,536 rows is 23 bit sets of 1,024 words.
     let variables = random_variables(6, 24..=24, 1);
     let index = Index::new(&sample(

@@ -148,6 +148,7 @@ impl Column {
     /// The number of missing values.
     pub fn gap_count(&self) -> usize {
         match &self.content {
+            Content::Categorical(_, codes) if !codes.contains(&GAP) => 0,
             Content::Categorical(_, codes) => codes.iter().filter(|&&code| code == GAP).count(),
             Content::Numeric(_, values) => values.iter().filter(|value| value.is_nan()).count(),
         }
@@ -165,6 +166,22 @@ impl Column {
         };
         Self { content, is_ordinal: self.is_ordinal }
     }
+}
+
+/// How often each byte occurs among `codes`.
+pub fn byte_counts(codes: &[u8]) -> [usize; 256] {
+    // Neighbouring rows use different tallies, so that equal codes do not wait for each other.
+    let mut tallies = [[0_u32; 256]; 4];
+    let (groups, rest) = codes.as_chunks::<4>();
+    for group in groups {
+        for (tally, &code) in tallies.iter_mut().zip(group) {
+            tally[usize::from(code)] += 1;
+        }
+    }
+    for &code in rest {
+        tallies[0][usize::from(code)] += 1;
+    }
+    std::array::from_fn(|code| tallies.iter().map(|tally| tally[code] as usize).sum())
 }
 
 #[cfg(test)]

@@ -49,6 +49,7 @@ pub use variable::Variable;
 #[doc(hidden)]
 pub use {
     additive::{Cholesky, Evidence, Hints, Terms, is_nearly_normal, normal_quantile},
+    column::byte_counts,
     entropy::entropy_of_mean,
     linear_algebra::dot,
     normality::NonNormality,

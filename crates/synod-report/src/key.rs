@@ -9,6 +9,9 @@ use crate::{Figure, Link};
 const SAMPLE_WIDTH: f64 = 22.0;
 const LEAST_WIDTH: f64 = 320.0;
 
+/// Draws what an entry stands for, from its left end.
+type DrawSample = fn(f64, f64) -> Tag;
+
 /// `figure` with a key to those kinds of edge that `links` has, if they have strengths.
 pub(crate) fn with_key(mut figure: Figure, links: &[Link]) -> Figure {
     let any = |holds: fn(&Link) -> bool| links.iter().any(holds);
@@ -16,7 +19,7 @@ pub(crate) fn with_key(mut figure: Figure, links: &[Link]) -> Figure {
         return figure;
     }
     let has_signs = any(|link| link.is_positive.is_some());
-    let entries: [(bool, &str, fn(f64, f64) -> Tag); 5] = [
+    let entries: [(bool, &str, DrawSample); 5] = [
         (has_signs, "rise together", |x, y| sign_mark(true, (x + SAMPLE_WIDTH / 2.0, y))),
         (has_signs, "move apart", |x, y| sign_mark(false, (x + SAMPLE_WIDTH / 2.0, y))),
         (true, "thicker: stronger", |x, y| sample(x, y).set("stroke-width", 4)),

@@ -1,6 +1,6 @@
 //! Columns that others fix: recoded copies, and linear functions of other columns.
 
-use synod_data::{Column, Counter, GAP, Index, Table};
+use synod_data::{Column, Counter, GAP, Index, Table, byte_counts};
 
 use crate::Note;
 
@@ -48,13 +48,7 @@ fn candidates(table: &Table) -> Option<Table> {
 /// How often each state occurs, ascending. `None` for a column of numbers, or with missing values.
 fn sorted_counts(column: &Column) -> Option<Vec<usize>> {
     let (_, codes) = column.categories().ok()?;
-    // Neighbouring rows use different tallies, so that equal codes do not wait for each other.
-    let mut tallies = [[0_u32; 256]; 4];
-    for (row, &code) in codes.iter().enumerate() {
-        tallies[row % 4][usize::from(code)] += 1;
-    }
-    let counts: [usize; 256] =
-        std::array::from_fn(|code| tallies.iter().map(|tally| tally[code] as usize).sum());
+    let counts = byte_counts(codes);
     let mut occurring: Vec<_> = counts.into_iter().filter(|&count| count > 0).collect();
     occurring.sort_unstable();
     (counts[usize::from(GAP)] == 0).then_some(occurring)

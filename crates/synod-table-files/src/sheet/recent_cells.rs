@@ -3,6 +3,16 @@
 
 const SLOTS: usize = 32;
 const KEY_BYTES: usize = 16;
+/// For each length, the bit just past so many bytes.
+const END_MARKS: [u128; KEY_BYTES] = {
+    let mut marks = [1; KEY_BYTES];
+    let mut length = 1;
+    while length < KEY_BYTES {
+        marks[length] = marks[length - 1] << 8;
+        length += 1;
+    }
+    marks
+};
 
 /// A cell of fewer than [`KEY_BYTES`] as one number, which is never 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -21,7 +31,7 @@ impl CellKey {
             padded[..rest.len()].copy_from_slice(rest);
             padded
         });
-        let end_mark = 1 << (8 * length);
+        let end_mark = END_MARKS[length];
         Some(Self(u128::from_le_bytes(bytes) & (end_mark - 1) | end_mark))
     }
 

@@ -1,5 +1,7 @@
 //! One column of text cells, stored by dictionary encoding.
 
+use synod_data::byte_counts;
+
 use super::Metadata;
 use super::texts::Texts;
 
@@ -83,10 +85,8 @@ impl TextColumn {
 
     /// How many rows hold each text.
     pub(crate) fn counts(&self) -> Vec<usize> {
-        let mut counts = vec![0; self.texts.len()];
-        for &index in &self.narrow_indices {
-            counts[usize::from(index)] += 1;
-        }
+        let mut counts = byte_counts(&self.narrow_indices).to_vec();
+        counts.resize(self.texts.len(), 0);
         for &index in &self.wide_indices {
             counts[index as usize] += 1;
         }

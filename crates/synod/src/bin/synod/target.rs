@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use synod::Files;
 
-use crate::args::{Command, PriorCommand};
+use crate::args::{Command, InspectArgs, PriorCommand};
 use crate::console::Console;
 use crate::output::{is_standard_output, names_a_folder};
 
@@ -14,6 +14,9 @@ pub(crate) const BELIEFS_FILE: &str = "beliefs.toml";
 
 /// Fails if the result of `command` could not be saved.
 pub(crate) fn check(command: &Command, console: &Console) -> Result<()> {
+    if let Command::Inspect(InspectArgs { write_study: Some(path), .. }) = command {
+        Files::check_file(path)?;
+    }
     let Some(path) = console.common.out.as_deref().or(usual_path(command)) else { return Ok(()) };
     match command {
         Command::Demo
