@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use synod::{
     AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, Files,
     LearnOptions, NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions,
-    Scope, Source, Study,
+    Scope, Source,
 };
 
 use crate::inputs::{Content, Knowledge, Opened, Reading, Table, TableInput};
