@@ -5,7 +5,7 @@ use synod_learn::{Background, Prior};
 use synod_prior::Feature;
 
 /// Stands for the bin in the [`meaning`] of a feature that counts something.
-const ANY_BIN: &str = "so many";
+const ANY_BIN: &str = "a given number of";
 
 /// The statement that `feature` has `level`. `names` are those of the variables.
 pub fn statement(feature: &Feature, level: u8, names: &[String]) -> String {

@@ -18,6 +18,13 @@ def test_a_table_sorts_both_ways(runs, visit):
         assert shares == sorted(shares, reverse=is_falling) and len(set(shares)) > 2
 
 
+def test_small_p_values_sort_as_numbers(runs, visit):
+    page = visit(runs / "check")
+    page.get_by_role("button", name="p", exact=True).click()
+    values = [float(text.lstrip("<")) for text in page.locator("td:nth-child(2)").all_text_contents()]
+    assert values == sorted(values, reverse=True) and len(set(values)) > 2
+
+
 def test_every_item_is_listed_as_the_program_labels_it_and_can_be_found(runs, visit):
     page = visit(runs / "panel")
     labels = {row["sherd"]: row for row in csv.DictReader((runs / "panel/labels.csv").read_text().splitlines())}
@@ -31,9 +38,11 @@ def test_every_item_is_listed_as_the_program_labels_it_and_can_be_found(runs, vi
     table = page.locator("#table-2")
     table.locator("tbody tr").last.scroll_into_view_if_needed()
     assert table.locator("th").first.bounding_box()["y"] == table.locator(".scroll").bounding_box()["y"]
-    table.get_by_role("searchbox").fill("Storage 11")
-    matching = [row for row in rows if all(word in " ".join(row.values()) for word in ["storage", "11"])]
+    table.get_by_role("searchbox").fill("Storage")
+    matching = [row for row in rows if "storage" in " ".join(row.values())]
     assert 0 < table.locator("tbody tr:visible").count() == len(matching) < len(rows)
+    table.get_by_role("searchbox").fill("11")
+    assert table.locator("tbody tr:visible td:first-child").all_text_contents() == ["11"]
 
 
 def test_names_stay_text_on_the_page_and_in_what_it_saves(runs, visit, awkward):

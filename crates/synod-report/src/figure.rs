@@ -24,11 +24,20 @@ pub struct Figure {
     pub(crate) pieces: Vec<Self>,
     /// The same for a narrow screen.
     pub(crate) on_a_phone: Vec<Self>,
+    /// Whether a part of it can be read without the rest.
+    pub(crate) can_be_split: bool,
 }
 
 impl Figure {
     pub(crate) fn new(width: f64, height: f64, parts: Vec<Tag>) -> Self {
-        Self { width, height, parts, pieces: Vec::new(), on_a_phone: Vec::new() }
+        Self {
+            width,
+            height,
+            parts,
+            pieces: Vec::new(),
+            on_a_phone: Vec::new(),
+            can_be_split: true,
+        }
     }
 
     pub(crate) fn shown_as(self, pieces: Vec<Self>) -> Self {

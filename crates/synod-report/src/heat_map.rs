@@ -67,11 +67,13 @@ impl HeatMap {
         parts.push(label(&self.title, 0.0, side + 1.3 * LINE_HEIGHT, Anchor::Start));
         parts.push(label("0", 0.0, scale_y, Anchor::Start));
         parts.push(label(self.format(darkest), COLOUR_BAR_WIDTH, scale_y, Anchor::End));
-        Figure::new(
+        let figure = Figure::new(
             margin + side.max(COLOUR_BAR_WIDTH).max(text_width(&self.title)),
             margin + scale_y + LINE_HEIGHT / 2.0,
             vec![shifted(parts, margin, margin)],
-        )
+        );
+        // A part would lack the names of its rows or its columns.
+        Figure { can_be_split: false, ..figure }
     }
 
     fn format(&self, value: f64) -> String {

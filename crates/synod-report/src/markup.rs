@@ -79,7 +79,7 @@ impl Display for Tag {
         let line_break =
             if matches!(*name, "g" | "svg" | "tr" | "p" | "figure" | "h2") { "\n" } else { "" };
         match *name {
-            "rect" | "path" | "circle" | "input" | "meta" if body.is_empty() => {
+            "rect" | "path" | "circle" | "input" | "meta" | "wbr" if body.is_empty() => {
                 write!(f, "<{name}{attributes}/>")
             }
             _ => write!(f, "<{name}{attributes}>{body}</{name}>{line_break}"),

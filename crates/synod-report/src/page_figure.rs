@@ -50,7 +50,7 @@ fn piece_elements(id: &str, piece: &Figure) -> Vec<Tag> {
 fn sheets(id: &str, piece: &Figure) -> Vec<Tag> {
     let ([left, top], [width, height]) = (piece.corner(), piece.outer_size());
     let (columns, rows) = (spans(width, PAPER_WIDTH), spans(height, PAPER_HEIGHT));
-    if columns.len() * rows.len() > MOST_SHEETS {
+    if !piece.can_be_split || columns.len() * rows.len() > MOST_SHEETS {
         return vec![
             tag("p").text("This figure is too large for paper. Its SVG file has it whole."),
         ];

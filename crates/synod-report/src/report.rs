@@ -157,12 +157,13 @@ impl Report {
     /// Adds a table, unless it has only one column, or no rows below its header. Readers can sort
     /// it.
     pub fn table(&mut self, caption: &str, rows: &[Vec<String>]) {
-        for (number, part) in split_columns(rows).iter().enumerate() {
-            let caption = if number == 0 { caption } else { "The last table, continued." };
-            if let Some(table) = self.numbered_table(caption, part, |_, row| row) {
-                self.add(table);
-            }
-        }
+        let Some(table) = self.numbered_table(caption, rows, |_, row| row) else { return };
+        let parts = split_columns(rows);
+        let on_paper = (parts.len() > 1).then(|| {
+            let tables = parts.iter().map(|part| table_element(&part[0], &part[1..], |_, row| row));
+            tag("div").set("class", "in-parts").children(tables)
+        });
+        self.add(table.children(on_paper));
     }
 
     /// The element of a table with its number and caption, unless it is empty. `annotate` may add

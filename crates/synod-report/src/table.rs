@@ -35,22 +35,16 @@ pub(crate) fn table_element(
     body: &[Vec<String>],
     annotate: impl Fn(usize, Tag) -> Tag,
 ) -> Tag {
-    // The first column names the rows, even if with numbers.
-    let class_of = |column: usize| {
-        if column > 0 && body.iter().all(|row| is_number_or_blank(&row[column])) {
-            Some("number")
-        } else {
-            body.iter().any(|row| row[column].len() > LONGEST_SHORT_CELL).then_some("prose")
-        }
-    };
-    let classes: Vec<_> = (0..header.len()).map(class_of).collect();
+    let mut classes: Vec<_> =
+        (0..header.len()).map(|column| kind_of(body, column).to_owned()).collect();
+    for column in columns_to_break(header, body) {
+        classes[column] += " breakable";
+    }
     let row = |cell_name: &'static str, texts: &[String]| {
-        let cells = texts.iter().zip(&classes).map(|(text, class)| {
-            fill_cell(
-                tag(cell_name).set_if(class.is_some(), "class", class.unwrap_or_default()),
-                text,
-            )
-        });
+        let cell = |(text, class): (&String, &String)| {
+            fill_cell(tag(cell_name).set_if(!class.is_empty(), "class", class), text)
+        };
+        let cells = texts.iter().zip(&classes).map(cell);
         tag("tr").children(cells)
     };
     let body_rows =
@@ -60,36 +54,63 @@ pub(crate) fn table_element(
         .iter()
         .map(|title| if title.is_empty() { "note".to_owned() } else { title.clone() })
         .collect();
-    let spacing = if header.len() > MOST_SPACIOUS_COLUMNS { "dense" } else { "spacious" };
-    let fit = if least_width(header, body) > CHARACTERS_ON_PAPER { "tight" } else { "loose" };
     tag("table")
-        .set("class", format!("{spacing} {fit}"))
+        .set_if(header.len() > MOST_SPACIOUS_COLUMNS, "class", "dense")
         .child(tag("thead").child(row("th", &titles)))
         .child(tag("tbody").children(body_rows))
 }
 
-/// In characters, if no word is broken.
-fn least_width(header: &[String], body: &[Vec<String>]) -> usize {
-    let of_column = |column: usize| {
+/// The class of the cells of a column, if it has one.
+fn kind_of(body: &[Vec<String>], column: usize) -> &'static str {
+    // The first column names the rows, even if with numbers.
+    if column > 0 && body.iter().all(|row| is_number_or_blank(&row[column])) {
+        "number"
+    } else if body.iter().any(|row| row[column].len() > LONGEST_SHORT_CELL) {
+        "prose"
+    } else {
+        ""
+    }
+}
+
+/// The fewest columns whose words must be broken for the table to fit on paper.
+fn columns_to_break(header: &[String], body: &[Vec<String>]) -> Vec<usize> {
+    let longest_word = |column: usize| {
         let cells = body.iter().map(|row| &row[column]).chain([&header[column]]);
-        let longest = cells.flat_map(|cell| cell.split(' ')).map(UnicodeWidthStr::width).max();
-        longest.unwrap_or(0) + CHARACTERS_BETWEEN_COLUMNS
+        let words = cells.flat_map(|cell| cell.split_inclusive([' ', '_', '–']));
+        words.map(UnicodeWidthStr::width).max().unwrap_or(0)
     };
-    (0..header.len()).map(of_column).sum()
+    let mut columns: Vec<_> =
+        (0..header.len()).map(|column| (longest_word(column), column)).collect();
+    columns.sort_unstable();
+    let width = |kept: &[(usize, usize)]| {
+        kept.iter().map(|(word, _)| word).sum::<usize>() + CHARACTERS_BETWEEN_COLUMNS * header.len()
+    };
+    let mut broken = Vec::new();
+    while width(&columns) + broken.len() > CHARACTERS_ON_PAPER
+        && let Some((_, column)) = columns.pop()
+    {
+        broken.push(column);
+    }
+    broken
 }
 
 /// Looks only at what comes before the first space or percent sign.
 fn is_number_or_blank(text: &str) -> bool {
-    let start = text.split([' ', '%']).next().unwrap_or_default();
+    let start = text.trim_start_matches('<').split([' ', '%']).next().unwrap_or_default();
     start.is_empty() || start.parse::<f64>().is_ok()
 }
 
-/// An interval in brackets after a number gets a span, which the style sheet keeps on one line.
+/// An interval in brackets after a number gets a span, which the style sheet keeps on one line. A name
+/// may wrap after an underscore.
 fn fill_cell(cell: Tag, text: &str) -> Tag {
     match text.split_once(" (") {
         Some((value, interval)) if value.parse::<f64>().is_ok() => {
             cell.text(format!("{value} ")).child(tag("span").text(format!("({interval}")))
         }
-        _ => cell.text(text),
+        _ => {
+            let mut parts = text.split_inclusive('_');
+            let first = cell.text(parts.next().unwrap_or_default());
+            parts.fold(first, |cell, part| cell.child(tag("wbr")).text(part))
+        }
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use synod_learn::Sign;
 use synod_report::Link;
-use synod_words::{name_with_state, two_places};
+use synod_words::{counted, name_with_state, two_places};
 
 /// The opening of a report names at most so many relations.
 pub(crate) const MOST_IN_OPENING: usize = 4;
@@ -11,8 +11,9 @@ pub(crate) const MOST_IN_OPENING: usize = 4;
 pub(crate) const FIRM: f64 = 0.8;
 
 pub(crate) const STRENGTH: &str = "\
-    How closely the two ends go together once other direct influences are held fixed, from 0 to 1, like a \
-    partial correlation. Below 0.2 is weak, and above 0.5 strong.";
+    How closely the two ends go together, from 0 to 1: below 0.2 is weak, and above 0.5 strong. It is like a \
+    partial correlation that holds fixed the model's other parents of one end, and no other variable. For curves and \
+    categories it also counts what is not a straight line.";
 pub(crate) const SIGN: &str = "\
     Plus if the two rise together, and minus if one falls as the other rises. There is none for states without \
     an order, or for a relation that turns or is too weak.";
@@ -25,6 +26,16 @@ pub(crate) fn with_strength(mut link: Link, strength: f64, sign: Sign) -> Link {
     link.strength = Some(strength);
     link.is_positive = (sign != Sign::None).then_some(sign == Sign::Positive);
     link
+}
+
+/// One note for all the `changes` that it took to make a model of the graph.
+pub(crate) fn on_model_changes(changes: &[String]) -> Option<String> {
+    (!changes.is_empty()).then(|| {
+        format!(
+            "no single network has exactly this graph, so the saved model departs from it at {}, which result.json lists",
+            counted(changes.len(), "edge")
+        )
+    })
 }
 
 /// What a sentence says of an edge.

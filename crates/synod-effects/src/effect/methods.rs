@@ -2,6 +2,7 @@
 
 use synod_analysis::citations::{HENCKEL, RUBIN, VANDERWEELE};
 use synod_causal::EffectNote;
+use synod_graph::Knowledge;
 
 use super::EffectResult;
 
@@ -9,11 +10,18 @@ impl EffectResult {
     /// Its sentences, and the papers that they cite.
     pub(super) fn methods(&self) -> (Vec<String>, Vec<&'static str>) {
         let mut references = vec![HENCKEL];
-        let graphs = match self.assumptions.graph {
-            Some(_) => "Each directed acyclic graph that the given graph allows",
-            None => {
-                "Each of several hundred graphs, drawn from the posterior under the stated knowledge,"
-            }
+        let graphs = if self.assumptions.graph.is_some() {
+            "Each directed acyclic graph that the given graph allows".to_owned()
+        } else {
+            let knowledge = if self.assumptions.knowledge == Knowledge::default() {
+                ""
+            } else {
+                " and the stated knowledge"
+            };
+            format!(
+                "Each of 300 to 800 graphs, drawn from the posterior under an additive or, for categories alone, \
+                 an adaptive score, a sparse prior{knowledge},"
+            )
         };
         let additions = if self.assumptions.graph.is_none() || self.assumptions.is_learned {
             ", to which the exposure's parents and the variables known to precede it were added"
@@ -40,6 +48,12 @@ impl EffectResult {
                 self.rows
             ),
         ];
+        if self.effect.unsettled.iter().any(|doubt| doubt.variable == self.settings.outcome) {
+            sentences.push(
+                "Graphs in which the outcome is a cause of the exposure counted as no effect."
+                    .to_owned(),
+            );
+        }
         for note in &self.effect.notes {
             if let EffectNote::Imputed { copies, .. } = note {
                 sentences.push(format!(

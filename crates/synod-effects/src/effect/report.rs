@@ -1,9 +1,9 @@
 //! The report of an effect.
 
-use synod_analysis::{MOST_EDGES, finish_report, quote_inputs};
+use synod_analysis::{Grid, MOST_EDGES, finish_report, quote_inputs};
 use synod_causal::{Interval, Level};
 use synod_report::{Figure, Graph, Link, Mark, Node, Page, Point, Report, Role, RowChart, Scatter};
-use synod_words::percent;
+use synod_words::{counted, joined, percent};
 
 use super::EffectResult;
 
@@ -11,6 +11,8 @@ use super::EffectResult;
 const MOST_NODES: usize = 30;
 /// The chart has so many adjustment sets, and the table all.
 const MOST_CHARTED: usize = 10;
+/// The opening names at most so many of the variables that were adjusted for.
+const MOST_NAMED: usize = 6;
 
 impl EffectResult {
     /// The report, with its figures.
@@ -19,6 +21,7 @@ impl EffectResult {
         let doubts = self.doubts();
         let mut findings: Vec<_> = doubts.iter().map(|doubt| doubt.sentences.join(" ")).collect();
         findings.push(self.answer());
+        findings.extend(self.basis());
         findings.extend(self.context());
         let title = format!("The effect of {exposure} on {outcome} in {}", self.data_name);
         let mut report = Report::new(&title, &findings);
@@ -40,7 +43,7 @@ impl EffectResult {
         report.figure("estimates", caption, self.estimate_chart());
         report.table(
             "Each set of variables that some graph asks to adjust for.",
-            self.set_table().rows(),
+            &numbered_sets(&self.set_table()),
         );
 
         report.section(&format!("Other values of {exposure}"));
@@ -54,6 +57,21 @@ impl EffectResult {
         quote_inputs(&mut report, &self.study, None);
         let (methods, references) = self.methods();
         finish_report(report, &self.notes, &methods, &self.settings, &references)
+    }
+
+    /// What the answer rests on.
+    fn basis(&self) -> Option<String> {
+        let likeliest = self.effect.adjustment_sets.first()?;
+        let adjusted = match likeliest.variables.len() {
+            0 => "nothing".to_owned(),
+            1..=MOST_NAMED => joined(&likeliest.variables),
+            many => format!("{many} variables"),
+        };
+        let often = if self.effect.adjustment_sets.len() > 1 { "most often " } else { "" };
+        Some(format!(
+            "That is from {}, {often}adjusted for {adjusted}. It holds only if no common cause of the two is unmeasured.",
+            counted(self.rows, "row")
+        ))
     }
 
     fn graph_caption(&self) -> String {
@@ -150,6 +168,13 @@ impl EffectResult {
         let series = ["estimate", "lower 95% limit", "upper 95% limit"].map(str::to_owned).to_vec();
         Some(Scatter::new([self.settings.exposure.clone(), title], series, points).joined().draw())
     }
+}
+
+/// The rows of `sets`, each with its number in the chart.
+fn numbered_sets(sets: &Grid) -> Vec<Vec<String>> {
+    let numbers =
+        ["set".to_owned()].into_iter().chain((1..).map(|number: usize| number.to_string()));
+    sets.rows().iter().zip(numbers).map(|(row, number)| [&[number], &row[..]].concat()).collect()
 }
 
 fn node_with_role(name: &str, role: Role, remark: &str) -> Node {

@@ -34,6 +34,11 @@ impl EffectResult {
 
     fn doubt_about_outcome(&self, Unsettled { before, after, .. }: &Unsettled) -> Doubt {
         let (exposure, outcome) = (&self.settings.exposure, &self.settings.outcome);
+        let caution = if after.share < 0.005 {
+            "; but learned graphs can all agree and be wrong"
+        } else {
+            ""
+        };
         let sentences = vec![
             format!("{} the direction between {exposure} and {outcome}.", self.opening()),
             format!(
@@ -44,7 +49,10 @@ impl EffectResult {
                 self.measure(),
                 self.with_interval(after.difference)
             ),
-            format!("If {outcome} comes first ({}), there is no effect.", percent(before.share)),
+            format!(
+                "If {outcome} comes first ({}), there is no effect{caution}.",
+                percent(before.share)
+            ),
         ];
         let condition = format!(
             "If you know that {exposure} comes first, add this under [structure] in a study file:"
@@ -59,15 +67,15 @@ impl EffectResult {
         let (exposure, outcome) = (&self.settings.exposure, &self.settings.outcome);
         let reading = |side: &str, role: &str, reading: &UnsettledReading| {
             format!(
-                "If it comes {side} ({} of the graphs), {role}, and the effect of {exposure} on {outcome} is {}.",
+                "If {variable} comes {side} {exposure} ({} of the graphs), {role}, and the effect of {exposure} on {outcome} is {}.",
                 percent(reading.share),
                 self.with_interval(reading.difference)
             )
         };
         let sentences = vec![
             format!("{} the direction between {exposure} and {variable}.", self.opening()),
-            reading("before", &format!("{variable} is a cause of {exposure}"), before),
-            reading("after", &format!("{variable} is a consequence"), after),
+            reading("before", "it is a cause", before),
+            reading("after", "it is a consequence", after),
         ];
         let remedies = vec![
             (

@@ -1,22 +1,27 @@
 //! A review as a report.
 
+use indexmap::IndexMap;
 use synod_analysis::citations::STEFANINI;
 use synod_analysis::{
     MOST_EDGES, MOST_ROWS, finish_report, meaning_at, reference_in_words, shown_levels,
 };
 use synod_report::{Figure, Graph, Link, Mark, Node, Page, Report, RowChart};
-use synod_words::counted;
+use synod_words::{counted, percent};
 
 use super::result::ReviewResult;
 use super::tables::{detail_tables, feature_table, loss_sentence};
+
+/// The opening states at most so many beliefs.
+const MOST_IN_OPENING: usize = 6;
 
 impl ReviewResult {
     /// The report, with its figures.
     pub fn report(&self) -> Page {
         let mut findings = vec![subject_sentence(self)];
-        findings.extend(loss_sentence(self));
+        findings.extend(loss_sentence(self).filter(|_| self.lost_belief > 0.0));
         let mut report =
             Report::new(&format!("What the beliefs in {} amount to", self.data_name), &findings);
+        report.list_findings("Before any data:", &beliefs_in_words(self));
 
         report.section("The prior");
         self.chain_graph.draw(&mut report, &self.meanings);
@@ -39,6 +44,20 @@ fn subject_sentence(review: &ReviewResult) -> String {
     }
     let features = counted(review.features.len(), "feature");
     format!("Beliefs about {features} of the graph on {variables}.")
+}
+
+/// The first beliefs, each at its likeliest level if it counts something.
+fn beliefs_in_words(review: &ReviewResult) -> Vec<String> {
+    let in_words = |(name, margin): (&String, &IndexMap<String, f64>)| {
+        let levels = shown_levels(name, margin).map(|(_, level)| level);
+        let level = levels.max_by(|a, b| margin[*a].total_cmp(&margin[*b]))?;
+        Some(format!(
+            "It is {} probable that {}.",
+            percent(margin[level]),
+            meaning_at(&review.meanings[name], level)
+        ))
+    };
+    review.features.iter().filter_map(in_words).take(MOST_IN_OPENING).collect()
 }
 
 fn feature_chart(review: &ReviewResult) -> RowChart {

@@ -9,10 +9,16 @@ use super::tables::compared_schools;
 use crate::result::{AgreementCoefficients, MeasurementLevel, PanelResult};
 
 /// What the report says of how agreement was measured.
-pub(super) const METHOD: &str = "\
-    Agreement was measured at each attribute's level, on numbers before binning. Its 95% intervals \
-    take the items as a sample: by Gwet's linearisation for α, κ, AC1 and AC2, and by the jackknife \
-    for the one-way intraclass correlation.";
+pub(super) fn method(result: &PanelResult) -> String {
+    let has_level = |level| result.agreement.values().any(|agreement| agreement.level == level);
+    let mut text = "Agreement was measured at each attribute's level, with 95% intervals by Gwet's linearisation, \
+                    which takes the items as a sample."
+        .to_owned();
+    if has_level(MeasurementLevel::Interval) {
+        text += " Numbers were not binned for this, and their one-way intraclass correlation has a jackknife interval.";
+    }
+    text
+}
 
 /// The key and the title of each coefficient, in the order of [`estimates`].
 const COEFFICIENTS: [(&str, &str); 5] = [

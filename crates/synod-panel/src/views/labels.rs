@@ -11,19 +11,32 @@ use super::raters::least_reliable;
 use crate::result::{ItemLabel, PanelResult};
 
 /// A label counts as sure from this probability on.
-const SURE: f64 = 0.9;
+pub(super) const SURE: f64 = 0.9;
 const RATERS_IN_SUMMARY: usize = 5;
 
 const MEANING: &str = "Where there is no truth, as with taste, a label is the panel's consensus, and accuracy is \
                        agreement with it.";
 
-pub(super) const METHOD: &str = "\
-    Each item's labels were inferred from a model of each rater's errors (after Dawid and Skene 1979), drawn \
-    towards those of their school, in which a school's members can share errors and the true answers follow a \
-    tree over the attributes. Its probabilities were tempered as best predicted each answer from the others.";
+/// The sentences of the methods on the labels.
+pub(super) fn method(result: &PanelResult) -> String {
+    let schools = if result.clusters.len() > 1 {
+        "their school, whose members can share errors"
+    } else {
+        "the panel"
+    };
+    let links = if result.variables.len() > 1 {
+        " The true answers followed a tree over the attributes."
+    } else {
+        ""
+    };
+    format!(
+        "Each item's labels were inferred from a model of each rater's errors (after Dawid and Skene 1979), drawn \
+         towards those of {schools}.{links} The probabilities were tempered as best predicted each answer from the others."
+    )
+}
 
 /// How sure the labels are.
-pub(super) fn overview(result: &PanelResult) -> Option<String> {
+fn overview(result: &PanelResult) -> Option<String> {
     let labels = &result.labels;
     let sure = labels.iter().filter(|label| label.probability >= SURE).count();
     let ties = labels.iter().filter(|label| !label.tied_with.is_empty()).count();

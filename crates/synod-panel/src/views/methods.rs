@@ -21,8 +21,10 @@ pub(super) fn methods(result: &PanelResult) -> Vec<String> {
         material(result),
         how_experts_were_grouped(result),
         how_schools_were_counted(result).to_owned(),
-        CONSENSUS.to_owned(),
     ];
+    if result.clusters.len() > 1 {
+        sentences.push(CONSENSUS.to_owned());
+    }
     if result.settings.method == PanelMethod::Published {
         sentences.push(what_schools_were_learned_from(result));
     } else if result.settings.pool == PoolName::Linear {
@@ -33,13 +35,13 @@ pub(super) fn methods(result: &PanelResult) -> Vec<String> {
         sentences.push(format!("Stability and intervals are from {resamples} of the items."));
     }
     if !result.labels.is_empty() {
-        sentences.push(super::labels::METHOD.to_owned());
+        sentences.push(super::labels::method(result));
     }
-    if result.target.is_some() && has_ratings(result) {
+    if result.target.is_some() && result.variables.len() > 1 && has_ratings(result) {
         sentences.push(SIGNS.to_owned());
     }
     if !result.agreement.is_empty() {
-        sentences.push(agreement::METHOD.to_owned());
+        sentences.push(agreement::method(result));
     }
     if let Some(error) = result.sampling_error {
         sentences.push(format!(
@@ -115,7 +117,7 @@ fn how_experts_were_grouped(result: &PanelResult) -> String {
             )
         }
         PanelMethod::Refined => String::from(
-            "A Bayesian network was learned for each expert by hill climbing with the BDeu score. \
+            "A Bayesian network was learned for each expert by hill climbing with the BDeu score (equivalent sample size 4). \
              The experts were sorted into schools by K-means on their counts in the families of \
              those networks, scaled as in Pearson's χ². Each school's network was learned from \
              its members' ratings by tabu search.",

@@ -70,7 +70,7 @@ fn add_schools(report: &mut Report, result: &PanelResult) {
         figures::distinctions(result),
     );
 
-    if result.clusters.len() > 1 {
+    if result.clusters.len() > 1 && result.variables.len() > 1 {
         report.paragraph("The schools' networks share one layout. An edge that some school lacks is thick and blue.");
     }
     let graphs: Vec<_> =
@@ -80,7 +80,9 @@ fn add_schools(report: &mut Report, result: &PanelResult) {
         let caption = format!("Which answers depend on which in school {} ({size}).", school.id);
         [format!("school-{}", school.id), caption]
     });
-    report.figures_alike(names.zip(Graph::draw_alike(&graphs)));
+    if result.variables.len() > 1 {
+        report.figures_alike(names.zip(Graph::draw_alike(&graphs)));
+    }
     // An earlier run into the same folder may have had more schools, whose figures must not stay.
     for unused in result.clusters.len() + 1..=MAX_STATES {
         report.figure(&format!("school-{unused}"), "", None);
@@ -118,7 +120,8 @@ fn add_experts(report: &mut Report, result: &PanelResult) {
     report.figure(
         "stability",
         "How often resamples of the items put two experts in one school.",
-        figures::expert_pairs(result, "Share of the resamples", &result.together),
+        figures::expert_pairs(result, "Share of the resamples", &result.together)
+            .filter(|_| result.clusters.len() > 1),
     );
     report.figure(
         "evidence",

@@ -17,13 +17,14 @@ function button(text, label, action) {
   return element;
 }
 
-// A box that calls `filter` with a test of whether a text has all the words typed.
+// A box that calls `filter` with a test of whether some texts have all the words typed. A number must be one of them.
 function searchBox(label, filter) {
   const box = make("input", { type: "search", placeholder: "Search", autocomplete: "off" });
   box.setAttribute("aria-label", label);
   box.addEventListener("input", () => {
     const words = box.value.toLowerCase().split(/\s+/);
-    filter((text) => words.every((word) => text.toLowerCase().includes(word)));
+    const has = (text, word) => (/^[\d.]+$/.test(word) ? text === word : text.toLowerCase().includes(word));
+    filter((texts) => words.every((word) => texts.some((text) => has(text, word))));
   });
   return box;
 }

@@ -14,6 +14,7 @@ function savedDrawing(figure) {
     if (x > 0 && x + size.width > SAVED_ROW_WIDTH) [x, y] = [0, height];
     const copy = whole.appendChild(piece.cloneNode(true));
     all(copy, '.edge[display="none"]').forEach((edge) => edge.remove());
+    all(copy, ".dimmed").forEach((part) => part.setAttribute("opacity", 0.13));
     copy.setAttribute("x", x);
     copy.setAttribute("y", y);
     x += size.width;

@@ -22,7 +22,8 @@ function sortBy(table, header) {
   const before = header.getAttribute("aria-sort");
   const isRising = before ? before === "descending" : !isNumber;
   const collator = new Intl.Collator("en", { numeric: true });
-  const compare = isNumber ? (a, b) => parseFloat(a) - parseFloat(b) : collator.compare;
+  const value = (text) => parseFloat(text.replace("<", ""));
+  const compare = isNumber ? (a, b) => value(a) - value(b) : collator.compare;
   const entries = all(table, "tbody tr").map((row) => ({ row, text: row.cells[header.cellIndex].textContent }));
   // Empty cells go last either way.
   entries.sort((a, b) => (!a.text || !b.text ? !a.text - !b.text : (isRising ? 1 : -1) * compare(a.text, b.text)));
@@ -35,18 +36,21 @@ for (const part of all(document, ".table")) {
   const table = part.querySelector("table");
   const title = part.querySelector(".caption b").textContent.replace(". ", "");
   for (const header of all(table, "th")) {
-    header.replaceChildren(make("button", { type: "button", onclick: () => sortBy(table, header) }, header.textContent));
+    header.replaceChildren(make("button", { type: "button", onclick: () => sortBy(table, header) }, ...header.childNodes));
   }
   const tools = make("p", { className: "tools" });
   const rows = all(table, "tbody tr");
   if (rows.length > MOST_ROWS_WITHOUT_SEARCH) {
     const count = make("span", { className: "count" });
     count.setAttribute("role", "status");
-    tools.append(searchBox(`Search ${title}`, (matches) => {
-      for (const row of rows) row.classList.toggle("unmatched", !matches([...row.cells].map((cell) => cell.textContent).join(" ")));
+    const recount = () => {
       const isFiltered = rows.some((row) => row.classList.contains("unmatched"));
       count.textContent = isFiltered ? `Only the ${counted(shownRows(table).length, "row")} found` : "";
+    };
+    tools.append(searchBox(`Search ${title}`, (matches) => {
+      for (const row of rows) row.classList.toggle("unmatched", !matches([...row.cells].map((cell) => cell.textContent)));
     }), count);
+    (part.closest(".adjustable") ?? part).addEventListener("input", recount);
   }
   tools.append(button("Save CSV", `Save CSV of ${title}`, () => saveTable(part.id, table)));
   part.querySelector(".scroll").before(tools);

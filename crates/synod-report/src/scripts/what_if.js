@@ -75,7 +75,7 @@ for (const panel of all(document, ".what-if")) {
   });
   if (cards.length > MOST_CARDS_WITHOUT_SEARCH) {
     control.append(searchBox("Search the variables", (matches) => {
-      for (const { element } of cards) element.hidden = !matches(element.dataset.name);
+      for (const { element } of cards) element.hidden = !matches([element.dataset.name]);
     }));
   }
   control.hidden = false;

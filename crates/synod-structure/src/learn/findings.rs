@@ -1,6 +1,6 @@
 //! What the report of a learned graph opens with.
 
-use synod_learn::{LearnedEdge, Prediction, RelationMeasure};
+use synod_learn::{LearnedEdge, Prediction, Relation, RelationMeasure};
 use synod_report::Report;
 use synod_words::{counted, two_places};
 
@@ -26,7 +26,8 @@ impl LearnResult {
         let title = format!("What bears on {} in {data}", target.variable);
         let mut report =
             Report::new(&title, &[self.on_neighbors(target), target.on_prediction()].concat());
-        report.list_findings(&lead_to_relations(target), &self.relations_in_words(target));
+        report
+            .list_findings(&lead_to_relations(target, self.rows), &self.relations_in_words(target));
         report
     }
 
@@ -104,30 +105,26 @@ impl LearnResult {
         }]
     }
 
-    /// For each of the target's strongest neighbours, its largest relation in the user's units.
+    /// For each of the target's strongest neighbours, its clearest relation in the user's units.
     fn relations_in_words(&self, target: &TargetReport) -> Vec<String> {
         let mut edges: Vec<_> = self.edges_of(&target.variable).collect();
         edges.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         let mut sentences = Vec::new();
         for edge in edges.into_iter().take(MOST_IN_OPENING) {
-            let of_edge = target
-                .relations
-                .iter()
-                .filter(|it| it.variable == edge.from || it.variable == edge.to);
-            let size = |estimate: f64, measure| match measure {
-                RelationMeasure::MeanChange => estimate.abs(),
-                _ => estimate.max(1.0 / estimate),
+            let is_of_edge = |it: &&Relation| it.variable == edge.from || it.variable == edge.to;
+            let contrasts: Vec<_> = target.relations.iter().filter(is_of_edge).collect();
+            let Some(clearest) =
+                contrasts.iter().max_by(|a, b| least_size(a).total_cmp(&least_size(b)))
+            else {
+                sentences
+                    .extend(strongest_in_words(vec![facts(edge)], &self.network.higher_of_two()));
+                continue;
             };
-            let largest = of_edge
-                .filter(|relation| !relation.separated)
-                .max_by(|a, b| size(a.estimate, a.measure).total_cmp(&size(b.estimate, b.measure)));
-            match largest {
-                Some(relation) => {
-                    sentences.push(relation_in_words(relation, &target.variable, edge.confidence))
-                }
-                None => sentences
-                    .extend(strongest_in_words(vec![facts(edge)], &self.network.higher_of_two())),
+            let mut sentence = relation_in_words(clearest, &target.variable, edge.confidence);
+            if contrasts.len() > 1 {
+                sentence += &format!(" That is the clearest of {} comparisons.", contrasts.len());
             }
+            sentences.push(sentence);
         }
         sentences
     }
@@ -142,10 +139,26 @@ fn facts(edge: &LearnedEdge) -> EdgeFacts<'_> {
     EdgeFacts { ends: [&edge.from, &edge.to], directed, strength, sign, confidence }
 }
 
-fn lead_to_relations(target: &TargetReport) -> String {
+/// How far the nearer end of its interval is from no relation.
+fn least_size(relation: &Relation) -> f64 {
+    match relation.measure {
+        RelationMeasure::MeanChange => relation.low.max(-relation.high),
+        _ => relation.low.max(1.0 / relation.high),
+    }
+}
+
+/// The table has so many `rows`.
+fn lead_to_relations(target: &TargetReport, rows: usize) -> String {
     let is_adjusted = target.relations.first().is_some_and(|first| !first.adjusted_for.is_empty());
     let held = if is_adjusted { ", each with the others held fixed" } else { "" };
-    format!("The strongest{held}. They are associations, not effects:")
+    let complete = target
+        .relations
+        .first()
+        .map(|first| first.rows)
+        .filter(|&complete| is_adjusted && complete < rows);
+    let on_rows =
+        complete.map(|complete| format!(", in the {complete} complete rows")).unwrap_or_default();
+    format!("The strongest{held}{on_rows}. They are associations, not effects:")
 }
 
 impl TargetReport {
@@ -185,6 +198,6 @@ fn in_words(prediction: &Prediction) -> Option<String> {
     };
     let [own, of_all] = [own, of_all].map(two_places);
     Some(format!(
-        "Prediction of new rows is {verdict}: {measure} is {own}, or {of_all} from all columns."
+        "Prediction of new rows is {verdict}: {measure} is {own} from the variables that the graph picks, and {of_all} from all."
     ))
 }

@@ -121,6 +121,11 @@ pub(super) fn relation_in_words(
         _ => format!("A rise of {} in {name}", step(relation)),
     };
     let [estimate, low, high] = rounded(relation);
+    let factor = match relation.separated {
+        true if relation.estimate > 1.0 => "far higher".to_owned(),
+        true => "far lower".to_owned(),
+        false => format!("{estimate} times the"),
+    };
     let outcome = match (relation.measure, &relation.target_state, &relation.target_reference) {
         (RelationMeasure::MeanChange, ..) if relation.estimate < 0.0 => {
             format!("a change of {estimate} in {target}")
@@ -128,16 +133,21 @@ pub(super) fn relation_in_words(
         (RelationMeasure::MeanChange, ..) => format!("a change of +{estimate} in {target}"),
         (_, Some(state), Some(reference)) => {
             format!(
-                "{estimate} times the odds of {} against {reference}",
+                "{factor} odds of {} against {reference}",
                 name_with_state(target, " = ", state)
             )
         }
-        _ => format!("{estimate} times the odds of a higher {target}"),
+        _ => format!("{factor} odds of a higher {target}"),
     };
     let confidence =
         confidence.map(|share| format!("; confidence {}", two_places(share))).unwrap_or_default();
-    let curved = if relation.curved { "; curved" } else { "" };
-    format!("{subject} goes with {outcome} (95% interval {low} to {high}{confidence}{curved}).")
+    let curved = if relation.curved { "; the slope is not the same throughout" } else { "" };
+    let size = if relation.separated {
+        "the data set no bound".to_owned()
+    } else {
+        format!("95% interval {low} to {high}")
+    };
+    format!("{subject} goes with {outcome} ({size}{confidence}{curved}).")
 }
 
 fn comparison(relation: &Relation) -> String {

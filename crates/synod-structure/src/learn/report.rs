@@ -7,7 +7,7 @@ use synod_report::{Page, Report};
 
 use super::target_views::CALIBRATION;
 use super::{LearnResult, TargetReport};
-use crate::edge_words::{ARROW, SIGN, STRENGTH};
+use crate::edge_words::{ARROW, SIGN, STRENGTH, on_model_changes};
 
 impl LearnResult {
     /// The report, with its figures. It fits the model, for the reader to query.
@@ -18,7 +18,8 @@ impl LearnResult {
     /// Without a `model`, the report has no "what if" panel.
     pub(super) fn report_with(&self, model: Option<&Model>) -> Page {
         let mut report = self.open_report();
-        let mut notes = [&self.notes[..], &self.model_changes].concat();
+        let mut notes = self.notes.clone();
+        notes.extend(on_model_changes(&self.model_changes));
 
         report.section("The graph");
         if self.target.is_some() {
@@ -64,7 +65,8 @@ impl LearnResult {
         };
         let confidence = format!(
             "How sure it is that the edge exists, not how strong it is: the share of {graphs} that have it. \
-             \"This way\" and \"other way\" are the shares with that direction, or with none."
+             \"This way\" and \"other way\" are the shares that allow that direction. A graph that leaves it open \
+             counts for both, so both can be high."
         );
         let kept = if self.votes_by_direction {
             "share that one direction"

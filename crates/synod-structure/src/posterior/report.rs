@@ -12,7 +12,9 @@ use synod_words::counted;
 
 use super::PosteriorResult;
 use super::summary::{Belief, pair_table};
-use crate::edge_words::{ARROW, EdgeFacts, SIGN, STRENGTH, strongest_in_words, with_strength};
+use crate::edge_words::{
+    ARROW, EdgeFacts, SIGN, STRENGTH, on_model_changes, strongest_in_words, with_strength,
+};
 
 /// The chart of the most probable edges has so many rows.
 const MOST_CHARTED: usize = 40;
@@ -49,7 +51,8 @@ impl PosteriorResult {
         self.add_convergence(&mut report);
         quote_inputs(&mut report, &self.study, self.settings.beliefs.prior.as_ref());
 
-        let notes = [&self.notes[..], &self.model_changes].concat();
+        let mut notes = self.notes.clone();
+        notes.extend(on_model_changes(&self.model_changes));
         let (methods, references) = self.methods();
         finish_report(report, &notes, &methods, &self.settings, &references)
     }
