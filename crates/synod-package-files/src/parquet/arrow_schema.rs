@@ -1,11 +1,10 @@
-//! Which columns were categorical, from the schema that Arrow stores. R's factors are marked only there.
+//! Which columns were categorical or durations, from the schema that Arrow stores. R's factors are marked only there.
 //!
-//! The schema is a FlatBuffer. Two of its fields are not worth building Arrow's crates for.
+//! The schema is a FlatBuffer. A few of its fields are not worth building Arrow's crates for.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use foldhash::HashMap;
 
-use super::frame::Category;
+use super::frame::{Category, Frame};
 use crate::budget::MAX_COLUMNS;
 use crate::cursor::Cursor;
 
@@ -13,33 +12,54 @@ use crate::cursor::Cursor;
 const MESSAGE_HEADER: usize = 2;
 const SCHEMA_FIELDS: usize = 1;
 const FIELD_NAME: usize = 0;
+const FIELD_TYPE_NUMBER: usize = 2;
+const FIELD_TYPE: usize = 3;
 const FIELD_DICTIONARY: usize = 4;
 const DICTIONARY_IS_ORDERED: usize = 2;
+const DURATION_UNIT: usize = 0;
+
+const TYPE_DURATION: u8 = 18;
+const TIME_UNITS: [&str; 4] = ["seconds", "milliseconds", "microseconds", "nanoseconds"];
+const DEFAULT_TIME_UNIT: u16 = 1;
 
 /// Fields can share one name, so that a long one would be copied many times.
 const MAX_NAME_BYTES: usize = 4096;
 
-pub(super) fn categories(note: &str) -> Option<HashMap<String, Category>> {
+pub(super) fn frame(note: &str) -> Option<Frame> {
     let bytes = BASE64_STANDARD.decode(note).ok()?;
     // A marker and the length come first.
     let message = Place { buffer: bytes.get(8..)?, position: 0 }.follow()?;
     let fields = message.field(MESSAGE_HEADER)?.follow()?.field(SCHEMA_FIELDS)?.follow()?;
 
-    let mut categories = HashMap::default();
+    let mut frame = Frame::default();
     for number in 1..=fields.cursor()?.count().ok()?.min(MAX_COLUMNS) {
         let field = fields.moved(4 * number as i64)?.follow()?;
-        let Some(dictionary) = field.field(FIELD_DICTIONARY) else {
+        let (dictionary, unit) = (field.field(FIELD_DICTIONARY), duration_unit(field));
+        if dictionary.is_none() && unit.is_none() {
             continue;
-        };
+        }
         let name = field.field(FIELD_NAME)?.follow()?.cursor()?.take_counted().ok()?;
         let name = str::from_utf8(name).ok().filter(|name| name.len() <= MAX_NAME_BYTES)?;
+        frame.duration_units.extend(unit.map(|unit| (name.to_owned(), unit)));
+        let Some(dictionary) = dictionary else { continue };
         let is_ordered = match dictionary.follow()?.field(DICTIONARY_IS_ORDERED) {
             Some(flag) => flag.cursor()?.byte().ok()? != 0,
             None => false,
         };
-        categories.insert(name.to_owned(), Category { is_ordered });
+        frame.categories.insert(name.to_owned(), Category { is_ordered });
     }
-    Some(categories)
+    Some(frame)
+}
+
+fn duration_unit(field: Place<'_>) -> Option<&'static str> {
+    if field.field(FIELD_TYPE_NUMBER)?.cursor()?.byte().ok()? != TYPE_DURATION {
+        return None;
+    }
+    let unit = match field.field(FIELD_TYPE)?.follow()?.field(DURATION_UNIT) {
+        Some(unit) => unit.cursor()?.u16().ok()?,
+        None => DEFAULT_TIME_UNIT,
+    };
+    TIME_UNITS.get(usize::from(unit)).copied()
 }
 
 #[derive(Clone, Copy)]

@@ -13,7 +13,9 @@ pub(super) struct Category {
 
 #[derive(Default)]
 pub(super) struct Frame {
-    categories: HashMap<String, Category>,
+    pub(super) categories: HashMap<String, Category>,
+    /// Parquet itself stores a duration as a bare number.
+    pub(super) duration_units: HashMap<String, &'static str>,
 }
 
 impl Frame {
@@ -23,17 +25,21 @@ impl Frame {
             let entry = metadata.key_value_metadata()?.iter().find(|entry| entry.key == key)?;
             entry.value.as_deref()
         };
+        let (from_arrow, duration_units) = match note("ARROW:schema").and_then(arrow_schema::frame)
+        {
+            Some(frame) => (Some(frame.categories), frame.duration_units),
+            None => (None, HashMap::default()),
+        };
         // Other writers build dictionaries anew, in the order of the rows.
         let writer = metadata.created_by().unwrap_or_default();
         let categories = if writer.starts_with("parquet-cpp") {
-            let from_arrow = note("ARROW:schema").and_then(arrow_schema::categories);
             from_arrow.or_else(|| pandas_categories(note("pandas")?))
         } else if writer.starts_with("fastparquet") {
             note("pandas").and_then(pandas_categories)
         } else {
             None
         };
-        Self { categories: categories.unwrap_or_default() }
+        Self { categories: categories.unwrap_or_default(), duration_units }
     }
 
     pub(super) fn category(&self, column: &str) -> Option<Category> {

@@ -57,15 +57,21 @@ fn read_columns(file: &Bytes) -> Result<RawTable> {
         let mut column = RawColumn::named(name.as_str());
         column.clock = cells::clock_of(descriptor);
         let chunks = Chunks { file, metadata: &metadata, position };
-        let category = frame.category(&name).filter(|_| cells::is_text(descriptor));
-        let levels = if category.is_some() { chunks.levels()? } else { Levels::default() };
+        let category = frame.category(&name);
+        // Only the dictionary of texts is written in the order of the categories.
+        let has_levels = category.is_some() && cells::is_text(descriptor);
+        let levels = if has_levels { chunks.levels()? } else { Levels::default() };
         if levels.is_empty() {
             chunks.for_each_value(|value| column.push(value, &mut budget))?;
         } else {
             chunks.fill_with_categories(&mut column, levels, &mut budget)?;
         }
+        if let Some(unit) = frame.duration_units.get(&name) {
+            column.description = unit.as_bytes().to_vec();
+            table.notes.push(format!("the durations in `{name}` were read as {unit}"));
+        }
         if category.is_some_and(|category| category.is_ordered) {
-            column.is_ordered = true;
+            column.is_ordered = has_levels;
             without_order.extend(column.labels.is_empty().then_some(name));
         }
         if column.codes.len() as u64 != rows {

@@ -29,6 +29,20 @@ fn the_row_numbers_of_a_filtered_frame_are_no_column() {
 }
 
 #[test]
+fn the_lost_order_of_numbered_categories_is_noted() {
+    assert_note(&table("filtered.parquet"), "calls `size` ordered");
+}
+
+#[test]
+fn a_duration_is_given_with_its_unit() {
+    let table = table("durations.parquet");
+    for (name, prefix) in [("s", ""), ("ms", "milli"), ("us", "micro"), ("ns", "nano")] {
+        assert_eq!(cells(&table, name), ["90", "", "5"]);
+        assert_note(&table, &format!("`{name}` were read as {prefix}seconds"));
+    }
+}
+
+#[test]
 fn an_order_that_is_not_stored_is_not_made_up() {
     let table = table("no_dictionary.parquet");
     assert_eq!(cells(&table, "grade"), ["high", "low", "medium"]);
