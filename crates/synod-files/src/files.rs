@@ -9,12 +9,14 @@ use synod_words::listed;
 use crate::destination::{check_file, is_stream};
 use crate::error::WriteError;
 use crate::manifest::{Manifest, Record};
+use crate::result_kind::{ResultKind, check_succession};
 use crate::staging::Staged;
 
 /// Files to be written together. None replaces an earlier file until all are safely on disk.
 ///
-/// The files of an analysis also take the place of any earlier analysis in their folder. Of its other
-/// files, those that Synod wrote and nobody has changed are removed.
+/// The files of an analysis also take the place of an earlier analysis of their kind in their folder. Of
+/// its other files, those that Synod wrote and nobody has changed are removed. A folder that holds
+/// another kind of analysis is refused.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     files: Vec<OutputFile>,
@@ -89,6 +91,13 @@ impl Files {
         check_file(&folder.join("result.json")).map_err(|cause| WriteError::new(folder, cause))
     }
 
+    /// The same, and it must hold no result of another `kind`.
+    #[doc(hidden)]
+    pub fn check_folder_for(folder: &Path, kind: ResultKind) -> Result<(), WriteError> {
+        Self::check_folder(folder)?;
+        check_succession(folder, &Manifest::peek(folder), Some(kind))
+    }
+
     /// Whether writing would replace or remove the existing file at `path`.
     pub fn would_replace(&self, path: &Path) -> bool {
         let Ok(path) = path.canonicalize() else { return false };
@@ -125,8 +134,39 @@ impl Files {
         };
         let in_folder = |cause| WriteError::new(folder, cause);
         let manifest = Manifest::lock(folder).map_err(in_folder)?;
+        let earlier = manifest.records().map_err(in_folder)?;
+        check_succession(folder, &earlier, self.kind(folder))?;
+        let mut notes = Vec::from_iter(self.note_on_own_work(folder, &earlier));
         self.commit(staged)?;
-        self.succeed_earlier_result(folder, manifest).map_err(in_folder)
+        notes.extend(self.succeed_earlier_result(folder, earlier, manifest).map_err(in_folder)?);
+        Ok(notes)
+    }
+
+    fn kind(&self, folder: &Path) -> Option<ResultKind> {
+        let has_file = |name: &str| {
+            self.contents().any(|(path, content)| content.is_some() && path == folder.join(name))
+        };
+        ResultKind::of(has_file).map(|(kind, _)| kind)
+    }
+
+    /// Names the files that are about to change, and that are not as an `earlier` run wrote them.
+    fn note_on_own_work(&self, folder: &Path, earlier: &[Record]) -> Option<String> {
+        let mut names = Vec::new();
+        for (path, content) in self.contents().filter(|(path, _)| self.is_in_folder(path)) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_as_written =
+                |record: &Record| record.name == name && record.is_unchanged(folder);
+            if let Some(content) = content
+                && path.is_file()
+                && !earlier.iter().any(is_as_written)
+                && !fs::read(path).is_ok_and(|old| old == content)
+            {
+                names.push(name.into_owned());
+            }
+        }
+        (!names.is_empty()).then(|| {
+            format!("replaced what you had put in the folder or changed: {}", listed(names))
+        })
     }
 
     /// Writes one file that is too large to hold in memory, as safely.
@@ -156,7 +196,12 @@ impl Files {
     }
 
     /// Removes what an earlier result left in `folder`, and records this one. Returns notes.
-    fn succeed_earlier_result(&self, folder: &Path, manifest: Manifest) -> io::Result<Vec<String>> {
+    fn succeed_earlier_result(
+        &self,
+        folder: &Path,
+        earlier: Vec<Record>,
+        manifest: Manifest,
+    ) -> io::Result<Vec<String>> {
         let mut records = Vec::new();
         let mut left = Vec::new();
         for (path, content) in self.contents().filter(|(path, _)| self.is_in_folder(path)) {
@@ -168,7 +213,7 @@ impl Files {
         }
 
         let mut removed = Vec::new();
-        for record in manifest.records()? {
+        for record in earlier {
             if records.iter().any(|new| new.name == record.name) {
                 continue;
             }

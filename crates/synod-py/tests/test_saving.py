@@ -37,9 +37,11 @@ def test_a_pickled_result_has_every_view(name, clinic, tmp_path):
     assert contents(tmp_path / "again") == contents(tmp_path / "first")
 
 
-def test_saving_replaces_an_earlier_result_but_not_what_was_read(clinic, tmp_path):
+def test_saving_destroys_no_result_of_another_kind(clinic, tmp_path):
     synod.learn(clinic, method="hc").save(tmp_path)
-    synod.check(tmp_path / "model.synod", clinic).save(tmp_path)
-    assert "model.synod" in contents(tmp_path) and "edges.csv" not in contents(tmp_path)
+    learned = contents(tmp_path)
+    with pytest.raises(synod.WriteError, match="a result of `learn`"):
+        synod.check(tmp_path / "model.synod", clinic).save(tmp_path)
+    assert contents(tmp_path) == learned
     with pytest.raises(synod.WriteError, match="a folder is needed"):
         synod.neighbors(clinic, "age").save(tmp_path / "model.synod")

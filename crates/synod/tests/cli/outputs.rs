@@ -90,13 +90,44 @@ fn a_bad_output_is_found_before_any_input_is_read() {
 }
 
 #[test]
-fn a_result_takes_the_place_of_another_commands() {
+fn a_result_takes_the_place_of_one_of_its_kind() {
     let desk = Desk::new();
-    desk.run(&format!("{CHECK} -o alone"));
-    desk.run(&format!("{LEARN} -o out"));
-    let messages = desk.messages(&format!("{CHECK} -o out"));
-    assert!(messages.contains("removed") && messages.contains("`model.synod`"), "{messages}");
+    desk.run(&format!("{LEARN} -o alone"));
+    desk.run(&format!("{LEARN} --bootstrap 2 -o out"));
+    let messages = desk.messages(&format!("{LEARN} -o out"));
+    assert!(messages.contains("removed") && messages.contains("`pairs.csv`"), "{messages}");
+    assert!(!messages.contains("replaced"), "{messages}");
     assert!(desk.folder("out") == desk.folder("alone"));
+}
+
+#[test]
+fn a_result_of_another_kind_is_refused_before_any_input_is_read() {
+    let desk = Desk::new();
+    desk.run(&format!("{LEARN} -o out"));
+    let learned = desk.folder("out");
+    for line in ["check [a] absent.csv", "panel absent.csv", "demo", "prior review absent.toml"] {
+        desk.fails(&format!("{line} -o out"), &["a result of `learn`", "another folder"]);
+    }
+    let mut files = synod::Files::of_result(&desk.path("out"));
+    files.add(desk.path("out/result.json"), "{}");
+    assert!(files.write().unwrap_err().to_string().contains("a result of `learn`"));
+    assert!(desk.folder("out") == learned);
+
+    desk.run(&format!("{CHECK} -o checked"));
+    desk.fails("learn absent.csv -o checked", &["a result of `check`"]);
+    desk.run(&format!("{LEARN} --bootstrap 2 --shard 1/1 -o checked"));
+    desk.run("merge checked/shard-1-of-1.json -o out");
+    desk.run("show out/model.synod -o out/drawing.svg");
+}
+
+#[test]
+fn a_note_names_the_users_files_that_are_replaced() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("out")).unwrap();
+    desk.write("out/report.html", "mine");
+    assert!(desk.messages(&format!("{LEARN} -o out")).contains("or changed: `report.html`\n"));
+    desk.write("out/edges.csv", "from,to\n");
+    assert!(desk.messages(&format!("{LEARN} -o out")).contains("or changed: `edges.csv`\n"));
 }
 
 #[test]
@@ -116,12 +147,17 @@ fn inputs_and_the_users_own_files_are_never_removed() {
     desk.write("copy.svg", desk.bytes("out/graph.svg"));
     desk.write("out/.synod-files", format!("{list}{}\n", graph.replace("graph", "../copy")));
 
-    let messages = desk.messages("check out/model.synod clinic.csv -o out");
-    assert!(messages.contains("own work: `edges.csv` and `model.synod`"), "{messages}");
+    let messages = desk.messages("posterior clinic.csv --steps 100 -o out");
+    assert!(messages.contains("own work: `edges.csv`"), "{messages}");
     assert_eq!(desk.read("out/edges.csv"), edited);
-    for name in ["out/pairs.csv", "out/notes.txt", "out/model.synod", "copy.svg"] {
+    for name in ["out/pairs.csv", "out/notes.txt", "copy.svg"] {
         assert!(desk.path(name).is_file(), "{name}");
     }
+
+    desk.run(&format!("{LEARN} -o next"));
+    let messages =
+        desk.messages("posterior clinic.csv --steps 100 --forbid next/edges.csv -o next");
+    assert!(messages.contains("own work: `edges.csv`") && desk.path("next/edges.csv").is_file());
 }
 
 #[test]

@@ -118,8 +118,8 @@ fn a_report_quotes_its_study_and_has_no_empty_section() {
             && html.contains("require = ['site -&gt; age']")
     );
     desk.write("one.csv", format!("expert,colour\n{}", "ana,red\nana,blue\n".repeat(9)));
-    desk.run("panel one.csv -o out");
-    assert!(!desk.read("out/report.html").contains("</h2>\n<h2"));
+    desk.run("panel one.csv -o panel");
+    assert!(!desk.read("panel/report.html").contains("</h2>\n<h2"));
 }
 
 /// The text between the first `start` and the next `end`.
