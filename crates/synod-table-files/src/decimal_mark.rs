@@ -6,6 +6,10 @@ use crate::numbers::{
 };
 
 const MARKS: [char; 2] = ['.', ','];
+/// Plain numbers so many times a fraction are ten times nearer to it if it is read as thousands.
+const LEAST_SIZE_RATIO: f64 = 100.0;
+/// A question seldom has more options to tick.
+const MOST_OPTIONS: u8 = 30;
 
 /// How one sheet or column writes its fractions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +20,8 @@ pub(crate) enum DecimalMark {
     Settled(char),
     /// The cells point to this mark, so `1,234` or `1.234` is a fraction if it has it.
     Inferred(char),
+    /// As [`Self::Inferred`], but there is reason to doubt it, so such a fraction gets a note.
+    Assumed(char),
     /// The cells use both marks, so `1,234` and `1.234` are ambiguous.
     Mixed,
 }
@@ -32,7 +38,7 @@ struct MarkUse {
     is_unclear: bool,
     /// As in `1,295,000` or `1,295.5`.
     surely_groups: bool,
-    /// As in `1,295` beside `802`, which would be hundreds of times larger otherwise.
+    /// As in `1,295` beside `802`, which is much nearer to 1295 than to the fraction.
     likely_groups: bool,
 }
 
@@ -54,7 +60,14 @@ impl DecimalMark {
             return Self::Given(if is_comma { ',' } else { '.' });
         }
         let mut sheet = Evidence::default();
-        for column in columns.map(Evidence::of) {
+        for texts in columns {
+            let mut column = Evidence::of(texts.clone());
+            // Sizes do not outweigh the convention of the separator.
+            column.point.likely_groups &= separator != b',';
+            column.comma.likely_groups &= separator != b';';
+            if separator == b',' && column.comma.is_decimal && may_be_lists(texts) {
+                continue;
+            }
             sheet.point.add(column.point);
             sheet.comma.add(column.comma);
         }
@@ -70,12 +83,12 @@ impl DecimalMark {
             (false, true) if point.groups() || is_continental => Self::Settled(','),
             (false, true) => Self::Inferred(','),
             _ if point.groups() && comma.groups() => Self::Mixed,
-            _ if comma.groups() => Self::Settled('.'),
-            // Where commas part the cells, they are seldom the decimal mark.
-            _ if point.groups() && separator == b',' => Self::Mixed,
-            _ if point.groups() => Self::Settled(','),
+            _ if comma.groups() && separator == b',' => Self::Settled('.'),
+            // Elsewhere one column's thousands, which may be identifiers, do not multiply another.
+            _ if comma.groups() => Self::Inferred('.'),
+            _ if point.groups() && separator != b',' => Self::Inferred(','),
             // Spreadsheets separate cells by semicolons exactly where the comma is the decimal mark.
-            _ if comma.is_unclear && separator == b';' => Self::Inferred(','),
+            _ if separator == b';' => Self::Assumed(if comma.is_unclear { ',' } else { '.' }),
             _ => Self::Inferred('.'),
         }
     }
@@ -85,11 +98,32 @@ impl DecimalMark {
         if matches!(self, Self::Given(_)) {
             return self;
         }
-        let mut evidence = Evidence::of(texts);
-        // Sizes alone do not outweigh the fractions of other columns.
-        evidence.point.likely_groups &= self.mark() == Some(',');
-        evidence.comma.likely_groups &= self.mark() != Some(',');
-        evidence.decimal_mark().unwrap_or(self)
+        self.weighed_against(Evidence::of(texts))
+    }
+
+    /// Sizes alone do not outweigh the sheet's mark. They only cast doubt on it.
+    fn weighed_against(self, mut evidence: Evidence) -> Self {
+        let mark = self.mark().unwrap_or('.');
+        let own = if mark == '.' { &mut evidence.point } else { &mut evidence.comma };
+        let is_in_doubt = std::mem::take(&mut own.likely_groups);
+        match (evidence.decimal_mark(), self) {
+            (Some(shown), _) => shown,
+            (None, Self::Inferred(_) | Self::Settled(_)) if is_in_doubt => Self::Assumed(mark),
+            (None, _) => self,
+        }
+    }
+
+    /// The mark for the rows of two sheets together.
+    pub(crate) fn shared_with(self, other: Self) -> Self {
+        match (self, other) {
+            _ if self == other => self,
+            (Self::Assumed(a), Self::Inferred(b)) | (Self::Inferred(a), Self::Assumed(b))
+                if a == b =>
+            {
+                Self::Inferred(a)
+            }
+            _ => Self::Mixed,
+        }
     }
 
     /// The mark for a column of quantities with these `digits`, which had no say in the sheet's mark.
@@ -104,7 +138,8 @@ impl DecimalMark {
         let evidence = Evidence::of(digits);
         // Money seldom has three decimals. Dollars and pounds are written with a decimal point.
         let by_currency = match currency {
-            None => self,
+            None if self == Self::Assumed('.') => self,
+            None => return self.weighed_against(evidence),
             Some("$" | "£" | "US$") => Self::Settled('.'),
             Some(_) if self.mark() == Some(',') => Self::Settled(','),
             Some(_) if evidence.point.is_unclear => Self::Mixed,
@@ -116,7 +151,10 @@ impl DecimalMark {
     /// The decimal mark, unless both are in use.
     pub(crate) fn mark(self) -> Option<char> {
         match self {
-            Self::Given(mark) | Self::Settled(mark) | Self::Inferred(mark) => Some(mark),
+            Self::Given(mark)
+            | Self::Settled(mark)
+            | Self::Inferred(mark)
+            | Self::Assumed(mark) => Some(mark),
             Self::Mixed => None,
         }
     }
@@ -127,7 +165,7 @@ impl DecimalMark {
             return Ok(parse_with_mark(text, mark));
         }
         let number = parse_with_either_mark(text);
-        let is_unclear = |mark| self != Self::Inferred(mark) && is_grouped_in_thousands(text, mark);
+        let is_unclear = |mark| self.mark() != Some(mark) && is_grouped_in_thousands(text, mark);
         if number.is_some() && MARKS.into_iter().any(is_unclear) {
             return Err(Ambiguous);
         }
@@ -173,11 +211,22 @@ impl Evidence {
     }
 }
 
-/// The mark likely groups thousands if `least_large` numbers without it are above a hundred.
+/// Whether the fractions among `texts` could all list the numbers of ticked options, as `1,3` does.
+pub(crate) fn may_be_lists<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
+    let is_option = |part: &str| {
+        !part.starts_with('0') && part.parse::<u8>().is_ok_and(|number| number <= MOST_OPTIONS)
+    };
+    texts
+        .filter(|text| text.contains(MARKS) && parse_with_either_mark(text).is_some())
+        .all(|text| text.split(',').all(is_option))
+}
+
+/// The mark likely groups thousands if at least `least_plain` numbers lack it, and they are typically
+/// far larger than the fractions would be.
 fn use_of<'a>(
     mark: char,
     texts: impl Iterator<Item = &'a str> + Clone,
-    least_large: usize,
+    least_plain: usize,
 ) -> MarkUse {
     let has_mark = |text: &&str| text.bytes().any(|byte| char::from(byte) == mark);
     let mut found = MarkUse::default();
@@ -197,10 +246,19 @@ fn use_of<'a>(
     // A few of many IP addresses look like billions.
     found.surely_groups = grouped > misfits;
     if found.is_unclear && misfits == 0 {
-        let plain = texts.filter(|text| !has_mark(text));
-        let numbers = plain.filter_map(|text| parse_with_mark(text, other_mark(mark)));
-        let large = numbers.filter(|&number| number.abs() > 100.0 && !is_gap_code(number));
-        found.likely_groups = large.take(least_large).count() == least_large;
+        let plain = texts.clone().filter(|text| !has_mark(text));
+        let plain = plain.filter_map(|text| parse_with_mark(text, other_mark(mark)));
+        let plain: Vec<_> = plain.filter(|&number| number != 0.0 && !is_gap_code(number)).collect();
+        if plain.len() >= least_plain {
+            let fractions = texts.filter(has_mark).filter_map(parse_with_either_mark).collect();
+            found.likely_groups = median_size(plain) > LEAST_SIZE_RATIO * median_size(fractions);
+        }
     }
     found
+}
+
+/// `numbers` must not be empty.
+fn median_size(mut numbers: Vec<f64>) -> f64 {
+    let middle = numbers.len() / 2;
+    numbers.select_nth_unstable_by(middle, |a, b| a.abs().total_cmp(&b.abs())).1.abs()
 }

@@ -44,8 +44,8 @@ impl Sheet {
         if first.header_like(key).is_none() {
             columns.push(column_of_part_names(parts, key)?);
         }
-        let marks_agree = sheets.iter().all(|sheet| sheet.decimal_mark == first.decimal_mark);
-        let decimal_mark = if marks_agree { first.decimal_mark } else { DecimalMark::Mixed };
+        let marks = sheets.iter().map(|sheet| sheet.decimal_mark);
+        let decimal_mark = marks.fold(first.decimal_mark, DecimalMark::shared_with);
 
         let mut stacked = Self::new(&first.name, columns, Vec::new(), decimal_mark);
         for (part, sheet) in (0..).zip(sheets) {

@@ -149,7 +149,8 @@ impl<'a> ColumnTyper<'a> {
     }
 
     /// A value under a limit gets half of the limit, as is the custom in laboratories, and one over a
-    /// limit one more in the last digit. Either lies beyond all that were measured.
+    /// limit one more in the last digit. Either lies beyond all that were measured, except that no
+    /// value falls below zero in a column without negative ones.
     fn place_beyond_limits(&mut self, measured: &[Measured<'a>]) {
         let exact = measured.iter().filter(|found| found.quantity.beyond.is_none());
         let exact = ascending(exact.filter_map(|found| found.number));
@@ -157,13 +158,20 @@ impl<'a> ColumnTyper<'a> {
         let step: f64 = format!("1e-{decimals}").parse().unwrap_or(1.0);
         let rounded = |number: f64| format!("{number:.decimals$}").parse().unwrap_or(number);
 
+        let lowest_positive = exact.iter().copied().find(|&number| number > 0.0);
+
         let mut readings = Vec::new();
+        let mut exception = "";
         for found in measured {
             let (Some(side), Some(limit)) = (found.quantity.beyond, found.number) else { continue };
             let lowest = exact.first().map_or(limit, |lowest| lowest.min(limit));
             let highest = exact.last().map_or(limit, |highest| highest.max(limit));
             let number = match side {
                 Beyond::Below if lowest > 0.0 => lowest / 2.0,
+                Beyond::Below if lowest == 0.0 && limit > 0.0 => {
+                    exception = " but 0";
+                    lowest_positive.map_or(limit, |lowest| lowest.min(limit)) / 2.0
+                }
                 Beyond::Below => rounded(lowest - step),
                 Beyond::Above => rounded(highest + step),
             };
@@ -175,7 +183,7 @@ impl<'a> ColumnTyper<'a> {
         if !readings.is_empty() {
             readings.sort();
             self.notes.push(format!(
-                "in `{}`, values past a limit were put beyond all measured ones: {}",
+                "in `{}`, values past a limit were put beyond all measured ones{exception}: {}",
                 self.name,
                 readings.join(", ")
             ));

@@ -147,7 +147,7 @@ impl<'a> ColumnTyper<'a> {
             }
             self.drop_gap_words();
         }
-        self.note_thousands();
+        self.note_marks();
         self.distinct_numbers = ascending(self.labels.iter().filter_map(|label| label.number));
         self
     }

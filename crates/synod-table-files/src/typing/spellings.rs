@@ -3,7 +3,7 @@
 use synod_words::Setting;
 
 use super::ColumnTyper;
-use crate::decimal_mark::DecimalMark;
+use crate::decimal_mark::{DecimalMark, may_be_lists};
 use crate::labels::Label;
 use crate::numbers::{is_grouped_in_thousands, other_mark};
 use crate::quantities::Quantity;
@@ -55,8 +55,48 @@ impl<'a> ColumnTyper<'a> {
         })
     }
 
+    /// Says so if a point or a comma could have been read in another way.
+    pub(super) fn note_marks(&mut self) {
+        self.note_thousands();
+        self.note_assumed_fraction();
+        self.note_possible_lists();
+    }
+
+    fn note_assumed_fraction(&mut self) {
+        let DecimalMark::Assumed(mark) = self.decimal_mark else { return };
+        let is_unclear = |label: &&Label<'_>| {
+            label.number.is_some()
+                && Quantity::split(label.text)
+                    .is_some_and(|quantity| is_grouped_in_thousands(quantity.digits, mark))
+        };
+        let unclear = self.labels.iter().filter(is_unclear);
+        let Some(example) = unclear.map(|label| label.text).min() else { return };
+        self.notes.push(format!(
+            "in `{}`, `{example}` was read as a fraction; if it is thousands, give {}",
+            self.name,
+            Setting::Decimal.to(if mark == ',' { "point" } else { "comma" })
+        ));
+    }
+
+    /// Surveys write the ticked options 1 and 3 as `1,3`, also in a file without decimal commas.
+    fn note_possible_lists(&mut self) {
+        let texts = || self.labels.iter().map(|label| label.text);
+        if self.decimal_mark == DecimalMark::Inferred(',')
+            && self.sheet.decimal_mark.mark() != Some(',')
+            && self.may_guess_numbers()
+            && may_be_lists(texts())
+            && let Some(example) = texts().filter(|text| text.matches(',').count() == 1).min()
+        {
+            self.notes.push(format!(
+                "in `{}`, `{example}` was read as a fraction; if it lists several answers, give \
+                 each a column, or this one `type = \"categorical\"` in a study file",
+                self.name
+            ));
+        }
+    }
+
     /// Says so if `1,295` was read as thousands on the evidence of other cells.
-    pub(super) fn note_thousands(&mut self) {
+    fn note_thousands(&mut self) {
         let DecimalMark::Settled(mark) = self.decimal_mark else { return };
         let group_mark = other_mark(mark);
         let was_unclear = |label: &&Label<'_>| {
