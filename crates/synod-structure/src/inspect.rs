@@ -1,12 +1,13 @@
 //! `synod inspect`: how each column of a table was read.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, fs};
 
 use indexmap::IndexMap;
 use serde::Serialize;
 use synod_analysis::{CommandResult, Error, Grid, row, sentences};
 use synod_data::{Column, Values, Variable};
-use synod_io::{Sheet, Study};
+use synod_io::{Files, Sheet, Study, is_stream};
 use synod_learn::{Note, diagnose, in_canonical_order};
 use synod_words::counted;
 
@@ -122,8 +123,26 @@ pub fn inspect(sheet: &Sheet, study: &Study) -> Result<InspectResult, Error> {
         notes: [reading.notes, sentences(&warnings)].concat(),
         warnings,
         study: draft,
-        how_saved: sheet.how_saved().map(str::to_owned),
+        how_saved: sheet.how_saved(),
     })
+}
+
+impl InspectResult {
+    /// The [study](Self::study) as a file. It takes the place of no other text, which may be the user's work.
+    #[doc(hidden)]
+    pub fn study_file(&self, path: &Path) -> Result<Files, Error> {
+        let is_other_text = |old: Vec<u8>| !old.is_empty() && old != self.study.as_bytes();
+        if !is_stream(path) && path.is_file() && fs::read(path).map_or(true, is_other_text) {
+            return Err(Error::Request(format!(
+                "{} exists and differs from the study that would be written; choose another name, \
+                 or remove it first",
+                path.display()
+            )));
+        }
+        let mut files = Files::default();
+        files.add(path, self.study.as_str());
+        Ok(files)
+    }
 }
 
 fn content_of(column: &Column) -> ColumnContent {

@@ -56,6 +56,43 @@ fn an_odd_first_row_stays_data() {
 }
 
 #[test]
+fn an_identifier_or_a_refusal_shows_that_the_first_row_is_data() {
+    for first in
+        ["R_99,lost,it was hard to say", "P,N.D.,it was hard to say", "P,high,Prefer not to say"]
+    {
+        assert_eq!(sheet(&format!("id,x,y\n{first}\n{}", answers())).row_count(), 13, "{first}");
+    }
+}
+
+#[test]
+fn a_given_header_line_leaves_only_import_ids_to_be_skipped() {
+    let table = format!("id,x,y\nName,Age in years,Is it any good?\n{}", answers());
+    assert_noted(sheet(&table).notes(), &["line 2", "header_line = 1"]);
+    assert_eq!(sheet_at(&table, Some(1)).unwrap().row_count(), 13);
+    let marked = table.replace("?\n", "?\n{ImportId:a},{ImportId:b},{ImportId:c}\n");
+    assert_eq!(sheet_at(&marked, Some(1)).unwrap().row_count(), 12);
+}
+
+#[test]
+fn rows_below_the_data_are_skipped_or_noted() {
+    let ending_in = |rows: &str| sheet(&format!("id,x,y\n{}{rows}\n", answers()));
+    for rows in
+        ["Total,21,\nAverage,1.8,", "Mean,1.8,\nS.D.,1.4,", "Gesamt:,21,", "Source: our files,,"]
+    {
+        let read = ending_in(rows);
+        assert_eq!((read.row_count(), read.notes().len()), (12, rows.lines().count()), "{rows}");
+        assert_noted(read.notes(), &["line 14", "skipped"]);
+    }
+    for row in ["Max,4,", "Counted by the night shift,,"] {
+        let read = ending_in(row);
+        assert_eq!(read.row_count(), 13);
+        assert_noted(read.notes(), &["line 14", "read as data"]);
+    }
+    let plain = ending_in("Mean,4,agree");
+    assert_eq!((plain.row_count(), plain.notes().len()), (13, 0));
+}
+
+#[test]
 fn ticked_options_become_yes_or_no_under_their_question() {
     let header =
         "ID,Cycle?,Buy?,,,Rate,\n,Response,Figs,Limes,Other (please specify),Price,2nd try\n";

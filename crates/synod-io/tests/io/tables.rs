@@ -197,6 +197,21 @@ fn runs_of_spaces_part_cells() {
 }
 
 #[test]
+fn one_column_of_phrases_is_not_split_at_spaces() {
+    let parse = |name, text: &str| Sheet::parse(&source(name, text), &Dialect::default()).unwrap();
+    let phrases = "very low\nrather high\nvery high\nvery low\n".repeat(5);
+    for header in ["mood", "mood today"] {
+        let sheet = parse("t.csv", &format!("{header}\n{phrases}"));
+        assert_eq!(sheet.cells(header).unwrap(), Vec::from_iter(phrases.lines()));
+    }
+    let neat = format!("degree side\n{phrases}");
+    assert_noted(parse("t.csv", &neat).notes(), &["one column", "separator = space"]);
+    assert!(parse("t.txt", &neat).headers().eq(["degree", "side"]));
+    assert_eq!(parse("t.csv", "g x\na 1\nb 2\n").headers().count(), 2);
+    assert_eq!(parse("t.csv", "a b c d\np q r s\nq p s r\n").headers().count(), 4);
+}
+
+#[test]
 fn a_guessed_encoding_is_named_with_a_word_that_shows_it() {
     let notes = |bytes: &[u8], encoding: Option<&str>| {
         let mut dialect = Dialect::default();

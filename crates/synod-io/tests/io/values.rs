@@ -165,6 +165,65 @@ fn the_column_settles_what_groups_thousands() {
 }
 
 #[test]
+fn whole_numbers_of_the_same_size_make_no_thousands_of_fractions() {
+    for separator in [",", "\t", ";"] {
+        let table = "x|y\n212.407|7.114\n98.250|6.902\n250|7.381\n240|7.005\n131.775|6.850\n";
+        let reading = read(table.replace('|', separator), "").unwrap();
+        assert_eq!([&values(&reading, "x")[0], &values(&reading, "y")[0]], ["212.407", "7.114"]);
+    }
+    let reading = read("x;y\n412,305;1,250\n420;3,075\n398,118;2,004\n", "").unwrap();
+    assert_eq!([&values(&reading, "x")[0], &values(&reading, "y")[0]], ["412.305", "1.25"]);
+}
+
+#[test]
+fn the_thousands_of_one_column_do_not_multiply_another() {
+    let table = "card|x\n31.204.870|1.012\n27.555.301|2.340\n40.018.226|1.775\n";
+    assert_eq!(values(&read(table.replace('|', ","), "").unwrap(), "x")[0], "1.012");
+    for separator in ["\t", ";"] {
+        assert_fails(read(table.replace('|', separator), ""), &["`x`", "fraction or thousands"]);
+    }
+}
+
+#[test]
+fn a_fraction_that_may_be_thousands_gets_a_note() {
+    for table in ["x;y\n4.210;a\n7.655;b\n", "x,y\n4.210,a\n640,b\n815,a\n"] {
+        let reading = read(table, "").unwrap();
+        assert_eq!(values(&reading, "x")[0], "4.21");
+        assert_noted(&reading.notes, &["`4.210` was read as a fraction", "decimal = comma"]);
+    }
+    for table in ["x,y\n4.210,a\n7.655,b\n", "x;y\n4.210;0.5\n7.655;1\n"] {
+        assert_eq!(read(table, "").unwrap().notes, [""; 0]);
+    }
+}
+
+#[test]
+fn lists_of_ticked_options_get_a_note_and_settle_no_other_column() {
+    let reading = read("ticks,x\n2,11.204\n\"1,4\",8.316\n\"2,3\",9.950\n", "").unwrap();
+    assert_eq!(values(&reading, "x")[0], "11.204");
+    assert_noted(&reading.notes, &["`ticks`", "`1,4`", "several answers"]);
+    assert_eq!(read("x;y\n2;a\n1,4;b\n", "").unwrap().notes, [""; 0]);
+}
+
+#[test]
+fn a_value_under_a_limit_is_negative_only_among_negatives() {
+    assert_eq!(values(&measurements(&["<1", "0"], plain).unwrap(), "x")[..2], ["0.5", "0"]);
+    assert_eq!(values(&measurements(&["<1", "-3"], plain).unwrap(), "x")[0], "-4");
+}
+
+#[test]
+fn the_decimal_mark_that_is_named_is_the_one_in_use() {
+    for (table, marks) in [
+        ("x;y\n1.204,50 €;a\n87,25 €;b\n", "cells, decimal commas and"),
+        ("x;y\n1.5;a\n2;b\n", "cells, decimal points and"),
+        ("x;y\n1.5;2,5\n2;3\n", "cells, both decimal marks and"),
+        ("x;y\n1;a\n2;b\n", "cells and"),
+    ] {
+        let sheet = Sheet::parse(&source("t.csv", table), &Dialect::default()).unwrap();
+        assert!(sheet.how_saved().unwrap().contains(marks), "{:?}", sheet.how_saved());
+    }
+}
+
+#[test]
 fn too_many_labels_are_not_called_an_identifier() {
     let with_labels =
         |count: usize| read(column_of((0..3 * count).map(|row| format!("s{}", row % count))), "");

@@ -81,9 +81,9 @@ class Reading:
     ) -> None:
         if unknown:
             raise TypeError(f"unexpected keyword `{next(iter(unknown))}`; help() on the function lists its keywords")
-        separator = "\t" if separator == "tab" else separator
+        separator = separator and {"tab": "\t", "space": " "}.get(separator, separator)
         if separator is not None and not (len(separator) == 1 and separator.isascii()):
-            raise InputError("as `separator`, give one ASCII character, or `tab`")
+            raise InputError("as `separator`, give one ASCII character, `space` or `tab`")
         if decimal not in (None, "point", "comma"):
             raise InputError("as `decimal`, give `point` or `comma`")
         if not isinstance(study, Knowledge):

@@ -6,6 +6,8 @@ use crate::numbers::any_number;
 const MOST_TITLE_LINES: usize = 10;
 /// One space parts cells, or else it takes two, so that a cell may hold several words.
 const LEAST_RUNS: [usize; 2] = [1, 2];
+/// Phrases seldom all have the same number of words if that is more than this.
+const MOST_WORDS_IN_PHRASE: usize = 3;
 
 /// `text` with a tab between its cells, if spaces part it into a table from `header_line` on, or else
 /// below any title.
@@ -22,6 +24,24 @@ pub(super) fn with_tabs(text: &str, header_line: Option<usize>) -> Option<String
         }
     }
     None
+}
+
+/// Whether a neat table is so narrow and so plain that its rows may be phrases, such as `B neg`.
+pub(super) fn table_may_be_phrases(preview: &str) -> bool {
+    let header = preview.trim_start().lines().next().unwrap_or_default();
+    header.split_whitespace().count() <= MOST_WORDS_IN_PHRASE
+        && !preview.contains('"')
+        && !preview.contains("  ")
+        && !preview.split_whitespace().any(|word| any_number(word).is_some())
+}
+
+/// Whether lines that make no neat table are still meant as one, and not as phrases: they have many
+/// numbers, quoted cells side by side, or many words that are equally many below any title.
+pub(super) fn is_rough_table(preview: &str) -> bool {
+    let widths: Vec<_> = preview.trim().lines().map(|line| line.split(' ').count()).collect();
+    let body = &widths[MOST_TITLE_LINES.min(widths.len() / 2)..];
+    let is_wide = body.iter().all(|&width| width > MOST_WORDS_IN_PHRASE && width == body[0]);
+    has_numbers(preview) || preview.contains("\" \"") || is_wide
 }
 
 /// Whether there is more than one number to a line.

@@ -35,9 +35,18 @@ impl Sheet {
         columns: impl IntoIterator<Item = CodedColumn>,
         decimal_comma: Option<bool>,
     ) -> Result<Self, ReadError> {
+        Self::of_coded_under(Header::Known(HEADER_LINE), name, columns, decimal_comma)
+    }
+
+    pub(super) fn of_coded_under(
+        header: Header,
+        name: &str,
+        columns: impl IntoIterator<Item = CodedColumn>,
+        decimal_comma: Option<bool>,
+    ) -> Result<Self, ReadError> {
         let mut sheet = Self::untidied(name, columns)?;
         sheet.drop_blank_rows();
-        Ok(sheet.tidied(Header::Known(HEADER_LINE))?.with_decimal_mark(decimal_comma, b','))
+        Ok(sheet.tidied(header)?.with_decimal_mark(decimal_comma, b','))
     }
 
     /// A sheet that keeps every row, for a result that must line up with them.

@@ -8,6 +8,7 @@ use synod_files::{ReadError, Source};
 use synod_words::Setting;
 
 use super::builder::{Origin, SheetBuilder, is_blank, unpadded};
+use super::format::Format;
 use super::tidy::Header;
 use super::{Dialect, Sheet, aligned};
 
@@ -39,11 +40,22 @@ pub(super) fn parse(source: &Source, dialect: &Dialect) -> Result<Sheet, ReadErr
     let text = decode(source, dialect.encoding.as_deref())?;
     let preview = preview_of(from_line(&text, dialect.header_line.unwrap_or(0)));
     let may_be_aligned = matches!(dialect.separator, None | Some(b' '));
-    let tabbed = may_be_aligned.then(|| aligned::with_tabs(&text, dialect.header_line)).flatten();
-    let separator = match tabbed {
+    let mut tabbed =
+        may_be_aligned.then(|| aligned::with_tabs(&text, dialect.header_line)).flatten();
+    let mut separator = match tabbed {
         Some(_) => b'\t',
         None => dialect.separator.unwrap_or_else(|| sniff_separator(preview)),
     };
+    let may_be_phrases = dialect.separator.is_none()
+        && !dialect.is_list
+        && match tabbed {
+            Some(_) => aligned::table_may_be_phrases(preview),
+            None => separator == b' ' && !aligned::is_rough_table(preview),
+        };
+    // Where the words would make a neat table, only the name of the file can tell.
+    if may_be_phrases && (tabbed.is_none() || is_named_csv(source)) {
+        (tabbed, separator) = (None, b',');
+    }
     if !separator.is_ascii() {
         return Err(source.error(None, "the separator must be an ASCII character"));
     }
@@ -62,10 +74,26 @@ pub(super) fn parse(source: &Source, dialect: &Dialect) -> Result<Sheet, ReadErr
         format: format!("{encoding} text with {parted_by} between cells"),
     };
     let mut sheet = delimited.sheet(source.name(), dialect)?;
+    if may_be_phrases {
+        sheet.notes.extend(note_on_spaces(&sheet, tabbed.is_some()));
+    }
     if dialect.encoding.is_none() {
         sheet.notes.splice(..0, note_on_encoding(source, &text));
     }
     Ok(sheet)
+}
+
+fn is_named_csv(source: &Source) -> bool {
+    source.name().to_lowercase().trim_end_matches(".gz").ends_with(".csv")
+}
+
+fn note_on_spaces(sheet: &Sheet, was_split: bool) -> Option<String> {
+    let (reading, other, separator) = match sheet.columns.len() {
+        _ if was_split => ("split at spaces", "each is one phrase", ","),
+        1 => ("read as one column of phrases", "spaces part the cells", "space"),
+        _ => return None,
+    };
+    Some(format!("the lines were {reading}; if {other}, give {}", Setting::Separator.to(separator)))
 }
 
 impl Delimited<'_> {
@@ -79,9 +107,10 @@ impl Delimited<'_> {
             return Err(ReadError::new(name, None, message));
         };
         let (header, names, body) = match dialect.header_line {
+            None if dialect.is_list => (Header::OfList(first.line), first.cells.clone(), below),
             None => (Header::Guessed(first.line), first.cells.clone(), below),
             Some(0) => (Header::Absent, made_up_names(first.cells.len()), rows),
-            Some(_) => (Header::Known(first.line), first.cells.clone(), below),
+            Some(_) => (Header::Given(first.line), first.cells.clone(), below),
         };
 
         let origin = Origin::Text {
@@ -104,21 +133,10 @@ impl Delimited<'_> {
             builder.add_row(line, &cells)?;
         }
         let mut sheet = builder.finish(header, dialect.decimal_comma)?;
-        sheet.format = Some(self.description(header, sheet.decimal_mark.mark()));
+        let header_line = (dialect.header_line != Some(0)).then_some(first.line);
+        sheet.format = Some(Format { container: self.format.clone(), header_line });
+        sheet.given = dialect.given();
         Ok(sheet)
-    }
-
-    fn description(&self, header: Header, decimal_mark: Option<char>) -> String {
-        let decimals = match decimal_mark {
-            Some(',') => "decimal commas",
-            Some(_) => "decimal points",
-            None => "both decimal marks",
-        };
-        let names = match header {
-            Header::Guessed(line) | Header::Known(line) => format!("the names on line {line}"),
-            Header::Absent => "no header".to_owned(),
-        };
-        format!("Read as {}, {decimals} and {names}.", self.format)
     }
 }
 

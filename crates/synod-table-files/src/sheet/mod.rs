@@ -5,6 +5,7 @@ mod builder;
 mod coded;
 mod delimited;
 mod dialect;
+mod format;
 mod in_memory;
 mod lengthen;
 mod metadata;
@@ -15,6 +16,7 @@ mod parse;
 mod recent_cells;
 mod reshape;
 mod subheaders;
+mod summary_rows;
 mod text_column;
 mod texts;
 mod tidy;
@@ -25,9 +27,11 @@ use std::fmt::Display;
 
 use synod_data::position_of;
 use synod_files::{ReadError, unescape_cell};
+use synod_words::Setting;
 
 pub use self::coded::CodedColumn;
 pub use self::dialect::Dialect;
+use self::format::Format;
 use self::metadata::Metadata;
 pub(crate) use self::reshape::TidyHeaders;
 pub(crate) use self::text_column::TextColumn;
@@ -46,8 +50,9 @@ pub struct Sheet {
     /// For each row, which of those inputs it is from.
     part_of_row: Vec<u32>,
     pub(crate) decimal_mark: DecimalMark,
-    /// The format of the file in words, such as its encoding and separator.
-    format: Option<String>,
+    format: Option<Format>,
+    /// The options on how the file was saved that the user gave.
+    given: Vec<Setting>,
     notes: Vec<String>,
 }
 
@@ -67,6 +72,7 @@ impl Sheet {
             part_of_row: Vec::new(),
             decimal_mark,
             format: None,
+            given: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -99,12 +105,6 @@ impl Sheet {
     /// What was skipped in reading the file.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-
-    /// A sentence on how the file was saved, if the sheet comes from one.
-    #[doc(hidden)]
-    pub fn how_saved(&self) -> Option<&str> {
-        self.format.as_deref()
     }
 
     /// The question, variable label or unit of each column, where the file gives one.
@@ -183,6 +183,7 @@ impl Sheet {
             part_of_row: part_of_row.collect(),
             decimal_mark: self.decimal_mark,
             format: self.format.clone(),
+            given: self.given.clone(),
             notes: self.notes.clone(),
         }
     }

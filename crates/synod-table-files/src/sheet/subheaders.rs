@@ -1,7 +1,9 @@
 //! Rows below the column names that belong to the header: questions, units and a survey's options.
 
 use foldhash::HashSet;
+use synod_words::Setting;
 
+use super::tidy::Header;
 use super::{Sheet, TextColumn};
 use crate::gap_words::is_gap_word;
 use crate::numbers::any_number;
@@ -14,6 +16,11 @@ const RESPONSE_MARKERS: [&str; 2] = ["Response", "Open-Ended Response"];
 /// With fewer rows for each label, it is no wonder that one of them stands only once.
 const MIN_ROWS_PER_LABEL: usize = 3;
 const SAMPLED_TEXTS: usize = 100;
+/// What stands in place of an answer or a measurement, in lower case and without punctuation.
+const NON_ANSWERS: &str = "nd,bdl,bql,lod,loq,qns,dk,refused,declined,unknown,pending,undetectable,\
+    no answer,no response,do not know,other,other please specify";
+const NON_ANSWER_STARTS: [&str; 5] = ["not ", "prefer not ", "dont ", "below ", "refused "];
+const DESCRIBED: &str = "holds questions or units, and was kept as the columns' descriptions";
 
 /// What the first cell of a column is, to judge by those below it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,20 +38,27 @@ enum FirstCell {
 
 impl Sheet {
     /// Moves such rows into the names and descriptions of the columns.
-    pub(super) fn absorb_subheaders(&mut self) {
+    pub(super) fn absorb_subheaders(&mut self, header: Header) {
         if self.row_holds_import_ids(1) {
-            self.describe_columns();
+            self.describe_columns("");
         }
         if self.row_holds_import_ids(0) {
             self.drop_first_row("holds the import ids of Qualtrics and was skipped");
             return;
         }
+        let advice = match header {
+            Header::Guessed(line) => {
+                format!("; if it is data, give {}", Setting::HeaderLine.to(line))
+            }
+            Header::Known(_) => String::new(),
+            Header::Given(_) | Header::OfList(_) | Header::Absent => return,
+        };
         if self.first_row_holds_options() {
             self.join_options();
         }
         for _ in 0..MOST_DESCRIBING_ROWS {
             if self.first_row_describes() {
-                self.describe_columns();
+                self.describe_columns(&advice);
             }
         }
     }
@@ -69,6 +83,7 @@ impl Sheet {
         let Some(cells) = self.first_cells() else { return false };
         let mut descriptions = HashSet::default();
         let mut is_known = false;
+        let mut has_data = false;
         for (column, cell) in self.columns.iter().zip(cells) {
             let text = column.first_text();
             match cell {
@@ -79,9 +94,13 @@ impl Sheet {
                 }
                 _ => {}
             }
-            is_known |= text.replace(' ', "").eq_ignore_ascii_case("ResponseID");
+            if text.replace(' ', "").eq_ignore_ascii_case("ResponseID") {
+                return true;
+            }
+            has_data |=
+                cell != FirstCell::Blank && (is_non_answer(text) || starts_with_identifier(column));
         }
-        is_known || descriptions.len() > 1 || self.first_row_holds_only_dashes()
+        !has_data && (is_known || descriptions.len() > 1 || self.first_row_holds_only_dashes())
     }
 
     /// So a row of units marks the columns that have none.
@@ -93,14 +112,14 @@ impl Sheet {
         filled.clone().count() > 1 && filled.all(is_lone_dash)
     }
 
-    fn describe_columns(&mut self) {
+    fn describe_columns(&mut self, advice: &str) {
         for column in &mut self.columns {
             let text = column.first_text().to_owned();
             if !is_filler(&text, column) {
                 column.metadata.add_description(&text);
             }
         }
-        self.drop_first_row("holds questions or units, and was kept as the columns' descriptions");
+        self.drop_first_row(&format!("{DESCRIBED}{advice}"));
     }
 
     /// Whether a question heads several columns, or SurveyMonkey marks one that does not.
@@ -158,6 +177,22 @@ impl Sheet {
 /// Whether `text` adds nothing to the name of `column`.
 fn is_filler(text: &str, column: &TextColumn) -> bool {
     text.is_empty() || text == column.name || text == "NA" || is_gap_word(text)
+}
+
+/// True of `N.D.`, `<LOD`, `Refused` and `Prefer not to say`.
+fn is_non_answer(text: &str) -> bool {
+    let plain = text.replace(|c: char| !c.is_alphanumeric() && c != ' ', "").trim().to_lowercase();
+    NON_ANSWERS.split(',').any(|known| known == plain)
+        || NON_ANSWER_STARTS.iter().any(|start| plain.starts_with(start))
+}
+
+/// Whether the first text differs only in its digits from most of those below, as `P0` does from `P17`.
+fn starts_with_identifier(column: &TextColumn) -> bool {
+    let pattern = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    let first = pattern(column.first_text());
+    let sample = column.distinct_texts().skip(1).take(SAMPLED_TEXTS);
+    first != column.first_text()
+        && 2 * sample.clone().filter(|other| pattern(other) == first).count() > sample.count()
 }
 
 /// A tick is written as the option itself or, among several options, as its number.

@@ -75,11 +75,14 @@ impl TextColumn {
         self.distinct_texts().next().unwrap_or_default()
     }
 
-    /// The index of the last row's text.
-    pub(super) fn last_text_index(&self) -> usize {
-        match self.wide_indices.last() {
-            Some(&index) => index as usize,
-            None => self.narrow_indices.last().map_or(0, |&index| usize::from(index)),
+    pub(super) fn text_at(&self, row: usize) -> &str {
+        &self.texts[self.text_index_at(row)]
+    }
+
+    pub(super) fn text_index_at(&self, row: usize) -> usize {
+        match self.narrow_indices.get(row) {
+            Some(&index) => usize::from(index),
+            None => self.wide_indices[row - self.narrow_indices.len()] as usize,
         }
     }
 

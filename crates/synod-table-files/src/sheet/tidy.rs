@@ -6,16 +6,17 @@ use super::{Sheet, TextColumn};
 use crate::decimal_mark::DecimalMark;
 use crate::numbers::any_number;
 
-/// What starts a row of sums, in lower case.
-const TOTAL_WORDS: [&str; 4] = ["total", "totals", "sum", "grand total"];
-
 /// How sure it is that the columns have their names.
 #[derive(Clone, Copy)]
 pub(super) enum Header {
     /// This line was taken for the header.
     Guessed(usize),
-    /// The user or the source says that the names are on this line.
+    /// The source says that the names are on this line.
     Known(usize),
+    /// The user says that the names are on this line, and the data right below.
+    Given(usize),
+    /// The names of a list are on this line, and all that follows belongs to the list.
+    OfList(usize),
     /// The table has none, and the names are made up.
     Absent,
 }
@@ -24,17 +25,20 @@ impl Sheet {
     /// Settles the names of the columns, and drops the rows that are not observations.
     pub(super) fn tidied(mut self, header: Header) -> Result<Self, ReadError> {
         let line = match header {
-            Header::Guessed(line) | Header::Known(line) => line,
+            Header::Guessed(line)
+            | Header::Known(line)
+            | Header::Given(line)
+            | Header::OfList(line) => line,
             Header::Absent => {
                 self.columns.retain(|column| !column.is_blank());
-                self.drop_totals();
+                self.drop_summary();
                 return Ok(self);
             }
         };
         let name = self.name.clone();
         let error = |message: String| ReadError::new(&name, Some(line), message);
         self.drop_repeated_headers();
-        self.absorb_subheaders();
+        self.absorb_subheaders(header);
         if self.lines.is_empty() {
             return Err(error("there are column names but no rows below them".to_owned()));
         }
@@ -43,7 +47,9 @@ impl Sheet {
         }
         self.drop_unnamed_columns().map_err(error)?;
         self.number_repeated_names();
-        self.drop_totals();
+        if !matches!(header, Header::OfList(_)) {
+            self.drop_summary();
+        }
         Ok(self)
     }
 
@@ -93,35 +99,10 @@ impl Sheet {
     }
 
     /// `rows` must ascend.
-    fn drop_rows(&mut self, rows: &[usize]) {
+    pub(super) fn drop_rows(&mut self, rows: &[usize]) {
         if !rows.is_empty() {
             let kept = (0..self.row_count()).filter(|row| rows.binary_search(row).is_err());
             *self = self.select(&Vec::from_iter(kept));
         }
-    }
-
-    fn drop_totals(&mut self) {
-        if self.ends_in_totals() {
-            let last = self.row_count() - 1;
-            self.notes.push(format!("line {} holds totals and was skipped", self.line(last)));
-            self.drop_rows(&[last]);
-        }
-    }
-
-    /// Whether the last row is a spreadsheet's sum: a word such as "Total" that is used nowhere above,
-    /// followed by no other word.
-    fn ends_in_totals(&self) -> bool {
-        fn last_text(column: &TextColumn) -> &str {
-            &column.texts[column.last_text_index()]
-        }
-        if self.row_count() <= 2 {
-            return false;
-        }
-        let mut filled = self.columns.iter().filter(|column| !last_text(column).is_empty());
-        let Some(first) = filled.next() else { return false };
-        let word = last_text(first).trim_end_matches(':').to_lowercase();
-        TOTAL_WORDS.contains(&word.as_str())
-            && first.counts()[first.last_text_index()] == 1
-            && filled.all(|column| !last_text(column).contains(char::is_alphabetic))
     }
 }

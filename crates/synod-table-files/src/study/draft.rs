@@ -18,7 +18,8 @@ impl Study {
         let stated_variables = stated.remove("variables");
         stated.remove("ignore");
 
-        let mut lines = Vec::from_iter(sheet.how_saved().map(comment));
+        let mut lines = Vec::from_iter(sheet.how_saved().as_deref().map(comment));
+        lines.extend(sheet.note_on_given_options().as_deref().map(comment));
         let missing = stated.remove("missing").unwrap_or_else(|| Value::from(vec!["NA"]));
         lines.push(format!("missing = {missing}"));
         lines.extend(ignore_lines(sheet, reading));

@@ -31,7 +31,7 @@ pub(crate) struct ReadingArgs {
     /// Leave this column out; may be repeated
     #[arg(long, value_name = "COL", help_heading = Self::HEADING)]
     pub(crate) ignore: Vec<String>,
-    /// The character between cells, or `tab` [default: guessed]
+    /// The character between cells, `space` or `tab` [default: guessed]
     #[arg(long, value_name = "CHAR", value_parser = separator, help_heading = Self::HEADING)]
     separator: Option<u8>,
     /// The decimal mark [default: guessed]
@@ -65,8 +65,9 @@ impl ReadingArgs {
 fn separator(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
         &[byte] => Ok(byte),
-        _ => Err("give one ASCII character, or `tab`"),
+        _ => Err("give one ASCII character, `space` or `tab`"),
     }
 }
 
