@@ -13,12 +13,33 @@ use super::{matrix, strengths};
 
 const HEADERS: [&str; 4] = ["from", "to", "directed", "confidence"];
 
+/// What a mark such as `-->` says of the edge in its row.
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Forward,
+    Backward,
+    Undirected,
+    Bidirected,
+}
+
+impl Mark {
+    fn parse(cell: &str) -> Option<Self> {
+        match unescape_cell(cell).to_lowercase().as_str() {
+            "-->" | "->" | "→" | "directed" => Some(Self::Forward),
+            "<--" | "<-" | "←" => Some(Self::Backward),
+            "---" | "--" | "undirected" => Some(Self::Undirected),
+            "<->" | "<-->" | "↔" | "bidirected" => Some(Self::Bidirected),
+            _ => None,
+        }
+    }
+}
+
 /// `text` is that of `source`, if it has one.
 pub(super) fn parse(source: &Source, text: &str) -> Result<NamedGraph, ReadError> {
     if is_header_alone(text) {
         return GraphBuilder::new(source).finish(false);
     }
-    let sheet = Sheet::parse(source, &Dialect::default())?;
+    let sheet = Sheet::parse(source, &Dialect::of_list())?;
     let mut graph = parse_sheet(source, &sheet, text.is_empty())?;
     // A line that was skipped may have been meant as an edge.
     graph.notes.extend(sheet.notes().iter().map(|note| format!("{}: {note}", source.name())));
@@ -40,23 +61,69 @@ fn parse_sheet(source: &Source, sheet: &Sheet, is_workbook: bool) -> Result<Name
     {
         return strengths::parse(source, sheet, &[from, to, strength, direction]);
     }
+    let marks = marks(sheet)?;
     let mut builder = GraphBuilder::new(source);
     for row in 0..sheet.row_count() {
-        let is_directed = match &directed {
-            Some(cells) => {
-                parse_directed(cells[row]).map_err(|message| sheet.error(Some(row), message))?
+        let line = Some(sheet.line(row));
+        let stated = directed.as_ref().map(|cells| parse_directed(cells[row])).transpose();
+        let stated = stated.map_err(|message| sheet.error(Some(row), message))?;
+        let mark = marks.as_ref().map(|marks| marks[row]);
+        let (mut from, mut to) = (unescape_cell(from[row]), unescape_cell(to[row]));
+        let is_directed = match mark {
+            Some(Mark::Bidirected) => {
+                let (a, b) = (builder.node(from, line)?, builder.node(to, line)?);
+                builder.add_bidirected(a, b, line)?;
+                continue;
             }
-            None => true,
+            Some(mark) => mark != Mark::Undirected,
+            None => stated.unwrap_or(true),
         };
+        if stated.is_some_and(|stated| stated != is_directed) {
+            let message =
+                "`directed` contradicts the mark of the edge; keep one of the two columns";
+            return Err(sheet.error(Some(row), message));
+        }
+        if mark == Some(Mark::Backward) {
+            (from, to) = (to, from);
+        }
         let edge = ListedEdge {
-            from: unescape_cell(from[row]).to_owned(),
-            to: unescape_cell(to[row]).to_owned(),
+            from: from.to_owned(),
+            to: to.to_owned(),
             directed: is_directed,
             confidence: confidence.as_ref().and_then(|cells| parse_confidence(cells[row])),
         };
-        builder.add_edge(edge, Some(sheet.line(row)))?;
+        builder.add_edge(edge, line)?;
     }
     builder.finish(false)
+}
+
+/// The mark of each row, if a column holds marks, whatever its name.
+fn marks(sheet: &Sheet) -> Result<Option<Vec<Mark>>, ReadError> {
+    // Dashes alone may also fill the gaps in a column of remarks.
+    let is_sure_mark = |cell: &str| {
+        let has_circle = ["o->", "<-o", "o-o", "--o", "o--"].contains(&unescape_cell(cell));
+        has_circle
+            || (Mark::parse(cell).is_some() && !unescape_cell(cell).trim_matches('-').is_empty())
+    };
+    for (position, header) in sheet.headers().enumerate() {
+        let cells = || sheet.texts(position);
+        let holds_marks =
+            cells().any(is_sure_mark) || cells().all(|cell| Mark::parse(cell).is_some());
+        if !holds_marks || HEADERS.iter().any(|known| known.eq_ignore_ascii_case(header)) {
+            continue;
+        }
+        let parse = |(row, cell): (usize, &str)| {
+            Mark::parse(cell).ok_or_else(|| {
+                let message = format!(
+                    "`{header}` holds marks of edges, and `{cell}` cannot be read as one; write \
+                     -->, <--, --- or <->"
+                );
+                sheet.error(Some(row), message)
+            })
+        };
+        return cells().enumerate().map(parse).collect::<Result<_, _>>().map(Some);
+    }
+    Ok(None)
 }
 
 /// The list of a graph without edges, which is too short to be read as a table.

@@ -72,6 +72,23 @@ fn bootstrap_strengths_are_confidences() {
 }
 
 #[test]
+fn no_edge_is_taken_for_questions_or_totals() {
+    let rows = "a,x\na,y\na,z\nb,x\nb,y\nb,z\nc,x\nc,y\nc,z\n";
+    let edges = parts(format!("from,to\ndays in bed,weight at birth\n{rows}Total,7\n"));
+    assert_eq!(edges.len(), 11);
+    assert!(edges.contains(&"days in bed>weight at birth".to_owned()));
+}
+
+#[test]
+fn a_column_of_marks_says_how_each_edge_runs() {
+    assert_eq!(parts("from,to,kind\na,b,-->\nb,c,---\nc,d,<--\n"), ["a>b", "b-c", "d>c"]);
+    assert_eq!(parts("from,edge,to\na,->,b\nb,<->,c\n"), parts("dag { a -> b\nb <-> c }"));
+    assert_eq!(parts("from,to,remark\na,b,--\nb,c,sure\n"), ["a>b", "b>c"]);
+    assert_fails(read("from,to,kind\na,b,-->\nb,c,o->\n"), &["line 3", "`o->`"]);
+    assert_fails(read("from,to,kind,directed\na,b,---,true\n"), &["line 2", "contradicts"]);
+}
+
+#[test]
 fn a_line_that_an_edge_list_skips_is_named() {
     let graph = read("from,to\na,b\nfrom,to\nb,c\n").unwrap();
     assert!(graph.notes[0].starts_with("g: line 3"), "{:?}", graph.notes);
