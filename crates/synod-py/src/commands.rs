@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use synod::{
-    AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, Files,
-    LearnOptions, NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions,
-    Scope, Source,
+    AdjustOptions, CheckOptions, ConvertOptions, Dialect, EffectOptions, Error, LearnOptions,
+    NamedGraph, NeighborsOptions, PanelOptions, PosteriorOptions, ReviewOptions, Scope, Source,
 };
 
 use crate::inputs::{Content, Knowledge, Opened, Reading, Table, TableInput};
@@ -128,12 +127,11 @@ pub(crate) fn inspect(
     write_study: Option<PathBuf>,
 ) -> PyResult<Outcome> {
     runner.run(move |_| {
-        let Opened { sheet, study, notes, .. } = given.open()?;
+        let Opened { sheet, study, mut notes, .. } = given.open()?;
         let result = synod::inspect(&sheet, &study)?;
         if let Some(path) = write_study {
-            let mut files = Files::default();
-            files.add(path, result.study.as_str());
-            files.write()?;
+            result.study_file(&path)?.write()?;
+            notes.extend(sheet.note_on_given_options());
         }
         Ok(Outcome::new(result, &notes))
     })

@@ -76,6 +76,8 @@ def test_inspect_equals_the_command_and_writes_its_study(clinic, command, tmp_pa
     assert (tmp_path / "python.toml").read_text() == (tmp_path / "command.toml").read_text()
     with pytest.raises(synod.InputError, match="would replace"):
         synod.inspect(clinic, study=tmp_path / "python.toml", write_study=tmp_path / "python.toml")
+    with pytest.raises(synod.InputError, match="exists and differs"):
+        synod.inspect(clinic, ignore=["site"], write_study=tmp_path / "python.toml")
 
 
 def test_a_file_without_names(tmp_path):

@@ -71,6 +71,25 @@ fn the_written_study_keeps_what_the_user_stated() {
 }
 
 #[test]
+fn the_written_study_replaces_no_other_text() {
+    let desk = Desk::new();
+    desk.write("mine.toml", "ignore = ['site']\n");
+    desk.fails("inspect clinic.csv --write-study mine.toml", &["mine.toml exists", "another name"]);
+    assert_eq!(desk.read("mine.toml"), "ignore = ['site']\n");
+    for _ in 0..2 {
+        assert!(!desk.said("inspect clinic.csv --write-study s.toml").contains("does not hold"));
+    }
+}
+
+#[test]
+fn writing_a_study_names_the_flags_that_it_does_not_hold() {
+    let desk = Desk::new();
+    let said = desk.said("inspect clinic.csv --decimal point --write-study s.toml");
+    assert!(said.contains("does not hold --decimal"), "{said}");
+    assert!(desk.read("s.toml").contains("does not hold"));
+}
+
+#[test]
 fn a_table_without_names_needs_its_flag() {
     let desk = Desk::new();
     desk.write("bare.csv", CLINIC.split_once('\n').unwrap().1);

@@ -47,7 +47,9 @@ pub(crate) fn run(command: Command, console: &Console) -> Result<()> {
             let (sheet, study) = console.table(&args.table)?;
             let result = synod::inspect(&sheet, &study)?;
             if let Some(path) = &args.write_study {
-                console.save(&one_file(path, result.study.as_str()), path)?;
+                console.guard_inputs(&one_file(path, ""))?;
+                console.save(&result.study_file(path)?, path)?;
+                console.notes(sheet.note_on_given_options());
             }
             console.deliver(result)
         }
