@@ -1,11 +1,11 @@
-//! Whole searches on a simulated table of 50 variables.
+//! Whole searches on simulated tables of 50 variables.
 
 use criterion::Criterion;
 use synod_data::{Index, Monitor};
 use synod_graph::Constraints;
-use synod_score::{Score, Scorer};
-use synod_search::{Search, TabuOptions};
-use synod_testkit::simulate;
+use synod_score::{Score, Scorer, Uniform};
+use synod_search::{Averaging, Search, TabuOptions};
+use synod_testkit::{Kind, Simulation, simulate};
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
@@ -24,5 +24,11 @@ fn main() {
             })
         });
     }
+
+    let numbers = Index::new(&Simulation::new(&[Kind::Normal], 50, 1000, 4.0).draw(1).1);
+    let scorer = Scorer::new(&numbers, Score::Additive).expect("the score suits any table");
+    criterion.bench_function("averaging/numbers", |b| {
+        b.iter(|| Averaging::new(1).run(&scorer, &Uniform, &free, Monitor::default()))
+    });
     criterion.final_summary();
 }

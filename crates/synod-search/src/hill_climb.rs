@@ -6,6 +6,7 @@ use synod_data::Cancelled;
 use crate::found::Found;
 use crate::moves::{Change, Move, TOLERANCE};
 use crate::position::{PREFETCH_BATCH, Position};
+use crate::sampler::Slider;
 
 /// Makes the best of the given kinds of move while one gains anything.
 ///
@@ -27,11 +28,36 @@ pub(crate) fn climb(position: &mut Position<'_, '_>, changes: &[Change]) -> Resu
     Ok(())
 }
 
+/// Climbs, and climbs again from wherever sliding nodes past their neighbours leads higher.
+///
+/// An arc that points the wrong way attracts further arcs that make up for it. No single move then
+/// gains, but a slide reverses the arc and drops the others at once.
+pub(crate) fn climb_and_slide(
+    position: &mut Position<'_, '_>,
+    slider: &mut Slider<'_, '_>,
+) -> Result<Found, Cancelled> {
+    let mut best = climb_across_plateaus(position)?;
+    if position.has_joint_prior() {
+        return Ok(best);
+    }
+    while let Some(dag) = slider.improved(&best.dag)? {
+        position.jump_to(dag)?;
+        let found = climb_across_plateaus(position)?;
+        // A gain that was only rounding must not lead round in a circle.
+        if found.score <= best.score + TOLERANCE {
+            position.jump_to(best.dag.clone())?;
+            break;
+        }
+        best = found;
+    }
+    Ok(best)
+}
+
 /// Climbs to a local optimum, then climbs again from each equivalent graph one reversal away.
 ///
 /// Which way an arc first points is often a tie, and would otherwise decide the local optimum.
 /// Returns the graph after the last gain, so that a tie that made no difference still goes by name.
-pub(crate) fn climb_across_plateaus(position: &mut Position<'_, '_>) -> Result<Found, Cancelled> {
+fn climb_across_plateaus(position: &mut Position<'_, '_>) -> Result<Found, Cancelled> {
     climb(position, &Change::ALL)?;
     let mut best = position.found();
     // A joint prior can tell equivalent graphs apart, so their tie in score is no plateau.

@@ -5,9 +5,10 @@ use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior, Uniform};
 
 use crate::found::Found;
-use crate::hill_climb::{climb, climb_across_plateaus};
+use crate::hill_climb::{climb, climb_and_slide};
 use crate::moves::{Change, TOLERANCE};
 use crate::position::Position;
+use crate::sampler::Slider;
 use crate::tabu::{self, TabuOptions};
 
 /// A way to search. Each starts from the required arcs and breaks ties by the names of variables.
@@ -16,7 +17,8 @@ use crate::tabu::{self, TabuOptions};
 pub enum Search {
     /// Greedy thick thinning: add the best arc while one helps, then delete likewise.
     ThickThinning,
-    /// Make the best addition, deletion or reversal while one helps, also from equivalent graphs.
+    /// Make the best addition, deletion or reversal while one helps, also from equivalent graphs
+    /// and from those that sliding a node past its neighbours leads to.
     HillClimbing,
     /// Climb, then keep moving downhill if need be, and return the best graph seen.
     Tabu(TabuOptions),
@@ -51,10 +53,11 @@ impl Search {
             starts.dedup();
             starts.retain(|dag| joint.ln_weight(&dag.into()).is_finite());
         }
+        let mut slider = Slider::new(scorer, prior, constraints, monitor);
         let mut best: Option<Found> = None;
         for start in starts {
             let position = Position::new(start, scorer, prior, constraints, monitor)?;
-            let found = self.run_from(position)?;
+            let found = self.run_from(position, &mut slider)?;
             let is_no_better =
                 best.as_ref().is_some_and(|best| found.score <= best.score + TOLERANCE);
             if !is_no_better {
@@ -64,16 +67,20 @@ impl Search {
         Ok(best.expect("a prior allows its own start"))
     }
 
-    fn run_from(self, mut position: Position<'_, '_>) -> Result<Found, Cancelled> {
+    fn run_from(
+        self,
+        mut position: Position<'_, '_>,
+        slider: &mut Slider<'_, '_>,
+    ) -> Result<Found, Cancelled> {
         match self {
             Self::ThickThinning => {
                 climb(&mut position, &[Change::Add])?;
                 climb(&mut position, &[Change::Delete])?;
                 Ok(position.found())
             }
-            Self::HillClimbing => climb_across_plateaus(&mut position),
+            Self::HillClimbing => climb_and_slide(&mut position, slider),
             Self::Tabu(options) => {
-                let local_optimum = climb_across_plateaus(&mut position)?;
+                let local_optimum = climb_and_slide(&mut position, slider)?;
                 tabu::search(local_optimum, &mut position, options)
             }
         }

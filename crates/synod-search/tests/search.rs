@@ -6,7 +6,7 @@ use synod_data::{Cancelled, Index, Monitor};
 use synod_graph::{Constraints, Dag, Knowledge};
 use synod_score::{Score, Scorer};
 use synod_search::{Found, Search, TabuOptions};
-use synod_testkit::{assert_close, simulate, table_of, with_gaps};
+use synod_testkit::{Kind, Simulation, assert_close, simulate, table_of, with_gaps};
 
 fn searches() -> [Search; 3] {
     [Search::ThickThinning, Search::HillClimbing, Search::Tabu(TabuOptions::default())]
@@ -198,4 +198,18 @@ fn climbing_finds_a_collider_however_its_first_arc_points() {
         Monitor::default(),
     );
     assert_eq!(found.unwrap().dag, Dag::from_arcs(3, [(1, 0), (2, 0)]).unwrap());
+}
+
+#[test]
+fn climbing_mostly_scores_as_well_as_the_true_graph_and_leaves_noise_alone() {
+    let climb = |degree: f64, seed: u64| {
+        let (truth, table) = Simulation::new(&[Kind::Normal], 20, 2000, degree).draw(seed);
+        let index = Index::new(&table);
+        let mut scorer = Scorer::new(&index, Score::Additive).unwrap();
+        let found = run(Search::HillClimbing, &mut scorer, &Constraints::none(20));
+        (found.score > scorer.graph(&truth) - 1e-6, found.dag.arcs().count())
+    };
+    let hits = (0..20).filter(|&seed| climb(4.0, seed).0).count();
+    let false_arcs: usize = (0..20).map(|seed| climb(0.0, seed).1).sum();
+    assert!(hits >= 100 && false_arcs <= 5, "{hits} {false_arcs}");
 }

@@ -42,7 +42,8 @@ impl<'s, 'a> Position<'s, 'a> {
         let nodes = dag.node_count();
         assert_eq!(nodes, scorer.index().variable_count(), "the constraints are for another table");
         let mut cache = FamilyCache::new(scorer, prior, constraints);
-        let families = score_families(&dag, &mut cache, monitor)?;
+        let report = |node| monitor.report("scoring pairs", node, Some(nodes));
+        let families = score_families(&dag, &mut cache, report)?;
         let joint = prior.joint().map(|joint| JointWeight::new(joint, &dag));
         let mut position = Self {
             paths: Reachability::of(&dag),
@@ -55,11 +56,25 @@ impl<'s, 'a> Position<'s, 'a> {
             monitor,
             moves_made: 0,
         };
-        for node in 0..nodes {
-            position.highest_gains[node] = position.highest_gain(node, |_| true);
-        }
-        position.gain_bounds.clone_from(&position.highest_gains);
+        position.reset_gain_bounds();
         Ok(position)
+    }
+
+    /// Goes to another graph that meets the constraints. There must be no joint prior.
+    pub(crate) fn jump_to(&mut self, dag: Dag) -> Result<(), Cancelled> {
+        let report = |_| self.monitor.report("searching", self.moves_made, None);
+        self.families = score_families(&dag, &mut self.cache, report)?;
+        self.paths = Reachability::of(&dag);
+        self.dag = dag;
+        self.reset_gain_bounds();
+        Ok(())
+    }
+
+    fn reset_gain_bounds(&mut self) {
+        for node in 0..self.dag.node_count() {
+            self.highest_gains[node] = self.highest_gain(node, |_| true);
+        }
+        self.gain_bounds.clone_from(&self.highest_gains);
     }
 
     pub(crate) fn dag(&self) -> &Dag {
@@ -207,16 +222,16 @@ impl<'s, 'a> Position<'s, 'a> {
     }
 }
 
-/// The family of each node of `dag`.
+/// The family of each node of `dag`. `report` is called before each.
 fn score_families(
     dag: &Dag,
     cache: &mut FamilyCache<'_, '_>,
-    monitor: Monitor<'_>,
+    report: impl Fn(usize) -> Result<(), Cancelled>,
 ) -> Result<Vec<Rc<Family>>, Cancelled> {
     let nodes = dag.node_count();
     let mut families = Vec::new();
     for node in 0..nodes {
-        monitor.report("scoring pairs", node, Some(nodes))?;
+        report(node)?;
         if node % PREFETCH_BATCH == 0 {
             let batch = (node..nodes).take(PREFETCH_BATCH);
             let keys = batch.map(|child| FamilyKey::new(child, dag.parents(child)));

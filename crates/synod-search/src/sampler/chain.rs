@@ -261,17 +261,18 @@ impl<'s> Chain<'s> {
         {
             return;
         }
-        let start = self.graph.checkpoint();
         let threshold = self.draw_threshold();
+        let gain = self.graph.replacement_gain((old_from, old_to), (from, to), weights);
+        let ln_ratio = self.tempered(gain, 0.0);
+        if gain.is_nan() || self.can_reject_early(ln_ratio, threshold) {
+            return;
+        }
+        let start = self.graph.checkpoint();
         self.graph.toggle(old_from, old_to);
         self.graph.toggle(from, to);
-        let gain =
-            self.graph.update_weight(old_to, weights) + self.graph.update_weight(to, weights);
-        let ln_ratio = self.tempered(gain, 0.0);
-        let is_rejected = gain.is_nan()
-            || self.can_reject_early(ln_ratio, threshold)
-            || self.graph.has_path(to, from);
-        if is_rejected || !self.accept_if_above(ln_ratio, threshold) {
+        self.graph.update_weight(old_to, weights);
+        self.graph.update_weight(to, weights);
+        if self.graph.has_path(to, from) || !self.accept_if_above(ln_ratio, threshold) {
             self.graph.restore(start);
         }
     }

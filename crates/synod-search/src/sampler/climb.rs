@@ -82,6 +82,26 @@ impl Chain<'_> {
         Ok(())
     }
 
+    /// As [`Chain::climb`], without the search for new parents, which takes most of its time.
+    pub(super) fn slide_while_gaining(
+        &mut self,
+        weights: &mut Weights<'_, '_>,
+        monitor: Monitor<'_>,
+    ) -> Result<(), Cancelled> {
+        let mut idle = 0;
+        while idle < IDLE_PASSES {
+            let before = self.ln_posterior();
+            for node in 0..self.graph.node_count() {
+                monitor.report("searching", self.graph.arc_count(), None)?;
+                self.slide_to_best(node, Direction::Up, weights);
+                self.slide_to_best(node, Direction::Down, weights);
+            }
+            let has_gained = self.ln_posterior() > before + LEAST_GAIN;
+            idle = if has_gained { 0 } else { idle + 1 };
+        }
+        Ok(())
+    }
+
     /// Keeps the pending changes if they gain, with the joint prior, more than `least_gain`.
     /// Undoes them otherwise.
     fn keep_if_better(&mut self, gain: f64, least_gain: f64) -> bool {

@@ -120,7 +120,23 @@ impl Graph {
     /// What adding or removing the arc would gain, cycles aside.
     #[inline]
     pub(super) fn toggle_gain(&self, from: usize, to: usize, weights: &mut Weights<'_, '_>) -> f64 {
-        weights.of_toggled(to, &self.parents[to], self.keys[to], from) - self.ln_weights[to]
+        weights.of_toggled(to, &self.parents[to], self.keys[to], &[from]) - self.ln_weights[to]
+    }
+
+    /// What replacing the first arc by the second would gain, cycles aside.
+    #[inline]
+    pub(super) fn replacement_gain(
+        &self,
+        (old_from, old_to): (usize, usize),
+        (from, to): (usize, usize),
+        weights: &mut Weights<'_, '_>,
+    ) -> f64 {
+        if old_to != to {
+            return self.toggle_gain(old_from, old_to, weights)
+                + self.toggle_gain(from, to, weights);
+        }
+        weights.of_toggled(to, &self.parents[to], self.keys[to], &[old_from, from])
+            - self.ln_weights[to]
     }
 
     /// Adds the arc if it is absent, and removes it if it is present. The weight of `to` is then
@@ -132,10 +148,9 @@ impl Graph {
     }
 
     fn toggle_unlogged(&mut self, from: usize, to: usize) {
-        toggle_sorted(&mut self.parents[to], from);
+        let is_added = toggle_sorted(&mut self.parents[to], from);
         toggle_sorted(&mut self.children[from], to);
-        self.arc_count =
-            if self.has_arc(from, to) { self.arc_count + 1 } else { self.arc_count - 1 };
+        self.arc_count = if is_added { self.arc_count + 1 } else { self.arc_count - 1 };
         self.keys[to] ^= parent_key(from);
         if let Some(small) = &mut self.small {
             small.toggle(from, to);

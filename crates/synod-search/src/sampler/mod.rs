@@ -20,6 +20,7 @@ mod climb;
 mod graph;
 mod ladder;
 mod reversal;
+mod slider;
 mod weights;
 
 use std::sync::{Mutex, PoisonError};
@@ -32,6 +33,7 @@ use self::candidates::Candidates;
 use self::chain::Chain;
 use self::graph::Graph;
 use self::ladder::Ladder;
+pub(crate) use self::slider::Slider;
 use self::weights::Weights;
 
 /// A local optimum this far below another in log posterior holds next to none of the mass.

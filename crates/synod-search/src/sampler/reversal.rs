@@ -88,7 +88,7 @@ impl Reversal {
             // Without the tail, the family lists the allowed parents in the order of
             // `self.parents`.
             let mut drop_odds =
-                self.family.iter().zip(&*drop_odds).filter(|&(&member, _)| member != tail);
+                self.family.iter().zip(drop_odds).filter(|&(&member, _)| member != tail);
             for (&parent, odds) in self.parents.iter().zip(&mut self.odds) {
                 if constraints.allows(parent, end) {
                     let (_, odds_of_dropping) = drop_odds.next().expect("it is in the family");

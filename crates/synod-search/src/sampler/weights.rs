@@ -40,13 +40,24 @@ fn scrambled(number: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-/// Adds `node` to an ascending list, or removes it if it is there.
+/// Adds `node` to an ascending list, or removes it if it is there. True if it was added.
 #[inline]
-pub(super) fn toggle_sorted(list: &mut Vec<usize>, node: usize) {
-    match list.binary_search(&node) {
-        Ok(position) => _ = list.remove(position),
-        Err(position) => list.insert(position, node),
+pub(super) fn toggle_sorted(list: &mut Vec<usize>, node: usize) -> bool {
+    // The lists are so short that one pass without branches beats a search and a block move.
+    if list.iter().fold(false, |is_listed, &member| is_listed | (member == node)) {
+        let last = list.len() - 1;
+        for place in 0..last {
+            list[place] = list[place + usize::from(list[place] >= node)];
+        }
+        list.truncate(last);
+        return false;
     }
+    let mut carried = node;
+    for member in list.iter_mut() {
+        (*member, carried) = ((*member).min(carried), (*member).max(carried));
+    }
+    list.push(carried);
+    true
 }
 
 /// Empties a full cache first, which is cheaper than tracking what was used last.
@@ -72,7 +83,9 @@ pub(super) struct Weights<'s, 'a> {
     prior: &'s dyn StructurePrior,
     pub(super) constraints: &'s Constraints,
     families: HashMap<u64, f64>,
-    drop_odds: HashMap<u64, Arc<[f64]>>,
+    /// Where each family's odds start in `drop_odds`.
+    drop_odds_starts: HashMap<u64, usize>,
+    drop_odds: Vec<f64>,
     candidate_parents: HashMap<u64, Arc<[CandidateParent]>>,
     /// A buffer for `of_toggled`.
     toggled: Vec<usize>,
@@ -91,7 +104,8 @@ impl<'s, 'a> Weights<'s, 'a> {
             prior,
             constraints,
             families: HashMap::default(),
-            drop_odds: HashMap::default(),
+            drop_odds_starts: HashMap::default(),
+            drop_odds: Vec::new(),
             candidate_parents: HashMap::default(),
             toggled: Vec::new(),
         }
@@ -110,23 +124,25 @@ impl<'s, 'a> Weights<'s, 'a> {
         }
     }
 
-    /// The same with `other` added to the parents, or removed if it is one.
+    /// The same with each of `others` added to the parents, or removed if it is one.
     #[inline]
     pub(super) fn of_toggled(
         &mut self,
         child: usize,
         parents: &[usize],
         key: u64,
-        other: usize,
+        others: &[usize],
     ) -> f64 {
-        let key = key ^ parent_key(other);
+        let key = others.iter().fold(key, |key, &other| key ^ parent_key(other));
         if let Some(&known) = self.families.get(&family_key(child, key)) {
             return known;
         }
         let mut toggled = std::mem::take(&mut self.toggled);
         toggled.clear();
         toggled.extend_from_slice(parents);
-        toggle_sorted(&mut toggled, other);
+        for &other in others {
+            toggle_sorted(&mut toggled, other);
+        }
         let weight = self.compute_and_cache(child, &toggled, key);
         self.toggled = toggled;
         weight
@@ -196,10 +212,22 @@ impl<'s, 'a> Weights<'s, 'a> {
 
     /// For each of `parents`, the odds of the family without it against the family with it. There
     /// may be more parents than the constraints allow.
-    pub(super) fn drop_odds(&mut self, child: usize, parents: &[usize]) -> Arc<[f64]> {
+    #[inline]
+    pub(super) fn drop_odds(&mut self, child: usize, parents: &[usize]) -> &[f64] {
         let key = parents.iter().fold(0, |key, &parent| key ^ parent_key(parent));
-        if let Some(known) = self.drop_odds.get(&family_key(child, key)) {
-            return Arc::clone(known);
+        let start = match self.drop_odds_starts.get(&family_key(child, key)) {
+            Some(&known) => known,
+            None => self.append_drop_odds(child, parents, key),
+        };
+        &self.drop_odds[start..][..parents.len()]
+    }
+
+    /// Computes and caches the odds, and returns where they start.
+    #[cold]
+    fn append_drop_odds(&mut self, child: usize, parents: &[usize], key: u64) -> usize {
+        if self.drop_odds_starts.len() == MOST_LISTS {
+            self.drop_odds_starts.clear();
+            self.drop_odds.clear();
         }
         let gains = self.drop_gains(child, parents, key);
         let required = self.constraints.required();
@@ -207,9 +235,10 @@ impl<'s, 'a> Weights<'s, 'a> {
             true => 0.0,
             false => libm::exp(gain.clamp(-MOST_LN_ODDS, MOST_LN_ODDS)),
         };
-        let odds: Arc<[f64]> = gains.into_iter().zip(parents).map(to_odds).collect();
-        insert_bounded(&mut self.drop_odds, MOST_LISTS, family_key(child, key), Arc::clone(&odds));
-        odds
+        let start = self.drop_odds.len();
+        self.drop_odds.extend(gains.into_iter().zip(parents).map(to_odds));
+        self.drop_odds_starts.insert(family_key(child, key), start);
+        start
     }
 
     /// For each of `parents`, what removing it would change in log weight, constraints aside.
