@@ -1,10 +1,10 @@
 //! RHPC and PC-stable on simulated tables.
 
 use criterion::Criterion;
-use synod_constraint::{Learner, Strictness, TableTest, Test};
+use synod_constraint::{Learner, LocalMethod, Strictness, TableTest, Test};
 use synod_data::{Index, Monitor};
 use synod_graph::Constraints;
-use synod_testkit::simulate;
+use synod_testkit::{Kind, Simulation, simulate};
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
@@ -23,6 +23,16 @@ fn main() {
         });
         criterion.bench_function(&format!("pc/{rows}"), |b| {
             b.iter(|| learner.clone().pc_stable(Monitor::default()))
+        });
+    }
+
+    let wide = Index::new(&Simulation::new(&[Kind::Normal], 500, 500, 4.0).draw(1).1);
+    let none = Constraints::none(500);
+    let test = TableTest::new(&wide, Test::Additive).expect("the test suits any table");
+    let learner = Learner::new(test, &none, strictness);
+    for (name, method) in [("hpc", LocalMethod::Hpc), ("hpc-fdr", LocalMethod::HpcFdr)] {
+        criterion.bench_function(&format!("{name}/wide numbers"), |b| {
+            b.iter(|| learner.clone().skeleton(method, Monitor::default()))
         });
     }
     criterion.final_summary();

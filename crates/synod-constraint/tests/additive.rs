@@ -1,7 +1,8 @@
 //! The level and the power of the additive test, on simulated columns of every kind.
 
-use synod_constraint::{Independence, TableTest, Test};
-use synod_data::{Index, Values};
+use synod_constraint::{Independence, Learner, LocalMethod, Strictness, TableTest, Test};
+use synod_data::{Index, Monitor, Values};
+use synod_graph::Constraints;
 use synod_testkit::{Kind, Simulation, assert_close};
 
 /// The shares of separated pairs and of adjacent ones that are found dependent, given the later one's parents.
@@ -56,4 +57,70 @@ fn on_normal_numbers_it_is_bartletts_test_of_the_correlation() {
     let outcome = TableTest::new(&index, Test::Additive).unwrap().test(0, 1, &[]);
     assert_eq!(outcome.df, 1.0);
     assert_close(outcome.statistic, -97.5 * libm::log(1.0 - correlation * correlation), 1e-9);
+}
+
+#[test]
+fn given_other_numbers_it_agrees_with_a_regression_on_the_rows() {
+    let table = Simulation::new(&[Kind::Normal], 6, 200, 2.0).draw(2).1;
+    let index = Index::new(&table);
+    let [mut additive, mut fisher] =
+        [Test::Additive, Test::FisherZ].map(|test| TableTest::new(&index, test).unwrap());
+    // These share a beginning, an end or nothing with the one before, whose work may be kept.
+    for (x, y, given) in [
+        (0, 1, &[2, 3, 4][..]),
+        (0, 1, &[2, 3, 5]),
+        (0, 5, &[2, 3]),
+        (3, 5, &[2]),
+        (3, 2, &[1, 5]),
+        (4, 2, &[]),
+    ] {
+        let free_rows = 200.0 - given.len() as f64;
+        let z = (fisher.test(x, y, given).statistic / (free_rows - 3.0)).sqrt();
+        let expected = -(free_rows - 2.5) * libm::log(1.0 - libm::tanh(z).powi(2));
+        assert_close(additive.test(x, y, given).statistic, expected, 1e-7);
+    }
+}
+
+#[test]
+fn a_run_of_tests_equals_the_tests_one_by_one() {
+    let mut compared = 0;
+    for (seed, gaps) in [(1, 0.0), (2, 0.1), (3, 0.0)] {
+        let simulation =
+            Simulation { curved: 0.3, gaps, ..Simulation::new(Simulation::CLINICAL, 16, 400, 3.0) };
+        let index = Index::new(&simulation.draw(seed).1);
+        let fresh = TableTest::new(&index, Test::Additive).unwrap().with_resampled_rows(seed == 3);
+        let mut test = fresh.clone();
+        let others = Vec::from_iter(6..16);
+        for (x, given) in (0..3).flat_map(|x| [&[][..], &[3], &[5, 3, 4]].map(|given| (x, given))) {
+            let mut outcomes = vec![None; others.len()];
+            test.test_run(x, &others, given, &mut outcomes);
+            for (&y, outcome) in others.iter().zip(outcomes) {
+                let Some(outcome) = outcome else { continue };
+                let alone = fresh.clone().test(y, x, given);
+                assert_eq!(outcome.df, alone.df);
+                assert_close(outcome.statistic, alone.statistic, 1e-9);
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 50, "{compared}");
+}
+
+#[test]
+fn controlling_false_discoveries_drops_false_edges_and_keeps_true_ones() {
+    for degree in [0.0, 3.0] {
+        let (truth, table) = Simulation::new(&[Kind::Normal], 150, 500, degree).draw(1);
+        let (index, none) = (Index::new(&table), Constraints::none(150));
+        let [plain, controlled] = [LocalMethod::Hpc, LocalMethod::HpcFdr].map(|method| {
+            let test = TableTest::new(&index, Test::Additive).unwrap();
+            let mut strictness = Strictness::default();
+            strictness.max_conditioning = 3;
+            let mut learner = Learner::new(test, &none, strictness);
+            let edges = learner.skeleton(method, Monitor::default()).unwrap().edges();
+            let right = edges.iter().filter(|edge| truth.adjacent(edge.from, edge.to)).count();
+            (right as f64, (edges.len() - right) as f64)
+        });
+        let is_better = controlled.0 >= 0.95 * plain.0 && controlled.1 < 0.5 * plain.1;
+        assert!(is_better, "{degree}: {plain:?} {controlled:?}");
+    }
 }

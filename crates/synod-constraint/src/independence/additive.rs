@@ -5,41 +5,167 @@ use std::ops::Range;
 use synod_data::{Cholesky, Terms};
 
 use super::Outcome;
+use super::partial::PartialCorrelations;
 
 /// What extra terms must add to the statistic, beyond ln(rows) for each degree of freedom, to be used.
 /// Chance then picks them so seldom that the test keeps its level (Ledwina, 1994).
 const EXTRA_CHARGE: f64 = 2.0;
 
-/// Tests the main terms of `x` against those of `y`, or their extra terms too where those add enough.
-/// `factor` is a buffer.
-pub(super) fn test(
-    terms: &Terms,
-    factor: &mut Cholesky,
-    [x, y]: [usize; 2],
-    given: &[usize],
-) -> Outcome {
-    factor.truncate(0);
-    for &variable in given {
-        factor.extend(terms, terms.main(variable));
-        let hints = [x, y].map(|end| terms.hints(variable, end));
-        if hints.iter().any(|hints| hints.extra_to_main || hints.extra_to_extra) {
-            factor.extend(terms, terms.extra(variable));
+/// The test, with its buffers.
+#[derive(Clone, Debug, Default)]
+pub(super) struct AdditiveTest {
+    given_terms: Vec<usize>,
+    /// The places and the terms of the variables in a run.
+    run_places: Vec<usize>,
+    run_terms: Vec<usize>,
+    partial: PartialCorrelations,
+    factor: Cholesky,
+}
+
+/// Whether the test of the two compares one term with one term, which takes only a few products.
+#[inline]
+pub(super) fn is_simple(terms: &Terms, x: usize, y: usize) -> bool {
+    terms.main(x).len() == 1 && terms.main(y).len() == 1 && terms.hints(y, x).are_none()
+}
+
+impl AdditiveTest {
+    /// Tests the main terms of `x` against those of `y`, or their extra terms too where those add enough.
+    #[inline]
+    pub(super) fn test(&mut self, terms: &Terms, [x, y]: [usize; 2], given: &[usize]) -> Outcome {
+        self.list_given_terms(terms, &[x, y], given);
+        let rows = rows_of(terms, [x, y], given);
+        if is_simple(terms, x, y) {
+            self.partial.set_given(terms, &self.given_terms);
+            let explained = self.partial.squared(terms, terms.main(x).start, terms.main(y).start);
+            return of_single_terms(terms, [x, y], explained, rows, self.given_terms.len());
+        }
+        self.factor.truncate(0);
+        for &term in &self.given_terms {
+            self.factor.push(terms, term);
+        }
+        // These statistics round by the order of the pair.
+        let best = of_best_terms(terms, &mut self.factor, [x.min(y), x.max(y)], rows);
+        with_fitted_parameters(terms, [x, y], best)
+    }
+
+    /// Sets the outcome for each of `others` that makes a simple pair with `x`, and needs no further
+    /// terms of `given`.
+    pub(super) fn test_run(
+        &mut self,
+        terms: &Terms,
+        x: usize,
+        others: &[usize],
+        given: &[usize],
+        outcomes: &mut [Option<Outcome>],
+    ) {
+        self.run_places.clear();
+        self.run_terms.clear();
+        for (place, &y) in others.iter().enumerate() {
+            let needs_more = |&variable: &usize| {
+                needs_extra(terms, variable, y) && !needs_extra(terms, variable, x)
+            };
+            if is_simple(terms, x, y) && !given.iter().any(needs_more) {
+                self.run_places.push(place);
+                self.run_terms.push(terms.main(y).start);
+            }
+        }
+        if self.run_places.is_empty() {
+            return;
+        }
+        self.list_given_terms(terms, &[x], given);
+        self.partial.set_given(terms, &self.given_terms);
+        let shares = self.partial.squared_with_each(terms, terms.main(x).start, &self.run_terms);
+        for (&place, explained) in self.run_places.iter().zip(shares) {
+            let pair = [x, others[place]];
+            let rows = rows_of(terms, pair, given);
+            outcomes[place] =
+                Some(of_single_terms(terms, pair, explained, rows, self.given_terms.len()));
         }
     }
-    let complete = terms.complete_rows(given.iter().copied().chain([x, y]));
-    let rows = complete.min(terms.pair_rows(x, y));
+
+    /// The main terms of `given`, and the extra ones that may bear on one of the `ends`.
+    #[inline]
+    fn list_given_terms(&mut self, terms: &Terms, ends: &[usize], given: &[usize]) {
+        self.given_terms.clear();
+        for &variable in given {
+            self.given_terms.extend(terms.main(variable));
+            if ends.iter().any(|&end| needs_extra(terms, variable, end)) {
+                self.given_terms.extend(terms.extra(variable));
+            }
+        }
+    }
+}
+
+/// Whether the extra terms of `given` may bear on `end`.
+#[inline]
+fn needs_extra(terms: &Terms, given: usize, end: usize) -> bool {
+    // Asking with `given` as the child reads neighbouring cells for one end after another.
+    let hints = terms.hints(end, given);
+    hints.main_to_extra || hints.extra_to_extra
+}
+
+/// The rows that a test counts.
+#[inline]
+fn rows_of(terms: &Terms, [x, y]: [usize; 2], given: &[usize]) -> f64 {
+    let rows = terms.pair_rows(x, y);
+    if !terms.has_gaps() {
+        return rows;
+    }
+    rows.min(terms.complete_rows(given.iter().copied().chain([x, y])))
+}
+
+/// The test of a pair that [`is_simple`], from its squared partial correlation given so many terms.
+#[inline]
+fn of_single_terms(
+    terms: &Terms,
+    [x, y]: [usize; 2],
+    explained: Option<f64>,
+    rows: f64,
+    given: usize,
+) -> Outcome {
+    let free_rows = rows - 1.0 - given as f64;
+    let Some(explained) = explained.filter(|_| free_rows > 2.0) else { return Outcome::UNDECIDED };
+    let ln_unexplained = libm::log((1.0 - explained).max(Cholesky::LEAST_VARIANCE));
+    let statistic = (free_rows - 1.5) * ln_unexplained.abs();
+    let correction = skew_correction(terms, terms.main(x), terms.main(y));
+    with_fitted_parameters(terms, [x, y], Outcome::new(statistic * correction, 1.0))
+}
+
+/// Numeric scores for the categories, if fitted to this pair, have used up degrees of freedom.
+#[inline]
+fn with_fitted_parameters(terms: &Terms, [x, y]: [usize; 2], outcome: Outcome) -> Outcome {
+    if outcome.df == 0.0 {
+        return Outcome::UNDECIDED;
+    }
+    let fitted = terms.fitted_parameters(x, y);
+    if fitted == 0.0 {
+        return outcome;
+    }
+    let max_df = (with_extra(terms, x).len() * with_extra(terms, y).len()) as f64;
+    Outcome::new(outcome.statistic, (outcome.df + fitted.round()).min(max_df))
+}
+
+/// All terms of `variable`.
+fn with_extra(terms: &Terms, variable: usize) -> Range<usize> {
+    terms.main(variable).start..terms.extra(variable).end
+}
+
+/// The test of the main terms given those of `factor`, or of the hinted extra terms too if they add enough.
+fn of_best_terms(terms: &Terms, factor: &mut Cholesky, [x, y]: [usize; 2], rows: f64) -> Outcome {
     let mut test = |x_terms, y_terms| likelihood_ratio(terms, factor, rows, x_terms, y_terms);
 
     let mut best = test(terms.main(x), terms.main(y));
-    let with_extra = |variable: usize| terms.main(variable).start..terms.extra(variable).end;
     let hints = terms.hints(x, y);
+    if hints.are_none() {
+        return best;
+    }
     // The statistic, less the penalty of BIC.
     let penalised = |outcome: Outcome| outcome.statistic - outcome.df * libm::log(rows.max(2.0));
     let mut threshold = penalised(best) + EXTRA_CHARGE;
     for (is_hinted, x_terms, y_terms) in [
-        (hints.extra_to_main, with_extra(x), terms.main(y)),
-        (hints.main_to_extra, terms.main(x), with_extra(y)),
-        (hints.extra_to_extra, with_extra(x), with_extra(y)),
+        (hints.extra_to_main, with_extra(terms, x), terms.main(y)),
+        (hints.main_to_extra, terms.main(x), with_extra(terms, y)),
+        (hints.extra_to_extra, with_extra(terms, x), with_extra(terms, y)),
     ] {
         if !is_hinted {
             continue;
@@ -50,12 +176,7 @@ pub(super) fn test(
             threshold = penalised(outcome);
         }
     }
-    if best.df == 0.0 {
-        return Outcome::UNDECIDED;
-    }
-    // Numeric scores for the categories, if fitted to this pair, have used up degrees of freedom.
-    let max_df = (with_extra(x).len() * with_extra(y).len()) as f64;
-    Outcome::new(best.statistic, (best.df + terms.fitted_parameters(x, y).round()).min(max_df))
+    best
 }
 
 /// Wilks's Λ with Bartlett's factor, of `x_terms` against `y_terms` given the terms of `factor`.

@@ -4,6 +4,7 @@ mod additive;
 mod categorical;
 mod gaussian;
 mod oracle;
+mod partial;
 mod table_test;
 mod tabulate;
 mod tail;
@@ -16,6 +17,24 @@ pub trait Independence {
     /// Tests `x` against `y`. All variables must differ. Successive calls are fastest if they share
     /// `x` and `given`.
     fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome;
+
+    /// Whether tests of the two take less time than looking them up in a cache.
+    #[doc(hidden)]
+    fn is_quick(&self, _x: usize, _y: usize) -> bool {
+        false
+    }
+
+    /// Sets the outcomes of `x` against those of `others` that are quicker to test all at once. The
+    /// rest are left as they are.
+    #[doc(hidden)]
+    fn test_run(
+        &mut self,
+        _x: usize,
+        _others: &[usize],
+        _given: &[usize],
+        _outcomes: &mut [Option<Outcome>],
+    ) {
+    }
 }
 
 /// A statistic that is χ² under independence.

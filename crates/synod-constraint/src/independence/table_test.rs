@@ -1,11 +1,12 @@
 //! Tests on the rows of a table.
 
-use synod_data::{Cholesky, Counter, Index};
+use synod_data::{Counter, Index, Terms};
 
+use super::additive::{self, AdditiveTest};
 use super::categorical::{Counted, GSquared, pearson};
 use super::gaussian::{fisher_z, likelihood_ratio};
 use super::tabulate::Tabulator;
-use super::{Independence, Outcome, additive};
+use super::{Independence, Outcome};
 
 /// A test of conditional independence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,18 +52,17 @@ pub struct TableTest<'a> {
     counter: Counter<'a>,
     g_squared: GSquared,
     tabulator: Tabulator,
-    /// A buffer for the additive test.
-    factor: Cholesky,
+    /// Present for the additive test alone.
+    terms: Option<&'a Terms>,
+    additive: AdditiveTest,
+    /// A buffer.
+    sorted_given: Vec<usize>,
 }
 
 impl<'a> TableTest<'a> {
     /// A test on the rows of `index`.
     pub fn new(index: &'a Index, test: Test) -> Result<Self, TestError> {
         let mut numeric = (0..index.variable_count()).map(|variable| index.is_numeric(variable));
-        if test == Test::Additive {
-            // Computing the terms now saves each thread of a learner from doing so.
-            index.terms();
-        }
         match test {
             Test::FisherZ if !numeric.all(|numeric| numeric) => Err(TestError::NeedsNumbers),
             Test::G2 | Test::G2Adjusted | Test::X2 | Test::X2Adjusted
@@ -77,7 +77,10 @@ impl<'a> TableTest<'a> {
                 counter: Counter::new(index),
                 g_squared: GSquared::new(index.row_count()),
                 tabulator: Tabulator::default(),
-                factor: Cholesky::default(),
+                // Computing the terms now saves each thread of a learner from doing so.
+                terms: (test == Test::Additive).then(|| index.terms()),
+                additive: AdditiveTest::default(),
+                sorted_given: Vec::new(),
             }),
         }
     }
@@ -207,22 +210,48 @@ impl<'a> TableTest<'a> {
             return self.of_categories(x, y, given);
         }
         // The other statistics round, or even differ, by the order of the variables.
-        let (x, y) = (x.min(y), x.max(y));
-        let mut given = given.to_vec();
-        given.sort_unstable();
-        match self.test {
-            Test::X2 | Test::X2Adjusted => self.of_categories(x, y, &given),
-            Test::Additive => {
-                additive::test(self.counter.index().terms(), &mut self.factor, [x, y], &given)
-            }
-            _ => self.of_mixed(x, y, &given),
-        }
+        let mut sorted = std::mem::take(&mut self.sorted_given);
+        sorted.clear();
+        sorted.extend_from_slice(given);
+        sorted.sort_unstable();
+        let (low, high) = (x.min(y), x.max(y));
+        let outcome = match (self.terms, self.test) {
+            (Some(terms), _) => self.additive.test(terms, [x, y], &sorted),
+            (None, Test::X2 | Test::X2Adjusted) => self.of_categories(low, high, &sorted),
+            (None, _) => self.of_mixed(low, high, &sorted),
+        };
+        self.sorted_given = sorted;
+        outcome
     }
+}
+
+/// Takes off what repeated rows add to a statistic, if the rows are `resampled`.
+#[inline]
+fn corrected(Outcome { statistic, df }: Outcome, resampled: bool) -> Outcome {
+    Outcome::new(if resampled { (statistic - df).max(0.0) } else { statistic }, df)
 }
 
 impl Independence for TableTest<'_> {
     fn test(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
-        let Outcome { statistic, df } = self.uncorrected(x, y, given);
-        Outcome::new(if self.resampled { (statistic - df).max(0.0) } else { statistic }, df)
+        corrected(self.uncorrected(x, y, given), self.resampled)
+    }
+
+    fn test_run(
+        &mut self,
+        x: usize,
+        others: &[usize],
+        given: &[usize],
+        outcomes: &mut [Option<Outcome>],
+    ) {
+        let Some(terms) = self.terms else { return };
+        self.additive.test_run(terms, x, others, given, outcomes);
+        for outcome in outcomes.iter_mut().flatten() {
+            *outcome = corrected(*outcome, self.resampled);
+        }
+    }
+
+    #[inline]
+    fn is_quick(&self, x: usize, y: usize) -> bool {
+        self.terms.is_some_and(|terms| additive::is_simple(terms, x, y))
     }
 }

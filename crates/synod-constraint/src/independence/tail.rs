@@ -3,9 +3,15 @@
 const PRECISION: f64 = 1e-16;
 /// Enough for a statistic at the mean of billions of degrees of freedom.
 const MAX_TERMS: u32 = 1_000_000;
+/// Not far past this, the complementary error function of the root underflows.
+const MOST_FOR_ERFC: f64 = 600.0;
 
 /// ln Q(a, x), the regularised upper incomplete gamma function, for positive arguments.
 pub(super) fn ln_upper_gamma(a: f64, x: f64) -> f64 {
+    // One degree of freedom is the usual case, and has a closed form.
+    if a == 0.5 && (0.5..MOST_FOR_ERFC).contains(&x) {
+        return libm::log(libm::erfc(x.sqrt()));
+    }
     let ln_prefactor = a * libm::log(x) - x - libm::lgamma(a);
     if x < a + 1.0 {
         let lower_tail = (libm::exp(ln_prefactor) * lower_series(a, x)).min(1.0 - PRECISION);

@@ -1,6 +1,7 @@
 //! Markov blankets, and Inter-IAPC, which prunes one to the parents and children.
 
 use super::Learner;
+use super::cached_test::Caching;
 use super::ranking::{Ranked, sort_by_strength};
 use super::subsets::without;
 use crate::independence::Independence;
@@ -95,14 +96,22 @@ impl<T: Independence> Learner<'_, T> {
         blanket: &mut Vec<usize>,
     ) -> bool {
         let mut ranked = Vec::new();
-        for &candidate in candidates {
-            let outcome = self.test.outcome(target, candidate, &without(blanket, candidate));
+        let mut tests = 0;
+        for &member in blanket.iter() {
+            let outcome = self.test.outcome(target, member, &without(blanket, member));
             if outcome.df > 0.0 {
-                ranked.push(Ranked { ln_p: outcome.ln_p(), item: candidate });
+                tests += 1;
+                ranked.push(Ranked { ln_p: outcome.ln_p(), item: member });
             }
         }
+        // An outsider that fails even at the level α is no discovery, and ranks below all that are.
+        let mut outsiders = candidates.to_vec();
+        outsiders.retain(|candidate| !blanket.contains(candidate));
+        tests +=
+            self.test.collect_dependent(target, &outsiders, blanket, Caching::Keep, &mut ranked);
         sort_by_strength(&mut ranked);
-        let (discoveries, rest) = ranked.split_at(discovery_count(&ranked, self.test.ln_alpha));
+        let (discoveries, rest) =
+            ranked.split_at(discovery_count(&ranked, tests, self.test.ln_alpha));
 
         if let Some(weakest) = rest.iter().rfind(|candidate| blanket.contains(&candidate.item)) {
             blanket.retain(|&member| member != weakest.item);
@@ -118,11 +127,11 @@ impl<T: Independence> Learner<'_, T> {
     }
 }
 
-/// How many of the sorted tests pass Benjamini and Yekutieli's bound, which holds for dependent tests.
-fn discovery_count(ranked: &[Ranked<usize>], ln_alpha: f64) -> usize {
-    let tests = ranked.len();
+/// How many of the strongest of so many `tests` pass Benjamini and Yekutieli's bound, which holds for
+/// dependent tests.
+fn discovery_count(ranked: &[Ranked<usize>], tests: usize, ln_alpha: f64) -> usize {
     let correction: f64 = (1..=tests).map(|rank| tests as f64 / rank as f64).sum();
     let passes =
         |&rank: &usize| ranked[rank - 1].ln_p + libm::log(correction / rank as f64) < ln_alpha;
-    (1..=tests).rfind(passes).unwrap_or(0)
+    (1..=ranked.len()).rfind(passes).unwrap_or(0)
 }

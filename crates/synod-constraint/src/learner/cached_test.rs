@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::ranking::Ranked;
 use super::subsets::any_subset;
 use crate::independence::{Independence, Outcome};
 
@@ -30,6 +31,20 @@ impl Default for Strictness {
     }
 }
 
+/// What a test says at the level α.
+pub(super) enum Verdict {
+    Dependent(Outcome),
+    Separated,
+    Undecided,
+}
+
+/// Whether tests are likely enough to be asked again for their outcomes to be kept.
+#[derive(Clone, Copy)]
+pub(super) enum Caching {
+    Keep,
+    Skip,
+}
+
 /// The nearest statistics seen so far on either side of a critical value. Only a statistic between
 /// them needs its p-value computed.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +67,8 @@ pub(super) struct CachedTest<T> {
     conditional_count: usize,
     /// Indexed by the degrees of freedom.
     brackets: Vec<Bracket>,
+    /// A buffer for the outcomes of a run of tests.
+    run: Vec<Option<Outcome>>,
 }
 
 impl<T: Independence> CachedTest<T> {
@@ -66,10 +83,14 @@ impl<T: Independence> CachedTest<T> {
             conditional: Vec::new(),
             conditional_count: 0,
             brackets: vec![widest; MAX_BRACKETED_DF],
+            run: Vec::new(),
         }
     }
 
     pub(super) fn outcome(&mut self, x: usize, y: usize, given: &[usize]) -> Outcome {
+        if self.test.is_quick(x, y) {
+            return self.test.test(x, y, given);
+        }
         let (low, high) = (x.min(y), x.max(y));
         if given.is_empty() && high < MAX_MARGINAL_VARIABLES {
             let needed = high * (high + 1) / 2;
@@ -93,7 +114,57 @@ impl<T: Independence> CachedTest<T> {
         })
     }
 
+    /// Tests `x` against each of `others`, and visits them in order.
+    #[inline]
+    pub(super) fn for_each_verdict(
+        &mut self,
+        x: usize,
+        others: &[usize],
+        given: &[usize],
+        caching: Caching,
+        mut visit: impl FnMut(usize, Verdict),
+    ) {
+        let mut run = std::mem::take(&mut self.run);
+        run.clear();
+        run.resize(others.len(), None);
+        self.test.test_run(x, others, given, &mut run);
+        for (&other, known) in others.iter().zip(&run) {
+            let outcome = known.unwrap_or_else(|| match caching {
+                Caching::Keep => self.outcome(x, other, given),
+                Caching::Skip => self.test.test(x, other, given),
+            });
+            let verdict = if self.rejects(outcome) {
+                Verdict::Dependent(outcome)
+            } else if outcome.df > 0.0 {
+                Verdict::Separated
+            } else {
+                Verdict::Undecided
+            };
+            visit(other, verdict);
+        }
+        self.run = run;
+    }
+
+    /// Adds to `ranked` each of `others` that depends on `x`. Returns how many tests could be made.
+    pub(super) fn collect_dependent(
+        &mut self,
+        x: usize,
+        others: &[usize],
+        given: &[usize],
+        caching: Caching,
+        ranked: &mut Vec<Ranked<usize>>,
+    ) -> usize {
+        let mut decided = others.len();
+        self.for_each_verdict(x, others, given, caching, |item, verdict| match verdict {
+            Verdict::Dependent(outcome) => ranked.push(Ranked { ln_p: outcome.ln_p(), item }),
+            Verdict::Separated => {}
+            Verdict::Undecided => decided -= 1,
+        });
+        decided
+    }
+
     /// Whether the outcome rejects independence.
+    #[inline]
     fn rejects(&mut self, outcome: Outcome) -> bool {
         let Outcome { statistic, df } = outcome;
         let whole_df = df as usize;
@@ -114,17 +185,6 @@ impl<T: Independence> CachedTest<T> {
     /// ln p, if the test shows dependence.
     pub(super) fn dependence(&mut self, x: usize, y: usize, given: &[usize]) -> Option<f64> {
         let outcome = self.outcome(x, y, given);
-        self.rejects(outcome).then(|| outcome.ln_p())
-    }
-
-    /// As [`CachedTest::dependence`], for a test that is unlikely to be asked again.
-    pub(super) fn dependence_uncached(
-        &mut self,
-        x: usize,
-        y: usize,
-        given: &[usize],
-    ) -> Option<f64> {
-        let outcome = self.test.test(x, y, given);
         self.rejects(outcome).then(|| outcome.ln_p())
     }
 

@@ -7,7 +7,8 @@ use foldhash::HashMap;
 
 use super::Learner;
 use super::blanket::Growth;
-use super::ranking::{Ranked, sort_by_strength};
+use super::cached_test::{Caching, Verdict};
+use super::ranking::sort_by_strength;
 use super::subsets::without;
 use crate::independence::Independence;
 
@@ -54,19 +55,53 @@ impl<T: Independence> Learner<'_, T> {
 
     /// The step DE-PCS of the paper, which conditions on at most one variable.
     pub(super) fn parents_and_children_superset(&mut self, target: usize) -> Superset {
-        let mut members: Vec<_> =
-            self.associated(target).iter().map(|ranked| ranked.item).collect();
-        let mut separator = HashMap::default();
+        let members: Vec<_> = self.associated(target).iter().map(|ranked| ranked.item).collect();
         if self.test.max_conditioning == 0 {
-            return Superset { members, separator };
+            return Superset { members, separator: HashMap::default() };
         }
-        // The weakest members are tested first, each given the strongest first.
+        self.screen(target, &members, None)
+    }
+
+    /// Removes each of the `ranked` variables that another separates from `target`, with `fixed` given too.
+    /// The weakest go first, and each is tested given the strongest of the others first.
+    fn screen(&mut self, target: usize, ranked: &[usize], fixed: Option<usize>) -> Superset {
+        let mut given = Vec::from_iter(fixed.into_iter().chain([target]));
+        let last = given.len() - 1;
+        let mut separator = HashMap::default();
+
+        // A variable's turn comes before any stronger one is removed. So those tests can be made in
+        // any order, and are fastest in runs that share what is given.
+        let mut untried = ranked.to_vec();
+        untried.sort_unstable();
+        let mut left = Vec::new();
+        let mut members = Vec::new();
+        for &stronger in ranked {
+            if let Ok(place) = untried.binary_search(&stronger) {
+                members.push(untried.remove(place));
+            }
+            given[last] = stronger;
+            self.test.for_each_verdict(
+                target,
+                &untried,
+                &given,
+                Caching::Keep,
+                |weaker, verdict| match verdict {
+                    Verdict::Separated => _ = separator.insert(weaker, stronger),
+                    _ => left.push(weaker),
+                },
+            );
+            untried.clear();
+            untried.append(&mut left);
+        }
+
         for place in (0..members.len()).rev() {
             let member = members[place];
-            let separates =
-                |&other: &usize| other != member && self.test.separates(target, member, &[other]);
-            if let Some(other) = members.iter().copied().find(separates) {
-                separator.insert(member, other);
+            let separates = |&weaker: &usize| {
+                given[last] = weaker;
+                self.test.separates(target, member, &given)
+            };
+            if let Some(weaker) = members[place + 1..].iter().copied().find(separates) {
+                separator.insert(member, weaker);
                 members.remove(place);
             }
         }
@@ -82,20 +117,9 @@ impl<T: Independence> Learner<'_, T> {
     ) -> Vec<usize> {
         let mut spouses = Vec::new();
         for &child in &superset.members {
-            let mut candidates =
+            let candidates =
                 self.dependent_given_child(target, child, superset, spouse_pool(child));
-            // The weakest go first, if the child and another candidate separate them.
-            for place in (0..candidates.len()).rev() {
-                let candidate = candidates[place].item;
-                let separates = |other: &Ranked<usize>| {
-                    other.item != candidate
-                        && self.test.separates(target, candidate, &[child, other.item])
-                };
-                if candidates.iter().any(separates) {
-                    candidates.remove(place);
-                }
-            }
-            spouses.extend(candidates.iter().map(|candidate| candidate.item));
+            spouses.extend(self.screen(target, &candidates, Some(child)).members);
         }
         spouses
     }
@@ -108,28 +132,31 @@ impl<T: Independence> Learner<'_, T> {
         child: usize,
         superset: &Superset,
         pool: &[usize],
-    ) -> Vec<Ranked<usize>> {
+    ) -> Vec<usize> {
         let mut outsiders = Vec::new();
         for &other in pool {
-            if other != target && !superset.members.contains(&other) {
-                outsiders.push((superset.separator.get(&other).copied(), other));
+            match superset.separator.get(&other) {
+                Some(&separator) if separator == child => {}
+                Some(&separator) => outsiders.push((Some(separator), other)),
+                None if other == target || superset.members.contains(&other) => {}
+                None => outsiders.push((None, other)),
             }
         }
         // Variables with the same separator then share one split of the rows.
         outsiders.sort_unstable();
 
         let mut ranked = Vec::new();
-        for (separator, other) in outsiders {
-            let given: &[usize] = match separator {
+        let mut others = Vec::new();
+        for run in outsiders.chunk_by(|one, other| one.0 == other.0) {
+            let given: &[usize] = match run[0].0 {
                 None => &[child],
-                Some(separator) if separator == child => continue,
                 Some(separator) => &[child, separator],
             };
-            if let Some(ln_p) = self.test.dependence_uncached(target, other, given) {
-                ranked.push(Ranked { ln_p, item: other });
-            }
+            others.clear();
+            others.extend(run.iter().map(|&(_, other)| other));
+            self.test.collect_dependent(target, &others, given, Caching::Skip, &mut ranked);
         }
         sort_by_strength(&mut ranked);
-        ranked
+        ranked.iter().map(|ranked| ranked.item).collect()
     }
 }

@@ -26,10 +26,24 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
             learner.neighbors_in_superset(target, &supersets, growth)
         })?;
         let mut edges = Vec::new();
-        for (target, neighbors) in neighbors.into_iter().enumerate() {
-            edges.extend(neighbors.into_iter().map(|neighbor| (target, neighbor)));
+        for (target, found) in neighbors.iter().enumerate() {
+            for &neighbor in found {
+                let is_mutual = neighbors[neighbor].contains(&target);
+                if is_mutual || growth == Growth::Plain || self.is_beyond_chance(target, neighbor) {
+                    edges.push((target, neighbor));
+                }
+            }
         }
         Ok(edges)
+    }
+
+    /// Whether the two depend on each other even by Bonferroni's bound for one variable's screening.
+    ///
+    /// The false discovery rate is controlled only among what the screening leaves, so it overlooks how
+    /// many chances there were to get there. Most false edges that remain are found from one end alone.
+    fn is_beyond_chance(&mut self, a: usize, b: usize) -> bool {
+        let ln_bound = self.test.ln_alpha - libm::log(self.node_count() as f64);
+        self.test.outcome(a, b, &[]).ln_p() < ln_bound
     }
 
     /// The members of the target's superset that Inter-IAPC confirms.

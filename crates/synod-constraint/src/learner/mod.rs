@@ -15,8 +15,8 @@ use synod_data::{Cancelled, Monitor, WorkerPool};
 use synod_graph::{Constraints, Pdag};
 
 use self::blanket::Growth;
-use self::cached_test::CachedTest;
 pub use self::cached_test::Strictness;
+use self::cached_test::{CachedTest, Caching};
 use self::forward::Pruning;
 pub use self::orient::Oriented;
 use self::ranking::{Ranked, sort_by_strength};
@@ -102,13 +102,9 @@ impl<'a, T: Independence> Learner<'a, T> {
     /// The variables that may be neighbours of `target` and depend on it marginally, strongest first.
     fn associated(&mut self, target: usize) -> Vec<Ranked<usize>> {
         let mut ranked = Vec::new();
-        for other in 0..self.node_count() {
-            if self.constraints.allows_edge(target, other)
-                && let Some(ln_p) = self.test.dependence(target, other, &[])
-            {
-                ranked.push(Ranked { ln_p, item: other });
-            }
-        }
+        let mut others = Vec::from_iter(0..self.node_count());
+        others.retain(|&other| self.constraints.allows_edge(target, other));
+        self.test.collect_dependent(target, &others, &[], Caching::Keep, &mut ranked);
         sort_by_strength(&mut ranked);
         ranked
     }
