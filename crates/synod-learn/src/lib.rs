@@ -29,6 +29,7 @@ mod edge;
 mod error;
 mod imputation;
 mod independence;
+mod jobs;
 mod learner;
 mod neighbors;
 mod network;

@@ -132,7 +132,11 @@ impl LearnerOptions {
             |local| Phases { local: Some(local), search: Some(self.maximize.unwrap_or_default()) };
         match self.method {
             LearnMethod::Rhpc => {
-                Phases { local: Some(self.restrict.unwrap_or_default()), search: None }
+                // No search follows that would drop false edges, so their rate is controlled.
+                Phases {
+                    local: Some(self.restrict.unwrap_or(NeighborMethod::HpcFdr)),
+                    search: None,
+                }
             }
             LearnMethod::Pc => Phases { local: None, search: None },
             LearnMethod::Gtt => search(SearchName::Gtt),

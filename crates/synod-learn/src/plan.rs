@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use synod_constraint::{Bootstrap, Oriented, Votes};
-use synod_data::{Cancelled, Index, Monitor, Table};
+use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Dag, Edge, Pdag};
 use synod_score::{Score, Scorer};
 use synod_search::{Averaged, Averaging, Search, TabuOptions};
 
 use crate::diagnose::treatment_note;
+use crate::jobs::Jobs;
 use crate::options::Phases;
 use crate::prepare::convert_for;
 use crate::prior::{reference_of, scorer_under, structure_of};
@@ -161,12 +162,12 @@ impl Plan {
         }
     }
 
-    /// The votes of the numbered `replicates` of `table`. `tick` is called as each ends.
+    /// The votes of the numbered `replicates` of `table`. Each is one of `jobs`.
     pub(crate) fn vote(
         &self,
         table: &Table,
         replicates: impl Iterator<Item = usize>,
-        tick: impl Fn() -> Result<(), Cancelled> + Sync,
+        jobs: &Jobs<'_>,
     ) -> Result<Votes, LearnError> {
         let mut bootstrap = Bootstrap::new(self.settings.seed);
         bootstrap.subsample = self.settings.subsample;
@@ -175,12 +176,11 @@ impl Plan {
             testing.resampled = bootstrap.subsample.is_none();
         }
         bootstrap.run(table, &replicates.collect::<Vec<_>>(), |index| {
-            let found = plan.run(index, Monitor::default())?;
+            let found = jobs.run(|monitor| plan.run(index, monitor))?;
             let graph = Pdag::from_edges(index.variable_count(), &found.edges);
             let mut votes = Votes::of(&graph, self.target);
             votes.bounded = found.met_conditioning_limit.into();
             votes.conflicted = (!found.overruled_colliders.is_empty()).into();
-            tick()?;
             Ok(votes)
         })
     }

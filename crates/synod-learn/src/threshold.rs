@@ -5,6 +5,7 @@ use synod_graph::{Comparison, Pdag, resolve};
 use synod_infer::simulate_like_checked;
 
 use crate::LearnError;
+use crate::jobs::Jobs;
 use crate::plan::Plan;
 
 const MOST_REPLICATES: usize = 40;
@@ -32,11 +33,11 @@ pub(crate) fn by_simulation(
     replicates: usize,
     monitor: Monitor<'_>,
 ) -> Result<Chosen, LearnError> {
-    let learned = plan.run(&Index::new(table), Monitor::default())?;
+    let replicates = replicates.min(MOST_REPLICATES);
+    let jobs = Jobs::new(monitor, "choosing the threshold", tables * replicates);
+    let learned = jobs.run_uncounted(|monitor| plan.run(&Index::new(table), monitor))?;
     let (truth, _) = resolve(&learned.edges, &plan.constraints);
     let reference = Pdag::from(&truth);
-    let replicates = replicates.min(MOST_REPLICATES);
-    let tick = monitor.ticker("choosing the threshold", tables * replicates);
 
     let mut candidates: Vec<_> = (1..STEPS)
         .map(|step| Candidate { threshold: step as f64 / STEPS as f64, distance: 0.0 })
@@ -46,7 +47,7 @@ pub(crate) fn by_simulation(
         let mut rng = random_stream(plan.settings.seed, "threshold", number);
         let (simulated, fit_converged) = simulate_like_checked(table, &truth, &mut rng)?;
         converged &= fit_converged;
-        let votes = plan.vote(&simulated, 0..replicates, &tick)?;
+        let votes = plan.vote(&simulated, 0..replicates, &jobs)?;
         for candidate in &mut candidates {
             let edges = plan.consensus(&votes, candidate.threshold);
             let graph = Pdag::from_edges(truth.node_count(), &edges);

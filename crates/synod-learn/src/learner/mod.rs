@@ -11,6 +11,7 @@ use synod_score::Scorer;
 
 pub use self::learned::Learned;
 use crate::diagnose::{convergence_note, dependent_roots_note, diagnose, normality_note};
+use crate::jobs::Jobs;
 use crate::network::list_as_in;
 use crate::plan::Plan;
 use crate::relations::{EdgeStrengths, higher_states, relations_of};
@@ -111,7 +112,7 @@ impl Learner {
     ) -> Result<Votes, LearnError> {
         let count = replicates.len();
         monitor.report("resampling", 0, Some(count))?;
-        self.plan.vote(&self.converted, replicates, monitor.ticker("resampling", count))
+        self.plan.vote(&self.converted, replicates, &Jobs::new(monitor, "resampling", count))
     }
 
     /// The result from the votes of all resamples or, without a bootstrap, from one run.

@@ -6,13 +6,16 @@ use synod_infer::{Finding, Findings, Inference, Regressor, Smoothing};
 use synod_mixed::{fit_mixed, fit_model};
 
 use super::quality::Guess;
+use crate::jobs::Jobs;
 use crate::network::{fittable_dag, learned_design};
 use crate::plan::Plan;
 use crate::prepare::convert_for;
 use crate::prepared::rebinned;
 use crate::{FoldIteration, LearnError, PreparedTable, Purpose, ThresholdRule, threshold};
 
-/// Each fold repeats the bootstrap with at most this many replicates.
+/// Each fold repeats the bootstrap with a quarter of its replicates, within these limits. All folds
+/// together then take a few times as long as the bootstrap itself.
+const FEWEST_REPLICATES: usize = 5;
 const MOST_REPLICATES: usize = 20;
 /// Each fold chooses its threshold on this many simulated tables. The folds' errors average out.
 const SIMULATED_TABLES: usize = 3;
@@ -39,11 +42,15 @@ pub(super) struct Fold {
 }
 
 impl Validation<'_> {
-    pub(super) fn fold(&self, held_out: &[usize]) -> Result<Fold, LearnError> {
+    pub(super) fn fold(
+        &self,
+        held_out: &[usize],
+        monitor: Monitor<'_>,
+    ) -> Result<Fold, LearnError> {
         let training = other_rows(held_out, self.prepared.table.row_count());
         let table = rebinned(&self.prepared.table, &self.prepared.unbinned, &training)?;
         let mut unconverged = Vec::new();
-        let edges = self.learn(table.select(&training), &mut unconverged)?;
+        let edges = self.learn(table.select(&training), &mut unconverged, monitor)?;
 
         let columns = table.columns();
         let target = &columns[self.target];
@@ -61,7 +68,8 @@ impl Validation<'_> {
         let blanket = regress_on(&members, FoldIteration::Blanket);
         let regression = regress_on(&all_others, FoldIteration::AllColumns);
         let baseline = regress_on(&[], FoldIteration::Baseline);
-        let network = self.by_network(&table, &edges, &training, held_out, &mut unconverged);
+        let network =
+            self.by_network(&table, &edges, &training, held_out, &mut unconverged, monitor);
         let blanket_size = members.len();
         Ok(Fold { blanket_size, blanket, regression, baseline, network, unconverged })
     }
@@ -76,6 +84,7 @@ impl Validation<'_> {
         &self,
         mut training: Table,
         unconverged: &mut Vec<FoldIteration>,
+        monitor: Monitor<'_>,
     ) -> Result<Vec<Edge>, LearnError> {
         let plan = self.plan;
         let settings = &plan.settings;
@@ -86,20 +95,20 @@ impl Validation<'_> {
         if let Some(test) = settings.testing.test {
             training = convert_for(Purpose::Test(test), training, &mut Vec::new())?;
         }
-        let silent = Monitor::default();
         let Some((mut threshold, replicates)) = self.threshold.zip(settings.bootstrap) else {
-            return Ok(plan.brief().run(&Index::new(&training), silent)?.edges);
+            return Ok(plan.brief().run(&Index::new(&training), monitor)?.edges);
         };
-        let replicates = replicates.min(MOST_REPLICATES);
+        let replicates = (replicates / 4).clamp(FEWEST_REPLICATES, MOST_REPLICATES).min(replicates);
         if settings.threshold == Some(ThresholdRule::BySimulation) {
             let chosen =
-                threshold::by_simulation(plan, &training, SIMULATED_TABLES, replicates, silent)?;
+                threshold::by_simulation(plan, &training, SIMULATED_TABLES, replicates, monitor)?;
             if !chosen.converged {
                 unconverged.push(FoldIteration::Threshold);
             }
             threshold = chosen.threshold;
         }
-        let votes = plan.vote(&training, 0..replicates, || Ok(()))?;
+        let votes =
+            plan.vote(&training, 0..replicates, &Jobs::new(monitor, "resampling", replicates))?;
         Ok(plan.consensus(&votes, threshold))
     }
 
@@ -111,6 +120,7 @@ impl Validation<'_> {
         training: &[usize],
         held_out: &[usize],
         unconverged: &mut Vec<FoldIteration>,
+        monitor: Monitor<'_>,
     ) -> Result<Vec<Guess>, LearnError> {
         let constraints = &self.plan.constraints;
         let (dag, _) = fittable_dag(edges, constraints, table);
@@ -118,18 +128,17 @@ impl Validation<'_> {
         let how = Inference::new(self.plan.settings.seed);
         let rows: Vec<_> = held_out.iter().map(|&row| self.findings_in(table, row)).collect();
         let training = table.select(training);
-        let silent = Monitor::default();
         // Beside a mixed network, the discrete view would go unused.
         let (beliefs, has_converged) = if table.has_numbers() {
-            let fitted = fit_mixed(&training, design, silent)?;
+            let fitted = fit_mixed(&training, design, monitor)?;
             (
-                fitted.network.beliefs_by_row(self.target, &rows, how, silent)?,
+                fitted.network.beliefs_by_row(self.target, &rows, how, monitor)?,
                 fitted.unconverged.is_empty(),
             )
         } else {
-            let model = fit_model(&training, design, Smoothing::Guided, silent)?;
+            let model = fit_model(&training, design, Smoothing::Guided, monitor)?;
             let has_converged = model.networks()[0].unconverged().is_empty();
-            (model.beliefs_by_row(self.target, &rows, how, silent)?, has_converged)
+            (model.beliefs_by_row(self.target, &rows, how, monitor)?, has_converged)
         };
         if !has_converged {
             unconverged.push(FoldIteration::Network);
@@ -236,7 +245,7 @@ mod tests {
 
         let target = plan.target.unwrap();
         let validation = Validation { plan, prepared, target, threshold: Some(threshold) };
-        let fold = validation.fold(&Vec::from_iter(0..HELD_OUT)).unwrap();
+        let fold = validation.fold(&Vec::from_iter(0..HELD_OUT), Monitor::default()).unwrap();
         let ways = [fold.blanket, fold.regression].into_iter().chain([fold.network.unwrap()]);
         ways.map(|guesses| guesses[0].clone()).collect()
     }

@@ -18,6 +18,7 @@ use self::fold::Fold;
 pub(crate) use self::fold::Validation;
 use self::quality::Guess;
 pub use self::quality::Quality;
+use crate::jobs::Jobs;
 use crate::prepare::is_numeric;
 use crate::{LearnError, Note};
 
@@ -83,12 +84,10 @@ pub(crate) fn cross_validate(
         target.get(a).partial_cmp(&target.get(b)).expect("the values are finite")
     });
 
-    let tick = monitor.ticker("cross-validating", FOLDS);
+    let jobs = Jobs::new(monitor, "cross-validating", FOLDS);
     let run_fold = |number: usize| {
         let held_out: Vec<_> = rows[number..].iter().copied().step_by(FOLDS).collect();
-        let fold = validation.fold(&held_out)?;
-        tick()?;
-        Ok(fold)
+        jobs.run(|monitor| validation.fold(&held_out, monitor))
     };
     let folds: Vec<_> =
         (0..FOLDS).into_par_iter().map(run_fold).collect::<Result<_, LearnError>>()?;

@@ -56,6 +56,7 @@ impl LearnResult {
     /// The parts of a method that can be exchanged.
     fn describe_hybrid(&self, methods: &mut Methods) {
         let usual = match self.settings.method {
+            LearnMethod::Rhpc => Some(NeighborMethod::HpcFdr),
             LearnMethod::Mmhc => Some(NeighborMethod::Mmpc),
             LearnMethod::H2pc => Some(NeighborMethod::Hpc),
             LearnMethod::Rsmax2 => Some(NeighborMethod::Hiton),
@@ -71,7 +72,7 @@ impl LearnResult {
             _ => "HPC",
         };
         let search = match self.settings.maximize {
-            _ if usual.is_none() => "",
+            _ if self.settings.method == LearnMethod::Rhpc => "",
             Some(SearchName::Tabu) => ", and the search was tabu search",
             Some(SearchName::Gtt) => ", and the search was greedy thick thinning",
             _ => ", and the search was hill climbing",
