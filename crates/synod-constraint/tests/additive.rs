@@ -1,7 +1,7 @@
 //! The level and the power of the additive test, on simulated columns of every kind.
 
 use synod_constraint::{Independence, Learner, LocalMethod, Strictness, TableTest, Test};
-use synod_data::{Index, Monitor, Values};
+use synod_data::{Index, Monitor, Terms, Values};
 use synod_graph::Constraints;
 use synod_testkit::{Kind, Simulation, assert_close};
 
@@ -59,12 +59,20 @@ fn on_normal_numbers_it_is_bartletts_test_of_the_correlation() {
     assert_close(outcome.statistic, -97.5 * libm::log(1.0 - correlation * correlation), 1e-9);
 }
 
+/// By the textbook recursion, for variables of one term each.
+fn partial_correlation(terms: &Terms, x: usize, y: usize, given: &[usize]) -> f64 {
+    let Some((&z, rest)) = given.split_first() else { return terms.correlations(x)[y] };
+    let [xy, xz, yz] =
+        [(x, y), (x, z), (y, z)].map(|(a, b)| partial_correlation(terms, a, b, rest));
+    (xy - xz * yz) / ((1.0 - xz * xz) * (1.0 - yz * yz)).sqrt()
+}
+
 #[test]
-fn given_other_numbers_it_agrees_with_a_regression_on_the_rows() {
-    let table = Simulation::new(&[Kind::Normal], 6, 200, 2.0).draw(2).1;
-    let index = Index::new(&table);
-    let [mut additive, mut fisher] =
-        [Test::Additive, Test::FisherZ].map(|test| TableTest::new(&index, test).unwrap());
+fn given_other_numbers_it_is_the_test_of_the_partial_correlation() {
+    let draw = |seed| Index::new(&Simulation::new(&[Kind::Normal], 6, 200, 2.0).draw(seed).1);
+    let has_no_curves = |index: &Index| (0..6).all(|column| index.terms().extra(column).is_empty());
+    let index = (0..200).map(draw).find(has_no_curves).unwrap();
+    let mut additive = TableTest::new(&index, Test::Additive).unwrap();
     // These share a beginning, an end or nothing with the one before, whose work may be kept.
     for (x, y, given) in [
         (0, 1, &[2, 3, 4][..]),
@@ -75,8 +83,8 @@ fn given_other_numbers_it_agrees_with_a_regression_on_the_rows() {
         (4, 2, &[]),
     ] {
         let free_rows = 200.0 - given.len() as f64;
-        let z = (fisher.test(x, y, given).statistic / (free_rows - 3.0)).sqrt();
-        let expected = -(free_rows - 2.5) * libm::log(1.0 - libm::tanh(z).powi(2));
+        let correlation = partial_correlation(index.terms(), x, y, given);
+        let expected = -(free_rows - 2.5) * libm::log(1.0 - correlation * correlation);
         assert_close(additive.test(x, y, given).statistic, expected, 1e-7);
     }
 }

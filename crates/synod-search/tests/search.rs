@@ -211,5 +211,5 @@ fn climbing_mostly_scores_as_well_as_the_true_graph_and_leaves_noise_alone() {
     };
     let hits = (0..20).filter(|&seed| climb(4.0, seed).0).count();
     let false_arcs: usize = (0..20).map(|seed| climb(0.0, seed).1).sum();
-    assert!(hits >= 100 && false_arcs <= 5, "{hits} {false_arcs}");
+    assert!(hits >= 17 && false_arcs <= 5, "{hits} {false_arcs}");
 }
