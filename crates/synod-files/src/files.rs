@@ -9,14 +9,14 @@ use synod_words::listed;
 use crate::destination::{check_file, is_stream};
 use crate::error::WriteError;
 use crate::manifest::{Manifest, Record};
-use crate::result_kind::{ResultKind, check_succession};
+use crate::model_guard::{FILES_OF_A_LOOK, refuse_folder_with_model};
 use crate::staging::Staged;
 
 /// Files to be written together. None replaces an earlier file until all are safely on disk.
 ///
-/// The files of an analysis also take the place of an earlier analysis of their kind in their folder. Of
-/// its other files, those that Synod wrote and nobody has changed are removed. A folder that holds
-/// another kind of analysis is refused.
+/// The files of an analysis also take the place of any earlier analysis in their folder. Of
+/// its other files, those that Synod wrote and nobody has changed are removed. Only `check` and `effect`
+/// refuse a folder whose analysis has a model.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     files: Vec<OutputFile>,
@@ -91,11 +91,11 @@ impl Files {
         check_file(&folder.join("result.json")).map_err(|cause| WriteError::new(folder, cause))
     }
 
-    /// The same, and it must hold no result of another `kind`.
+    /// The same, and it must hold no result with a model.
     #[doc(hidden)]
-    pub fn check_folder_for(folder: &Path, kind: ResultKind) -> Result<(), WriteError> {
+    pub fn check_folder_without_model(folder: &Path) -> Result<(), WriteError> {
         Self::check_folder(folder)?;
-        check_succession(folder, &Manifest::peek(folder), Some(kind))
+        refuse_folder_with_model(folder, &Manifest::peek(folder))
     }
 
     /// Whether writing would replace or remove the existing file at `path`.
@@ -135,18 +135,20 @@ impl Files {
         let in_folder = |cause| WriteError::new(folder, cause);
         let manifest = Manifest::lock(folder).map_err(in_folder)?;
         let earlier = manifest.records().map_err(in_folder)?;
-        check_succession(folder, &earlier, self.kind(folder))?;
+        if self.are_of_a_look(folder) {
+            refuse_folder_with_model(folder, &earlier)?;
+        }
         let mut notes = Vec::from_iter(self.note_on_own_work(folder, &earlier));
         self.commit(staged)?;
         notes.extend(self.succeed_earlier_result(folder, earlier, manifest).map_err(in_folder)?);
         Ok(notes)
     }
 
-    fn kind(&self, folder: &Path) -> Option<ResultKind> {
+    fn are_of_a_look(&self, folder: &Path) -> bool {
         let has_file = |name: &str| {
             self.contents().any(|(path, content)| content.is_some() && path == folder.join(name))
         };
-        ResultKind::of(has_file).map(|(kind, _)| kind)
+        FILES_OF_A_LOOK.into_iter().any(has_file)
     }
 
     /// Names the files that are about to change, and that are not as an `earlier` run wrote them.

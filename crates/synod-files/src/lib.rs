@@ -26,7 +26,7 @@ mod gzip;
 mod header;
 mod limits;
 mod manifest;
-mod result_kind;
+mod model_guard;
 mod source;
 mod staging;
 
@@ -44,6 +44,5 @@ pub use {
     gzip::gzip_if_named_so,
     header::{Header, check_version},
     limits::{MAX_INPUT_BYTES, max_unpacked_bytes},
-    result_kind::ResultKind,
     source::line_at,
 };

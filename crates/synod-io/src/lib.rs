@@ -33,7 +33,7 @@ pub use synod_table_files::{
 #[doc(hidden)]
 pub use {
     shard::Shard,
-    synod_files::{ResultKind, is_standard_output, is_stream},
+    synod_files::{is_standard_output, is_stream},
     synod_model_files::check_model_name,
     synod_table_files::{
         CodedColumn, Decision, Gaps, Layout, LeftOut, NumberStyle, Observations, PanelRatings,

@@ -37,10 +37,10 @@ def test_a_pickled_result_has_every_view(name, clinic, tmp_path):
     assert contents(tmp_path / "again") == contents(tmp_path / "first")
 
 
-def test_saving_destroys_no_result_of_another_kind(clinic, tmp_path):
+def test_saving_a_check_destroys_no_model(clinic, tmp_path):
     synod.learn(clinic, method="hc").save(tmp_path)
     learned = contents(tmp_path)
-    with pytest.raises(synod.WriteError, match="a result of `learn`"):
+    with pytest.raises(synod.WriteError, match="a result with a model"):
         synod.check(tmp_path / "model.synod", clinic).save(tmp_path)
     assert contents(tmp_path) == learned
     with pytest.raises(synod.WriteError, match="a folder is needed"):

@@ -95,6 +95,6 @@ pub use {synod_data as data, synod_graph as graph, synod_infer as infer, synod_l
 #[doc(hidden)]
 pub use {
     synod_analysis::convergence_notes,
-    synod_io::{CodedColumn, ResultKind, check_model_name, is_standard_output, is_stream},
+    synod_io::{CodedColumn, check_model_name, is_standard_output, is_stream},
     synod_model::sample_codes,
 };

@@ -101,20 +101,19 @@ fn a_result_takes_the_place_of_one_of_its_kind() {
 }
 
 #[test]
-fn a_result_of_another_kind_is_refused_before_any_input_is_read() {
+fn a_look_at_a_model_does_not_destroy_it_and_other_results_replace_each_other() {
     let desk = Desk::new();
     desk.run(&format!("{LEARN} -o out"));
     let learned = desk.folder("out");
-    for line in ["check [a] absent.csv", "panel absent.csv", "demo", "prior review absent.toml"] {
-        desk.fails(&format!("{line} -o out"), &["a result of `learn`", "another folder"]);
+    for line in ["check [a] absent.csv", "effect absent.csv --exposure a --outcome b"] {
+        desk.fails(&format!("{line} -o out"), &["a result with a model", "another folder"]);
     }
-    let mut files = synod::Files::of_result(&desk.path("out"));
-    files.add(desk.path("out/result.json"), "{}");
-    assert!(files.write().unwrap_err().to_string().contains("a result of `learn`"));
     assert!(desk.folder("out") == learned);
+    desk.write("ratings.csv", format!("expert,colour\n{}", "ana,red\nana,blue\n".repeat(9)));
+    desk.run("panel ratings.csv -o out");
+    assert!(!desk.path("out/edges.csv").exists());
 
     desk.run(&format!("{CHECK} -o checked"));
-    desk.fails("learn absent.csv -o checked", &["a result of `check`"]);
     desk.run(&format!("{LEARN} --bootstrap 2 --shard 1/1 -o checked"));
     desk.run("merge checked/shard-1-of-1.json -o out");
     desk.run("show out/model.synod -o out/drawing.svg");

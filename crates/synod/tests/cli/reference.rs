@@ -149,7 +149,7 @@ fn a_posterior_lists_the_repairs_to_its_model() {
     let [change] = list(&result["model_changes"]) else { panic!("{result}") };
     let change = change.as_str().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains(change));
-    assert!(desk.read("out/report.html").contains(&change.replace('>', "&gt;")[1..]));
+    assert!(desk.read("out/report.html").contains("departs from it at 1 edge"));
 }
 
 #[test]

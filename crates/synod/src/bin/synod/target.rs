@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use synod::{Files, ResultKind};
+use synod::Files;
 
 use crate::args::{Command, InspectArgs, PriorCommand};
 use crate::console::Console;
@@ -19,16 +19,16 @@ pub(crate) fn check(command: &Command, console: &Console) -> Result<()> {
     }
     let Some(path) = console.common.out.as_deref().or(usual_path(command)) else { return Ok(()) };
     match command {
-        Command::Demo | Command::Panel(_) => Files::check_folder_for(path, ResultKind::Panel)?,
-        // A shard is a single file, and takes the place of no result.
-        Command::Learn(args) if args.shard.is_some() => Files::check_folder(path)?,
-        Command::Learn(_) | Command::Merge { .. } | Command::Posterior(_) => {
-            Files::check_folder_for(path, ResultKind::Graph)?;
+        Command::Demo
+        | Command::Panel(_)
+        | Command::Learn(_)
+        | Command::Merge { .. }
+        | Command::Posterior(_) => {
+            Files::check_folder(path)?;
         }
-        Command::Effect(_) => Files::check_folder_for(path, ResultKind::Effect)?,
-        Command::Check(_) => Files::check_folder_for(path, ResultKind::Check)?,
+        Command::Effect(_) | Command::Check(_) => Files::check_folder_without_model(path)?,
         Command::Prior(PriorCommand::Review { .. }) if names_a_folder(path) => {
-            Files::check_folder_for(path, ResultKind::Review)?;
+            Files::check_folder(path)?;
         }
         Command::Prior(PriorCommand::Elicit(_) | PriorCommand::Pool { .. }) => {
             Files::check_file(path)?;
