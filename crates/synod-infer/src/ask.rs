@@ -1,9 +1,13 @@
 //! One way to ask any model: from its mixed network if it has one, exactly where that can be done, and by
 //! sampling where not.
 
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use synod_data::{Cancelled, Monitor};
 
+use crate::query::Plans;
 use crate::{
     Answer, Effort, Finding, MixedNetwork, Model, NumberSummary, Posterior, QueryError, Sampling,
     most_probable_state,
@@ -17,6 +21,8 @@ const USUAL_VALUES: usize = 10_000_000;
 const DRAWS_FOR_A_ROW: usize = 4000;
 /// Draws can find the most probable of no more than so many combinations.
 const MOST_SAMPLED_COMBINATIONS: f64 = 10_000.0;
+/// So many patterns of gaps keep their junction trees for further rows.
+const MOST_SHARED_PLANS: usize = 256;
 
 /// Evidence: what is known of each of some variables.
 pub type Findings = Vec<(usize, Finding)>;
@@ -149,10 +155,16 @@ impl Model {
         if let Some(network) = self.mixed().filter(|_| !how.binned) {
             return network.beliefs_by_row(target, rows, how, monitor);
         }
-        let sampler = std::sync::OnceLock::new();
+        let sampler = OnceLock::new();
+        let shared_plans = self.plans_by_pattern(rows);
         for_distinct_rows(rows, monitor, |evidence| {
+            let plans = pattern_of(evidence).and_then(|pattern| shared_plans.get(&pattern));
             let exact = self.exactly(evidence, |model, shift, evidence| {
-                model.joint(&[shift(target)], evidence)
+                let scopes = [vec![shift(target)]];
+                match plans {
+                    Some(plans) => model.posteriors_by(plans, &scopes, evidence),
+                    None => model.posteriors(&scopes, evidence),
+                }
             });
             match exact {
                 Err(too_large @ QueryError::TreeTooLarge { .. }) => {
@@ -160,9 +172,21 @@ impl Model {
                         sampler.get_or_init(|| self.as_one_network()).as_ref().ok_or(too_large)?;
                     network.belief_in_row(target, &self.in_bins(evidence), how)
                 }
-                exact => Ok(Belief::exact(exact?.value)),
+                exact => Ok(Belief::exact(exact?.value.remove(0))),
             }
         })
+    }
+
+    /// Plans for the first patterns among the `rows`. The common ones tend to come early.
+    fn plans_by_pattern(&self, rows: &[Findings]) -> HashMap<Vec<usize>, Plans> {
+        let mut plans = HashMap::new();
+        for pattern in rows.iter().filter_map(|row| pattern_of(row)) {
+            plans.entry(pattern).or_insert_with(|| Plans::new(self));
+            if plans.len() == MOST_SHARED_PLANS {
+                break;
+            }
+        }
+        plans
     }
 
     fn discrete_beliefs(
@@ -314,13 +338,19 @@ fn union(scopes: &[Vec<usize>]) -> Vec<usize> {
     nodes
 }
 
+/// The observed nodes. `None` with soft evidence, which is asked of another model.
+fn pattern_of(evidence: &[(usize, Finding)]) -> Option<Vec<usize>> {
+    let is_hard = evidence.iter().all(|(_, finding)| !matches!(finding, Finding::Likelihood(_)));
+    is_hard.then(|| evidence.iter().map(|&(node, _)| node).collect())
+}
+
 /// Calls `answer` once for each distinct one of the `rows`, in parallel.
 fn for_distinct_rows(
     rows: &[Findings],
     monitor: Monitor<'_>,
     answer: impl Fn(&[(usize, Finding)]) -> Result<Belief, QueryError> + Sync,
 ) -> Result<Vec<Result<Belief, QueryError>>, Cancelled> {
-    let mut first_of_kind = std::collections::HashMap::new();
+    let mut first_of_kind = HashMap::new();
     let mut distinct = Vec::new();
     let mut kinds = Vec::new();
     for row in rows {

@@ -1,9 +1,9 @@
 //! Estimating the tables of a network from rows.
 
-use synod_data::{Index, Monitor, Table};
+use synod_data::{GAP, Index, Monitor, Table};
 use synod_graph::Dag;
 
-use crate::em::{expectation_maximisation, incomplete_rows};
+use crate::em::expectation_maximisation;
 use crate::estimate::{Smoothing, count_families, estimate};
 use crate::pseudocounts::guided_pseudocounts;
 use crate::{FitError, ModelError, Network, Unconverged};
@@ -34,11 +34,11 @@ pub fn fit(
             }
         }
     }
-    let incomplete = incomplete_rows(&table.codes().map_err(ModelError::from)?, table.row_count());
-    let mut network = if incomplete.is_empty() {
-        estimate(&variables, dag, counts, smoothing)?
+    let columns = table.codes().map_err(ModelError::from)?;
+    let mut network = if columns.iter().any(|codes| codes.contains(&GAP)) {
+        expectation_maximisation(&variables, dag, &counts, &columns, smoothing, monitor)?
     } else {
-        expectation_maximisation(&variables, dag, &counts, incomplete, smoothing, monitor)?
+        estimate(&variables, dag, counts, smoothing)?
     };
     if !unconverged.is_empty() {
         network.unconverged.push(Unconverged::Regression(unconverged));

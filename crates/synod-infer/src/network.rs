@@ -49,6 +49,8 @@ pub struct Network {
     dag: Dag,
     /// Each table's smallest positive entry, from which inference predicts underflow.
     pub(crate) smallest_positive: Vec<f64>,
+    /// Whether each table rules anything out.
+    pub(crate) has_zeros: Vec<bool>,
     pub(crate) unconverged: Vec<Unconverged>,
 }
 
@@ -83,7 +85,8 @@ impl Network {
         let dag = Dag::from_arcs(variables.len(), arcs)
             .map_err(|cycle| ModelError::Cycle(cycle.describe(&names)))?;
         let smallest_positive = tables.iter().map(Cpt::smallest_positive).collect();
-        Ok(Self { variables, tables, dag, smallest_positive, unconverged: Vec::new() })
+        let has_zeros = tables.iter().map(|table| table.probabilities.contains(&0.0)).collect();
+        Ok(Self { variables, tables, dag, smallest_positive, has_zeros, unconverged: Vec::new() })
     }
 
     /// The variables; a node is a position in this list.

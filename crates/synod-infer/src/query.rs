@@ -2,10 +2,12 @@
 //!
 //! Evidence is a list of `(variable, state)`. A position that is out of range panics.
 
+use std::sync::OnceLock;
+
 use synod_data::{DataError, Variable, ln_sum_exp, table_cells};
 use synod_words::name_with_state;
 
-use crate::junction::{Conditioned, JunctionTree, argmax};
+use crate::junction::{Conditioned, JunctionTree, Plan, argmax, zero_tables};
 use crate::{Model, Network, QueryError};
 
 /// The answer to a query.
@@ -20,6 +22,7 @@ pub struct Answer<T> {
 
 /// One network of a model, which the evidence on the selector does not rule out.
 struct Component<'a> {
+    number: usize,
     network: &'a Network,
     ln_weight: f64,
     /// The evidence, with the selector set to this network.
@@ -28,7 +31,7 @@ struct Component<'a> {
 
 impl Component<'_> {
     fn conditioned<'a>(&'a self, state_counts: &'a [usize]) -> Conditioned<'a> {
-        Conditioned { network: self.network, state_counts, observed: &self.observed }
+        Conditioned::new(self.network, state_counts, &self.observed)
     }
 }
 
@@ -39,28 +42,27 @@ struct Mode {
     ln_joint: f64,
 }
 
-/// The posteriors of a mixture, built up one network at a time.
-struct Mixture {
-    /// One for each queried scope.
-    tables: Vec<Vec<f64>>,
-    /// The log probability of the evidence and one of the networks so far.
-    ln_evidence: f64,
+/// A plan for each network of a model, made when first needed. It serves questions about the same scopes with
+/// evidence on the same variables.
+pub(crate) struct Plans(Vec<OnceLock<Result<Plan, QueryError>>>);
+
+impl Plans {
+    pub(crate) fn new(model: &Model) -> Self {
+        Self(model.networks().iter().map(|_| OnceLock::new()).collect())
+    }
 }
 
-impl Mixture {
-    /// Counts in a further network, given the log probability of it and the evidence together.
-    /// Returns its posterior weight, and scales the tables down to leave room for that.
-    fn make_room_for(&mut self, ln_joint: f64) -> f64 {
-        let ln_total = ln_sum_exp(&[self.ln_evidence, ln_joint]);
-        let weight_of_earlier = libm::exp(self.ln_evidence - ln_total);
-        for table in &mut self.tables {
-            for p in table {
-                *p *= weight_of_earlier;
-            }
-        }
-        self.ln_evidence = ln_total;
-        libm::exp(ln_joint - ln_total)
+/// Counts a further network into a mixture, given the log probability of it and the evidence together. Returns
+/// its posterior weight, and scales the `tables` down to leave room for that. `ln_evidence` is the log
+/// probability of the evidence and one of the networks so far.
+fn make_room_for(ln_joint: f64, ln_evidence: &mut f64, tables: &mut [Vec<f64>]) -> f64 {
+    let ln_total = ln_sum_exp(&[*ln_evidence, ln_joint]);
+    let weight_of_earlier = libm::exp(*ln_evidence - ln_total);
+    for p in tables.iter_mut().flatten() {
+        *p *= weight_of_earlier;
     }
+    *ln_evidence = ln_total;
+    libm::exp(ln_joint - ln_total)
 }
 
 impl Model {
@@ -151,32 +153,32 @@ impl Model {
         scopes: &[Vec<usize>],
         evidence: &[(usize, u8)],
     ) -> Result<Answer<Vec<Vec<f64>>>, QueryError> {
+        self.posteriors_by(&Plans::new(self), scopes, evidence)
+    }
+
+    /// The same by `plans` that other questions may share.
+    pub(crate) fn posteriors_by(
+        &self,
+        Plans(plans): &Plans,
+        scopes: &[Vec<usize>],
+        evidence: &[(usize, u8)],
+    ) -> Result<Answer<Vec<Vec<f64>>>, QueryError> {
         let state_counts = self.state_counts();
-        let zeros = |scope: &Vec<usize>| {
-            vec![0.0; scope.iter().map(|&member| state_counts[member]).product()]
-        };
-        let mut mixture =
-            Mixture { tables: scopes.iter().map(zeros).collect(), ln_evidence: f64::NEG_INFINITY };
+        let mut tables = zero_tables(scopes, &state_counts);
+        let mut ln_evidence = f64::NEG_INFINITY;
         for component in &self.components(evidence) {
             let conditioned = component.conditioned(&state_counts);
-            let mut first_scope = 0;
-            let mut posterior_weight = None;
-            for (tree, scope_count) in trees_for(conditioned, scopes)? {
-                let Some(collected) = tree.collect(conditioned) else { break };
-                // All trees of a network have the same evidence, so the first gives its weight.
-                let weight = *posterior_weight.get_or_insert_with(|| {
-                    mixture.make_room_for(collected.ln_probability + component.ln_weight)
-                });
-                let served = first_scope..first_scope + scope_count;
-                collected.add_posteriors(
-                    &scopes[served.clone()],
-                    weight,
-                    &mut mixture.tables[served],
-                );
-                first_scope += scope_count;
-            }
+            let plan = plans[component.number].get_or_init(|| Plan::new(conditioned, scopes));
+            let weigh = |ln_probability: f64, tables: &mut [Vec<f64>]| {
+                make_room_for(ln_probability + component.ln_weight, &mut ln_evidence, tables)
+            };
+            plan.as_ref().map_err(Clone::clone)?.add_posteriors(
+                conditioned,
+                scopes,
+                &mut tables,
+                weigh,
+            )?;
         }
-        let Mixture { mut tables, ln_evidence } = mixture;
         if ln_evidence == f64::NEG_INFINITY {
             return Err(self.impossible_evidence(evidence));
         }
@@ -200,7 +202,12 @@ impl Model {
                 continue;
             };
             if weight > 0.0 {
-                components.push(Component { network, ln_weight: libm::log(weight), observed });
+                components.push(Component {
+                    number,
+                    network,
+                    ln_weight: libm::log(weight),
+                    observed,
+                });
             }
         }
         components
@@ -262,22 +269,5 @@ impl Model {
             name_with_state(variable.name(), "=", &variable.states()[usize::from(state)])
         };
         QueryError::ImpossibleEvidence(evidence.iter().map(describe).collect::<Vec<_>>().join(", "))
-    }
-}
-
-/// One tree for all `scopes` or, if that is too large, several, each with its number of scopes.
-/// Splitting helps because fewer scopes have fewer ancestors.
-fn trees_for(
-    conditioned: Conditioned<'_>,
-    scopes: &[Vec<usize>],
-) -> Result<Vec<(JunctionTree, usize)>, QueryError> {
-    match JunctionTree::new(conditioned, scopes, &[]) {
-        Err(_) if scopes.len() > 1 => {
-            let (first, second) = scopes.split_at(scopes.len() / 2);
-            let mut trees = trees_for(conditioned, first)?;
-            trees.extend(trees_for(conditioned, second)?);
-            Ok(trees)
-        }
-        tree => Ok(vec![(tree?, scopes.len())]),
     }
 }

@@ -193,3 +193,30 @@ fn rare_evidence_is_flagged_and_still_answered() {
     let number = answer.number.unwrap();
     assert_close(number.mean, 10.0 + 0.729 * 12.0, 4.0 * number.standard_error.unwrap());
 }
+
+#[test]
+fn a_chain_that_advances_draws_lone_and_linked_gaps_from_their_posterior() {
+    const DRAWS: usize = 4000;
+    let model = Model::from(network(3));
+    let mixed = MixedNetwork::from(&model.networks()[0]);
+    for gaps in [&[2][..], &[0, 5], &[1, 2, 4]] {
+        let mut row = [1.0; NODES];
+        for &gap in gaps {
+            row[gap] = f64::NAN;
+        }
+        let known = (0..NODES).filter(|node| !gaps.contains(node));
+        let evidence: Vec<_> = known.map(|node| (node, Finding::State(1))).collect();
+        let mut rng = synod_data::random_stream(1, "test chain", 0);
+        let mut chain = synod_infer::RowChain::new(&mixed, &row, None, &mut rng).unwrap();
+        let mut in_first_state = [0.0; NODES];
+        for _ in 0..DRAWS {
+            chain.advance(3, &mut rng);
+            for (share, &value) in in_first_state.iter_mut().zip(chain.values()) {
+                *share += f64::from(value == 0.0) / DRAWS as f64;
+            }
+        }
+        for &gap in gaps {
+            assert_close(in_first_state[gap], enumerated(&model, gap, &evidence).0[0], 0.03);
+        }
+    }
+}

@@ -101,3 +101,29 @@ fn a_simulated_column_is_ordinal_if_the_real_one_is() {
         assert!(simulated.columns()[0].is_ordinal() && !simulated.columns()[1].is_ordinal());
     }
 }
+
+#[test]
+fn em_ends_where_the_expected_counts_of_whole_rows_give_its_tables() {
+    // Some rows have lone gaps, and some have too many linked ones for a plain sum.
+    let truth = random_network(&random_variables(7, 3..=4, 2), &random_dag(7, 2, 3, 2), 0.0, 2);
+    let table = with_gaps(&sample(&truth, 120, 1), &Vec::from_iter(0..7), 0.45, 1);
+    let network = fit(&table, truth.dag(), Smoothing::PerCell(1.0), Monitor::default()).unwrap();
+    let model = Model::from(network.clone());
+    for (node, cpt) in network.tables().iter().enumerate() {
+        let family = [cpt.parents(), &[node]].concat();
+        let mut counts = vec![1.0; cpt.probabilities().len()];
+        for row in 0..table.row_count() {
+            let evidence = synod_infer::evidence_in(&table, &Vec::from_iter(0..7), row);
+            for (count, p) in counts.iter_mut().zip(model.joint(&family, &evidence).unwrap().value)
+            {
+                *count += p;
+            }
+        }
+        let states = network.variables()[node].state_count();
+        for (counts, fitted) in counts.chunks(states).zip(cpt.probabilities().chunks(states)) {
+            let total: f64 = counts.iter().sum();
+            let shares: Vec<_> = counts.iter().map(|count| count / total).collect();
+            assert_all_close(fitted, &shares, 1e-4);
+        }
+    }
+}

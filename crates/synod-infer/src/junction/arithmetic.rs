@@ -3,6 +3,7 @@
 /// How probabilities are held. Plain numbers are fast; logarithms take over where those might
 /// underflow.
 pub(super) trait Arithmetic {
+    const IS_PLAIN: bool;
     const ONE: f64;
     const ZERO: f64;
     /// The smallest product of factors that is safe from underflow.
@@ -19,6 +20,7 @@ pub(super) trait Arithmetic {
 pub(super) struct Plain;
 
 impl Arithmetic for Plain {
+    const IS_PLAIN: bool = true;
     const ONE: f64 = 1.0;
     const ZERO: f64 = 0.0;
     const UNDERFLOW_LIMIT: f64 = 1e-280;
@@ -45,6 +47,7 @@ impl Arithmetic for Plain {
 pub(super) struct Logarithmic;
 
 impl Arithmetic for Logarithmic {
+    const IS_PLAIN: bool = false;
     const ONE: f64 = 0.0;
     const ZERO: f64 = f64::NEG_INFINITY;
     const UNDERFLOW_LIMIT: f64 = f64::NEG_INFINITY;

@@ -36,33 +36,9 @@ impl CellMap {
         scope: &[usize],
         axes: impl DoubleEndedIterator<Item = usize>,
     ) {
-        let first_cell = self.set_strides(conditioned, scope, axes);
+        let first_cell = conditioned.set_strides(scope, axes, &mut self.strides);
         self.set_runs(conditioned.state_counts, scope);
         self.set_offsets(conditioned.state_counts, scope, first_cell);
-    }
-
-    /// Returns the match of the clique's first cell, which the observed axes decide.
-    fn set_strides(
-        &mut self,
-        conditioned: Conditioned<'_>,
-        scope: &[usize],
-        axes: impl DoubleEndedIterator<Item = usize>,
-    ) -> usize {
-        self.strides.clear();
-        self.strides.resize(scope.len(), 0);
-        let mut first_cell = 0;
-        let mut stride = 1;
-        for axis in axes.rev() {
-            match conditioned.observed[axis] {
-                Some(state) => first_cell += stride * usize::from(state),
-                None => {
-                    let position = scope.iter().position(|&member| member == axis);
-                    self.strides[position.expect("the clique hosts the table")] = stride;
-                }
-            }
-            stride *= conditioned.state_counts[axis];
-        }
-        first_cell
     }
 
     /// A run spans the fastest variables, for as long as their matches stay equal or consecutive.

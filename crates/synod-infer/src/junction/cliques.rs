@@ -16,9 +16,26 @@ pub(super) struct Clique {
     pub(super) tables: Vec<usize>,
     /// The numbers of the queried scopes whose posteriors are read from this clique.
     pub(super) queries: Vec<usize>,
+    /// Those that are read from its separator, which is smaller.
+    pub(super) separator_queries: Vec<usize>,
 }
 
 impl Clique {
+    /// One that sums out the `eliminated` variables, and as yet holds nothing.
+    pub(super) fn summing(eliminated: Vec<usize>, separator: Vec<usize>) -> Self {
+        Self {
+            eliminated_count: eliminated.len(),
+            scope: [eliminated, separator].concat(),
+            ..Self::default()
+        }
+    }
+
+    /// Drops `variables` that it would have eliminated, as a child now does.
+    pub(super) fn give_up(&mut self, variables: &[usize]) {
+        self.scope.retain(|member| !variables.contains(member));
+        self.eliminated_count -= variables.len();
+    }
+
     /// The variables that the parent lacks.
     pub(super) fn eliminated(&self) -> &[usize] {
         &self.scope[..self.eliminated_count]

@@ -4,6 +4,7 @@ use super::arithmetic::{Arithmetic, Logarithmic, Plain};
 use super::cell_map::CellMap;
 use super::cliques::Clique;
 use super::conditioned::Conditioned;
+use super::pair::Pair;
 use super::product::{Factors, Product};
 use super::tree::JunctionTree;
 
@@ -68,15 +69,21 @@ impl JunctionTree {
             let size = separator.clone().map(|member| conditioned.state_counts[member]).product();
             let mut message = vec![A::ZERO; size];
             let factors = collected.factors(number);
-            to_separator.align(conditioned, &clique.scope, separator);
-            product.align(factors, &clique.scope);
-            product.for_each_block::<A>(factors, &to_separator, None, |block, cells, _| {
-                if clique.maximises {
-                    to_separator.scatter(block, cells, &mut message, f64::max);
-                } else {
-                    to_separator.scatter(block, cells, &mut message, A::plus);
-                }
-            });
+            if A::IS_PLAIN
+                && let Some(pair) = Pair::of(factors)
+            {
+                pair.send_up(&mut message);
+            } else {
+                to_separator.align(conditioned, &clique.scope, separator);
+                product.align(factors, &clique.scope);
+                product.for_each_block::<A>(factors, &to_separator, None, |block, cells, _| {
+                    if clique.maximises {
+                        to_separator.scatter(block, cells, &mut message, f64::max);
+                    } else {
+                        to_separator.scatter(block, cells, &mut message, A::plus);
+                    }
+                });
+            }
             let (smallest, largest) = extremes(&message, A::ZERO);
             if largest == A::ZERO {
                 return Err(Stop::Impossible);
@@ -94,12 +101,15 @@ impl JunctionTree {
     }
 
     /// The log of the product of the tables whose whole family is observed.
-    fn ln_observed_families(&self, Conditioned { network, observed, .. }: Conditioned<'_>) -> f64 {
-        let state_of =
-            |variable: usize| observed[variable].expect("the tree was built for this evidence");
+    fn ln_observed_families(&self, conditioned: Conditioned<'_>) -> f64 {
+        let Conditioned { network, state_counts, observed, .. } = conditioned;
+        let step = |cell: usize, member: usize| {
+            let state = observed[member].expect("the tree was built for this evidence");
+            cell * state_counts[member] + usize::from(state)
+        };
         let mut sum = 0.0;
         for &node in &self.observed_families {
-            sum += libm::log(network.tables()[node].probabilities()[network.cell(node, state_of)]);
+            sum += libm::log(conditioned.table(node)[network.family(node).fold(0, step)]);
         }
         sum
     }

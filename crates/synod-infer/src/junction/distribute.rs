@@ -6,6 +6,7 @@ use super::arithmetic::{Arithmetic, Logarithmic, Plain};
 use super::cell_map::CellMap;
 use super::cliques::Clique;
 use super::collect::Collected;
+use super::pair::Pair;
 use super::product::Product;
 
 impl Collected<'_> {
@@ -55,6 +56,21 @@ impl Collected<'_> {
                 Some(_) => take(&mut separator_posteriors[number]),
                 None => vec![weight],
             };
+            for &query in &clique.separator_queries {
+                to_separator.align(
+                    self.conditioned,
+                    clique.separator(),
+                    scopes[query].iter().copied(),
+                );
+                for (block, cells) in
+                    posterior.chunks_exact(to_separator.block_length()).enumerate()
+                {
+                    to_separator.scatter(block, cells, tables[query], Plain::plus);
+                }
+            }
+            if clique.queries.is_empty() && !clique.children.iter().any(|&child| is_needed[child]) {
+                continue;
+            }
             let mut ratios = take(&mut self.messages[number]);
             into_update_ratios::<A>(&mut ratios, self.message_scales[number], &posterior);
             spare_buffers.push(posterior);
@@ -65,12 +81,25 @@ impl Collected<'_> {
                 separator_posteriors[child] = buffer;
             }
 
+            let factors = self.factors(number);
+            if A::IS_PLAIN
+                && clique.queries.is_empty()
+                && let Some(pair) = Pair::of(factors)
+            {
+                for (place, &child) in clique.children.iter().enumerate() {
+                    if is_needed[child] {
+                        pair.send_down(place, &ratios, &mut separator_posteriors[child]);
+                    }
+                }
+                spare_buffers.push(ratios);
+                continue;
+            }
+
             to_queries.resize_with(to_queries.len().max(clique.queries.len()), CellMap::default);
             for (map, &query) in to_queries.iter_mut().zip(&clique.queries) {
                 map.align(self.conditioned, &clique.scope, scopes[query].iter().copied());
             }
             to_separator.align(self.conditioned, &clique.scope, clique.separator().iter().copied());
-            let factors = self.factors(number);
             product.align(factors, &clique.scope);
 
             let marginalise = |block: usize, cells: &mut [f64], to_children: &[CellMap]| {
@@ -87,6 +116,7 @@ impl Collected<'_> {
                 }
             };
             product.for_each_block::<A>(factors, &to_separator, Some(&ratios), marginalise);
+            spare_buffers.push(ratios);
         }
     }
 }
@@ -96,7 +126,9 @@ fn leads_to_a_query(cliques: &[Clique]) -> Vec<bool> {
     let mut leads = Vec::<bool>::with_capacity(cliques.len());
     for clique in cliques {
         let through_child = clique.children.iter().any(|&child| leads[child]);
-        leads.push(through_child || !clique.queries.is_empty());
+        leads.push(
+            through_child || !clique.queries.is_empty() || !clique.separator_queries.is_empty(),
+        );
     }
     leads
 }

@@ -14,6 +14,8 @@ pub(super) enum Heuristic {
     MinFill,
     /// The cells of its clique.
     MinWeight,
+    /// The weighted fill-in, times a factor that follows from this number and the variable.
+    Jittered(usize),
 }
 
 /// A variable with its neighbours at the time of its elimination.
@@ -127,7 +129,18 @@ impl Elimination<'_> {
             Heuristic::WeightedMinFill => missing.map(|(a, b)| states(a) * states(b)).sum(),
             Heuristic::MinFill => missing.count() as u64,
             Heuristic::MinWeight => 0,
+            Heuristic::Jittered(seed) => {
+                let weighted: u64 = missing.map(|(a, b)| states(a) * states(b)).sum();
+                weighted * jitter(seed, variable)
+            }
         };
         Cost { is_maximised, fill, cells }
     }
+}
+
+/// A number from 64 to 191 that looks random.
+fn jitter(seed: usize, variable: usize) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = ((seed as u64) << 32 | variable as u64).wrapping_mul(GOLDEN_RATIO);
+    64 + ((mixed ^ mixed >> 32).wrapping_mul(GOLDEN_RATIO) >> 57)
 }

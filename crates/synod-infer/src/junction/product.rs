@@ -79,7 +79,7 @@ impl Product {
                 if is_zero(cells) {
                     continue 'blocks;
                 }
-                let table = conditioned.network.tables()[node].probabilities();
+                let table = conditioned.table(node);
                 map.gather(block, cells, table, |cell, p| A::times(cell, A::from_probability(p)));
             }
             visit(block, cells, to_messages);

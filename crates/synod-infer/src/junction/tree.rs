@@ -4,10 +4,24 @@
 use super::cliques::{Clique, Triangulation};
 use super::conditioned::Conditioned;
 use super::elimination::{Elimination, Heuristic};
+use super::relay::{Scopes, with_relays};
 use crate::{MAX_JUNCTION_TREE_CELLS, QueryError};
 
 /// With fewer cells than this for each variable, seeking a better order costs more than it saves.
 const CELLS_WORTH_A_SECOND_TRY: f64 = 2000.0;
+/// Each further try, with jitter, needs so many more cells for each variable.
+const CELLS_WORTH_A_FURTHER_TRY: f64 = 8000.0;
+const MOST_TRIES: usize = 100;
+const HEURISTICS: [Heuristic; 3] =
+    [Heuristic::WeightedMinFill, Heuristic::MinFill, Heuristic::MinWeight];
+
+/// How hard to look for an order of elimination.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Search {
+    Thorough,
+    /// One try, which fails unless its tree is small.
+    OnlySmall,
+}
 
 pub(crate) struct JunctionTree {
     /// Children come before parents. There may be several roots.
@@ -25,18 +39,54 @@ impl JunctionTree {
         scopes: &[Vec<usize>],
         maximised: &[usize],
     ) -> Result<Self, QueryError> {
-        let Conditioned { network, state_counts, observed } = conditioned;
+        Self::of_tables(
+            conditioned,
+            &relevant_nodes(conditioned, scopes, maximised),
+            scopes,
+            maximised,
+        )
+    }
+
+    /// A tree for `scopes`, if the first try finds one so small that no effort on it would pay.
+    pub(super) fn if_small(conditioned: Conditioned<'_>, scopes: &[Vec<usize>]) -> Option<Self> {
+        Self::build(
+            conditioned,
+            &relevant_nodes(conditioned, scopes, &[]),
+            scopes,
+            &[],
+            Search::OnlySmall,
+        )
+        .ok()
+    }
+
+    /// As [`Self::new`] with only the tables of the `relevant` nodes, which include every unobserved member of
+    /// their families.
+    pub(crate) fn of_tables(
+        conditioned: Conditioned<'_>,
+        relevant: &[usize],
+        scopes: &[Vec<usize>],
+        maximised: &[usize],
+    ) -> Result<Self, QueryError> {
+        Self::build(conditioned, relevant, scopes, maximised, Search::Thorough)
+    }
+
+    fn build(
+        conditioned: Conditioned<'_>,
+        relevant: &[usize],
+        scopes: &[Vec<usize>],
+        maximised: &[usize],
+        search: Search,
+    ) -> Result<Self, QueryError> {
+        let Conditioned { network, state_counts, observed, .. } = conditioned;
         let node_count = network.variables().len();
         let is_unobserved = |&variable: &usize| observed[variable].is_none();
-        let queried = scopes.iter().flatten().chain(maximised).copied().filter(is_unobserved);
-        let relevant = relevant_nodes(conditioned, queried);
 
         // From here on, the observed variables are left out.
         let variables: Vec<_> = relevant.iter().copied().filter(is_unobserved).collect();
-        let families: Vec<Vec<_>> = relevant
-            .iter()
-            .map(|&node| network.family(node).filter(is_unobserved).collect())
-            .collect();
+        let mut families = vec![Vec::new(); node_count];
+        for &node in relevant {
+            families[node].extend(network.family(node).filter(is_unobserved));
+        }
         let scopes: Vec<Vec<_>> = scopes
             .iter()
             .map(|scope| scope.iter().copied().filter(is_unobserved).collect())
@@ -46,11 +96,12 @@ impl JunctionTree {
             is_maximised[variable] = true;
         }
         let neighbors = interaction_graph(node_count, families.iter().chain(&scopes));
-        let mut triangulation = triangulate(&variables, &neighbors, state_counts, &is_maximised)?;
+        let mut triangulation =
+            triangulate(&variables, &neighbors, state_counts, &is_maximised, search)?;
 
         let mut observed_families = Vec::new();
-        for (&node, family) in relevant.iter().zip(&families) {
-            match triangulation.clique_containing(family) {
+        for &node in relevant {
+            match triangulation.clique_containing(&families[node]) {
                 Some(clique) => triangulation.cliques[clique].tables.push(node),
                 None => observed_families.push(node),
             }
@@ -68,15 +119,20 @@ impl JunctionTree {
                 cliques[parent].children.push(child);
             }
         }
+        let cliques =
+            with_relays(cliques, &Scopes { state_counts, families: &families, queries: &scopes });
         Ok(Self { cliques, observed_families, observed_queries })
     }
 }
 
-/// The observed and the `queried` nodes with their ancestors, ascending. All others are barren.
-fn relevant_nodes(
+/// The observed, queried and maximised nodes with their ancestors, ascending. All others are barren.
+pub(super) fn relevant_nodes(
     conditioned: Conditioned<'_>,
-    queried: impl Iterator<Item = usize>,
+    scopes: &[Vec<usize>],
+    maximised: &[usize],
 ) -> Vec<usize> {
+    let asked = scopes.iter().flatten().chain(maximised).copied();
+    let queried = asked.filter(|&variable| conditioned.observed[variable].is_none());
     let nodes = 0..conditioned.network.variables().len();
     let observed = nodes.clone().filter(|&node| conditioned.observed[node].is_some());
     let sources: Vec<_> = observed.chain(queried).collect();
@@ -108,12 +164,18 @@ fn triangulate(
     neighbors: &[Vec<usize>],
     state_counts: &[usize],
     is_maximised: &[bool],
+    search: Search,
 ) -> Result<Triangulation, QueryError> {
     let limit = MAX_JUNCTION_TREE_CELLS as f64;
     let small_enough = (CELLS_WORTH_A_SECOND_TRY * variables.len() as f64).min(limit);
     let mut best = None;
     let mut fewest_cells = f64::INFINITY;
-    for heuristic in [Heuristic::WeightedMinFill, Heuristic::MinFill, Heuristic::MinWeight] {
+    for attempt in 0..MOST_TRIES {
+        let heuristic = HEURISTICS.get(attempt).copied().unwrap_or(Heuristic::Jittered(attempt));
+        let worth_trying = CELLS_WORTH_A_FURTHER_TRY * (attempt * variables.len()) as f64..=limit;
+        if attempt >= HEURISTICS.len() && !worth_trying.contains(&fewest_cells) {
+            break;
+        }
         let elimination =
             Elimination { state_counts, is_maximised, heuristic, neighbors: neighbors.to_vec() };
         let (triangulation, cells) = match elimination.run(variables) {
@@ -130,6 +192,9 @@ fn triangulate(
         }
         if fewest_cells <= small_enough {
             break;
+        }
+        if search == Search::OnlySmall {
+            return Err(QueryError::TreeTooLarge { cells });
         }
     }
     match best {

@@ -1,10 +1,14 @@
 //! Gibbs sampling: drawing each hidden node in turn given all the others, with joint moves for those that
 //! hold each other in place.
 
+use std::mem::take;
+use std::ops::Range;
+
 use rand::{Rng, RngExt};
 
+use super::density::Density;
 use super::local::{Factor, Local, Reach};
-use super::network::MixedNetwork;
+use super::network::{MixedNetwork, append};
 use super::node::softmax;
 use super::ridges::Direction;
 use crate::sample::quantile;
@@ -18,21 +22,34 @@ const MOST_SLICE_STEPS: usize = 50;
 /// A Markov chain over the missing values of one row.
 pub struct RowChain<'n> {
     local: Local<'n>,
-    /// For each hidden node, the factors of its children.
-    children: Vec<Vec<Child>>,
+    /// The children of the hidden nodes, in the order of those parents.
+    children: Vec<Child>,
     ridges: Vec<Direction>,
-    own_predictor: Vec<f64>,
+    /// That of the node that is being drawn, and then those of its children.
+    predictors: Vec<f64>,
+    shares: Vec<f64>,
     scratch: Vec<f64>,
 }
 
-/// The factor of a child of the node that is being drawn.
+/// The factor of a child of a hidden node.
 struct Child {
+    parent: usize,
+    node: usize,
     /// Its place among the hidden factors followed by the observed ones.
     factor: usize,
-    /// The place of the node among the child's parents.
+    /// The place of the parent among the child's parents.
     place: usize,
-    /// The child's predictor without that node.
-    predictor: Vec<f64>,
+    /// Where the child's predictor without that parent is, while the parent is being drawn.
+    predictor: Range<usize>,
+}
+
+/// The node that is being drawn.
+struct Turn {
+    node: usize,
+    /// The length of its predictor.
+    outputs: usize,
+    /// Where its children are.
+    children: Range<usize>,
 }
 
 impl<'n> RowChain<'n> {
@@ -46,8 +63,7 @@ impl<'n> RowChain<'n> {
         rng: &mut impl Rng,
     ) -> Option<Self> {
         let missing: Vec<_> = (0..row.len()).filter(|&node| row[node].is_nan()).collect();
-        let no_weights = vec![Vec::new(); row.len()];
-        let local = Local::of_values(network, &missing, row.to_vec(), no_weights, Reach::Question);
+        let local = Local::of_values(network, &missing, row.to_vec(), Vec::new(), Reach::Question);
         let mut chain = Self::over(local);
         match start {
             Some(values) => chain.local.values.copy_from_slice(values),
@@ -57,18 +73,26 @@ impl<'n> RowChain<'n> {
     }
 
     pub(super) fn over(local: Local<'n>) -> Self {
-        let mut children: Vec<Vec<Child>> = local.values.iter().map(|_| Vec::new()).collect();
+        let mut children = Vec::with_capacity(2 * (local.hidden.len() + local.observed.len()));
         for (index, factor) in local.hidden.iter().chain(&local.observed).enumerate() {
-            for &place in &factor.hidden_places {
+            for &place in local.hidden_places(factor) {
                 let parent = local.network.parents(factor.node)[place];
-                children[parent].push(Child { factor: index, place, predictor: Vec::new() });
+                children.push(Child {
+                    parent,
+                    node: factor.node,
+                    factor: index,
+                    place,
+                    predictor: 0..0,
+                });
             }
         }
+        children.sort_unstable_by_key(|child| (child.parent, child.factor));
         Self {
             ridges: local.ridges(),
+            predictors: Vec::with_capacity(4 * children.len() + 4),
             local,
             children,
-            own_predictor: Vec::new(),
+            shares: Vec::new(),
             scratch: Vec::new(),
         }
     }
@@ -85,52 +109,109 @@ impl<'n> RowChain<'n> {
 
     /// Draws each missing value once. `visit` gets each category with the probabilities that it was drawn by.
     pub fn sweep(&mut self, rng: &mut impl Rng, mut visit: impl FnMut(usize, &[f64])) {
-        let network = self.local.network;
         self.move_together(rng);
-        let mut shares = Vec::new();
         for index in 0..self.local.hidden.len() {
-            let node = self.local.hidden[index].node;
-            self.local.predictor(&self.local.hidden[index], None, &mut self.own_predictor);
-            for child in &mut self.children[node] {
-                self.local.predictor(
-                    factor_at(&self.local, child.factor),
-                    Some(node),
-                    &mut child.predictor,
-                );
-            }
-            self.local.values[node] = if network.scale(node).is_some() {
-                let current = self.local.values[node];
-                slice_sample(current, |value| self.ln_conditional(node, value), rng)
-            } else {
-                shares.clear();
-                for state in 0..network.variables()[node].state_count() {
-                    shares.push(self.ln_conditional(node, state as f64));
-                }
-                softmax(&mut shares);
-                visit(node, &shares);
-                quantile(&shares, rng.random()).into()
-            };
+            let turn = self.prepare(index);
+            self.draw(&turn, rng, &mut visit);
         }
     }
 
-    /// The log density of this `value` of `node` given all other nodes, up to a constant.
-    fn ln_conditional(&mut self, node: usize, value: f64) -> f64 {
-        let Self { local, children, own_predictor, scratch, .. } = self;
-        let mut sum =
-            local.network.ln_density(node, own_predictor, value) + local.ln_weight(node, value);
-        for child in &children[node] {
-            let child_node = factor_at(local, child.factor).node;
-            scratch.clear();
-            scratch.extend_from_slice(&child.predictor);
-            local.network.add_parent(child_node, child.place, value, scratch);
-            sum += local.network.ln_density(child_node, scratch, local.values[child_node]);
+    /// Moves on as far as so many `sweeps` would, with less work: one draw is enough for a missing value that
+    /// is independent of the others and can be drawn exactly.
+    pub fn advance(&mut self, sweeps: usize, rng: &mut impl Rng) {
+        let network = self.local.network;
+        let mut unsettled = Vec::new();
+        for index in 0..self.local.hidden.len() {
+            let Factor { node, .. } = self.local.hidden[index];
+            let is_number = network.scale(node).is_some();
+            if !self.is_alone(index) || is_number && !self.children_of(node).is_empty() {
+                unsettled.push(index);
+                continue;
+            }
+            let turn = self.prepare(index);
+            if is_number {
+                self.local.values[node] = network.draw(node, &self.predictors, rng);
+            } else {
+                self.draw(&turn, rng, &mut |_, _| ());
+            }
         }
-        sum
+        for _ in 0..sweeps {
+            self.move_together(rng);
+            for &index in &unsettled {
+                let turn = self.prepare(index);
+                self.draw(&turn, rng, &mut |_, _| ());
+            }
+        }
+    }
+
+    /// Whether the hidden node with this `index` shares no factor with another.
+    fn is_alone(&self, index: usize) -> bool {
+        let Self { local, children, .. } = self;
+        let own = &local.hidden[index];
+        let has_no_other = |child: &Child| {
+            let is_observed = child.factor >= local.hidden.len();
+            is_observed && local.hidden_places(factor_at(local, child.factor)).len() == 1
+        };
+        local.hidden_places(own).is_empty()
+            && children[self.children_of(own.node)].iter().all(has_no_other)
+    }
+
+    fn children_of(&self, node: usize) -> Range<usize> {
+        let start = self.children.partition_point(|child| child.parent < node);
+        start..self.children.partition_point(|child| child.parent <= node)
+    }
+
+    /// Sets the predictors for drawing the hidden node with this `index`.
+    fn prepare(&mut self, index: usize) -> Turn {
+        let node = self.local.hidden[index].node;
+        let children = self.children_of(node);
+        self.local.predictor(&self.local.hidden[index], &mut self.predictors);
+        let outputs = self.predictors.len();
+        for child in &mut self.children[children.clone()] {
+            let start = self.predictors.len();
+            let factor = factor_at(&self.local, child.factor);
+            self.local.append_predictor(factor, Some(node), &mut self.predictors);
+            child.predictor = start..self.predictors.len();
+        }
+        Turn { node, outputs, children }
+    }
+
+    fn draw(&mut self, turn: &Turn, rng: &mut impl Rng, visit: &mut impl FnMut(usize, &[f64])) {
+        let (network, node) = (self.local.network, turn.node);
+        if network.scale(node).is_some() {
+            let current = self.local.values[node];
+            self.local.values[node] =
+                slice_sample(current, |value| self.ln_conditional(turn, value), rng);
+            return;
+        }
+        let mut shares = take(&mut self.shares);
+        shares.clear();
+        let states = 0..network.variables()[node].state_count();
+        shares.extend(states.map(|state| self.ln_conditional(turn, state as f64)));
+        softmax(&mut shares);
+        visit(node, &shares);
+        self.local.values[node] = quantile(&shares, rng.random()).into();
+        self.shares = shares;
+    }
+
+    /// The log density of this `value` of the node given all other nodes, up to a constant.
+    fn ln_conditional(&mut self, turn: &Turn, value: f64) -> f64 {
+        let Self { local, children, predictors, scratch, .. } = self;
+        let network = local.network;
+        let mut product = Density::ONE;
+        network.multiply_in(turn.node, &predictors[..turn.outputs], value, &mut product);
+        for child in &children[turn.children.clone()] {
+            scratch.clear();
+            append(scratch, &predictors[child.predictor.clone()]);
+            network.add_parent(child.node, child.place, value, scratch);
+            network.multiply_in(child.node, scratch, local.values[child.node], &mut product);
+        }
+        product.ln() + local.ln_weight(turn.node, value)
     }
 
     fn move_together(&mut self, rng: &mut impl Rng) {
         let Self { local, ridges, scratch, .. } = self;
-        if local.hidden.iter().any(|factor| !factor.hidden_places.is_empty()) {
+        if local.hidden.iter().any(|factor| !local.hidden_places(factor).is_empty()) {
             local.try_fresh_draw(rng, scratch);
         }
         for direction in ridges.iter() {

@@ -1,15 +1,18 @@
 //! The part of a network that bears on one question, with all that is observed already worked in.
 
+use std::ops::Range;
+
+use super::density::Density;
 use super::finding::Finding;
-use super::network::MixedNetwork;
+use super::network::{MixedNetwork, append};
 
 /// One node's density as a function of the hidden variables.
 pub(super) struct Factor {
     pub(super) node: usize,
-    /// Its predictor with only the observed parents.
-    base: Vec<f64>,
-    /// The places, among its parents, of those that are hidden.
-    pub(super) hidden_places: Vec<usize>,
+    /// Where its part of [`Local::bases`] is.
+    base: Range<usize>,
+    /// Where its part of [`Local::hidden_places`] is.
+    hidden_places: Range<usize>,
 }
 
 /// The hidden variables that bear on a question, and the factors that involve them.
@@ -21,8 +24,12 @@ pub(super) struct Local<'n> {
     pub(super) hidden: Vec<Factor>,
     /// The factors of the observed nodes.
     pub(super) observed: Vec<Factor>,
-    /// For each node, the log weight of each of its states by soft evidence; empty without any.
+    /// For each node, the log weight of each of its states by soft evidence; empty or absent without any.
     ln_weights: Vec<Vec<f64>>,
+    /// For one factor after another, its predictor with only the observed parents.
+    bases: Vec<f64>,
+    /// For one factor after another, the places of the hidden ones among its parents.
+    hidden_places: Vec<usize>,
 }
 
 /// Which evidence a [`Local`] covers.
@@ -80,48 +87,72 @@ impl<'n> Local<'n> {
         reach: Reach,
     ) -> Self {
         let is_hidden = |node: usize| values[node].is_nan();
+        let has_weights =
+            |node: usize| ln_weights.get(node).is_some_and(|by_state| !by_state.is_empty());
         // A node without evidence or a question at it or below it sums to 1.
-        let mut starts = asked.to_vec();
-        starts.extend(
-            (0..values.len()).filter(|&node| !is_hidden(node) || !ln_weights[node].is_empty()),
-        );
-        let is_relevant = network.dag().ancestral_set(&starts);
+        let mut is_relevant: Vec<_> =
+            (0..values.len()).map(|node| !is_hidden(node) || has_weights(node)).collect();
+        for &node in asked {
+            is_relevant[node] = true;
+        }
+        for &node in network.order().iter().rev() {
+            is_relevant[node] = is_relevant[node]
+                || network.dag().children(node).iter().any(|&child| is_relevant[child]);
+        }
         let is_kept = match reach {
             Reach::AllEvidence => is_relevant,
             Reach::Question => connected_factors(network, asked, &is_relevant, is_hidden),
         };
 
-        let (mut hidden, mut observed) = (Vec::new(), Vec::new());
+        let factor_count = is_kept.iter().filter(|&&is_kept| is_kept).count();
+        let mut hidden = Vec::with_capacity(factor_count);
+        let mut observed = Vec::with_capacity(factor_count);
+        let mut bases = Vec::with_capacity(4 * factor_count);
+        let mut hidden_places = Vec::with_capacity(2 * factor_count);
         for &node in network.order().iter().filter(|&&node| is_kept[node]) {
-            let mut base = Vec::new();
-            network.predictor(
-                node,
-                |parent| Some(values[parent]).filter(|x| !x.is_nan()),
-                &mut base,
-            );
+            let (first_base, first_place) = (bases.len(), hidden_places.len());
+            let value_of = |parent: usize| Some(values[parent]).filter(|x| !x.is_nan());
+            network.append_predictor(node, value_of, &mut bases);
             let parents = network.parents(node);
-            let hidden_places =
-                (0..parents.len()).filter(|&place| is_hidden(parents[place])).collect();
+            hidden_places.extend((0..parents.len()).filter(|&place| is_hidden(parents[place])));
             let factors = if is_hidden(node) { &mut hidden } else { &mut observed };
-            factors.push(Factor { node, base, hidden_places });
+            factors.push(Factor {
+                node,
+                base: first_base..bases.len(),
+                hidden_places: first_place..hidden_places.len(),
+            });
         }
-        Self { network, values, hidden, observed, ln_weights }
+        Self { network, values, hidden, observed, ln_weights, bases, hidden_places }
     }
 
-    /// Sets `predictor` to that of `factor` at the current values, but for the parent `left_out`.
+    /// The places, among the parents of `factor`, of those that are hidden.
     #[inline]
-    pub(super) fn predictor(
+    pub(super) fn hidden_places(&self, factor: &Factor) -> &[usize] {
+        &self.hidden_places[factor.hidden_places.clone()]
+    }
+
+    /// Sets `predictor` to that of `factor` at the current values.
+    #[inline]
+    pub(super) fn predictor(&self, factor: &Factor, predictor: &mut Vec<f64>) {
+        predictor.clear();
+        self.append_predictor(factor, None, predictor);
+    }
+
+    /// Appends it to `predictors`, without the part of the parent `left_out`.
+    #[inline]
+    pub(super) fn append_predictor(
         &self,
         factor: &Factor,
         left_out: Option<usize>,
-        predictor: &mut Vec<f64>,
+        predictors: &mut Vec<f64>,
     ) {
-        predictor.clear();
-        predictor.extend_from_slice(&factor.base);
+        let start = predictors.len();
+        append(predictors, &self.bases[factor.base.clone()]);
         let parents = self.network.parents(factor.node);
-        for &place in &factor.hidden_places {
+        for &place in self.hidden_places(factor) {
             if Some(parents[place]) != left_out {
-                self.network.add_parent(factor.node, place, self.values[parents[place]], predictor);
+                let value = self.values[parents[place]];
+                self.network.add_parent(factor.node, place, value, &mut predictors[start..]);
             }
         }
     }
@@ -129,20 +160,20 @@ impl<'n> Local<'n> {
     /// The log weight that soft evidence gives this `value` of `node`.
     #[inline]
     pub(super) fn ln_weight(&self, node: usize, value: f64) -> f64 {
-        match &self.ln_weights[node][..] {
-            [] => 0.0,
-            by_state => by_state[self.network.state_of(node, value)],
+        match self.ln_weights.get(node).map(Vec::as_slice) {
+            None | Some([]) => 0.0,
+            Some(by_state) => by_state[self.network.state_of(node, value)],
         }
     }
 
     /// The sum over `factors` of their log densities at the current values.
     pub(super) fn ln_product(&self, factors: &[Factor], scratch: &mut Vec<f64>) -> f64 {
-        let mut sum = 0.0;
+        let mut product = Density::ONE;
         for factor in factors {
-            self.predictor(factor, None, scratch);
-            sum += self.network.ln_density(factor.node, scratch, self.values[factor.node]);
+            self.predictor(factor, scratch);
+            self.network.multiply_in(factor.node, scratch, self.values[factor.node], &mut product);
         }
-        sum
+        product.ln()
     }
 
     /// The log likelihood of all evidence, hard and soft, at the current values.
@@ -175,7 +206,8 @@ fn connected_factors(
 ) -> Vec<bool> {
     let mut is_kept = vec![false; is_relevant.len()];
     let mut is_reached = vec![false; is_relevant.len()];
-    let mut waiting: Vec<_> = asked.iter().copied().filter(|&node| is_hidden(node)).collect();
+    let mut waiting = Vec::with_capacity(is_relevant.len());
+    waiting.extend(asked.iter().copied().filter(|&node| is_hidden(node)));
     while let Some(node) = waiting.pop() {
         if std::mem::replace(&mut is_reached[node], true) {
             continue;

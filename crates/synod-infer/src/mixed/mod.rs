@@ -2,6 +2,7 @@
 //!
 //! Within such a network a value is an `f64`: the code of a state, or the normal score of a number.
 
+mod density;
 mod enumerate;
 mod finding;
 mod gibbs;

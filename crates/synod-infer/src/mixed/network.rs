@@ -9,9 +9,8 @@ use rand::{Rng, RngExt};
 use synod_data::Variable;
 use synod_graph::Dag;
 
-use super::node::{
-    CURVE_TERMS, Link, Node, RegressionNode, curve_terms, logistic, softmax, softplus,
-};
+use super::density::{Density, state_widths};
+use super::node::{CURVE_TERMS, Link, Node, RegressionNode, curve_terms, logistic, softmax};
 use super::scale::NormalScale;
 use crate::network::check_table;
 use crate::sample::quantile;
@@ -36,6 +35,8 @@ pub struct MixedNetwork {
     strides: Vec<Vec<f64>>,
     /// For each number, the normal score at which each bin but the first starts.
     cut_scores: Vec<Vec<f64>>,
+    /// For each cumulative logit, its [`state_widths`].
+    widths: Vec<Vec<f64>>,
 }
 
 impl From<&Network> for MixedNetwork {
@@ -88,8 +89,15 @@ impl MixedNetwork {
             None => Vec::new(),
         });
         let cut_scores = cut_scores.collect();
+        let widths = nodes.iter().map(|node| match node {
+            Node::Regression(RegressionNode {
+                link: Link::CumulativeLogit, intercepts, ..
+            }) => state_widths(intercepts),
+            _ => Vec::new(),
+        });
+        let widths = widths.collect();
         let order = dag.topological_order();
-        Ok(Self { variables, scales, nodes, dag, order, parents, strides, cut_scores })
+        Ok(Self { variables, scales, nodes, dag, order, parents, strides, cut_scores, widths })
     }
 
     /// The variables; a numeric one has its bins as states.
@@ -158,21 +166,32 @@ impl MixedNetwork {
         predictor: &mut Vec<f64>,
     ) {
         predictor.clear();
+        self.append_predictor(node, value_of, predictor);
+    }
+
+    /// The same, after what `predictors` already holds.
+    pub(super) fn append_predictor(
+        &self,
+        node: usize,
+        value_of: impl Fn(usize) -> Option<f64>,
+        predictors: &mut Vec<f64>,
+    ) {
+        let start = predictors.len();
         match &self.nodes[node] {
             Node::Regression(regression) if regression.link != Link::CumulativeLogit => {
-                predictor.extend_from_slice(&regression.intercepts);
+                append(predictors, &regression.intercepts);
             }
-            _ => predictor.push(0.0),
+            _ => predictors.push(0.0),
         }
         for (place, &parent) in self.parents[node].iter().enumerate() {
             if let Some(value) = value_of(parent) {
-                self.add_parent(node, place, value, predictor);
+                self.add_parent(node, place, value, &mut predictors[start..]);
             }
         }
     }
 
     /// Adds the part of the parent at this `place` among those of `node`, if it has this `value`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_parent(&self, node: usize, place: usize, value: f64, predictor: &mut [f64]) {
         let parent = self.parents[node][place];
         let Node::Regression(regression) = &self.nodes[node] else {
@@ -182,12 +201,16 @@ impl MixedNetwork {
         let slopes = &regression.effects[place].slopes;
         let outputs = predictor.len();
         let mut add_term = |term: usize, amount: f64| {
+            if let [only] = predictor {
+                *only += slopes[term] * amount;
+                return;
+            }
             for (sum, slope) in predictor.iter_mut().zip(&slopes[term * outputs..]) {
                 *sum += slope * amount;
             }
         };
         match &self.scales[parent] {
-            None => add_term(value as usize, 1.0),
+            None => add_term(usize::from(value as u8), 1.0),
             Some(_) if slopes.len() == outputs => add_term(0, value),
             Some(scale) => {
                 for (term, amount) in curve_terms(scale, value).into_iter().enumerate() {
@@ -198,15 +221,34 @@ impl MixedNetwork {
     }
 
     /// The log probability of a state of `node`, or the log density of a normal score up to a constant.
-    #[inline]
-    pub(super) fn ln_density(&self, node: usize, predictor: &[f64], value: f64) -> f64 {
-        let state = value as usize;
+    fn ln_density(&self, node: usize, predictor: &[f64], value: f64) -> f64 {
+        let mut density = Density::ONE;
+        self.multiply_in(node, predictor, value, &mut density);
+        density.ln()
+    }
+
+    /// Multiplies `product` by that probability or density.
+    #[inline(always)]
+    pub(super) fn multiply_in(
+        &self,
+        node: usize,
+        predictor: &[f64],
+        value: f64,
+        product: &mut Density,
+    ) {
+        let state = usize::from(value as u8);
         match &self.nodes[node] {
-            Node::Table(table) => libm::log(table.probabilities()[predictor[0] as usize + state]),
+            Node::Table(table) => {
+                product.times(table.probabilities()[predictor[0] as usize + state])
+            }
             Node::Regression(RegressionNode { link, intercepts, .. }) => match link {
-                Link::Normal(deviation) => -0.5 * ((value - predictor[0]) / deviation).powi(2),
-                Link::Logit => ln_logit(predictor, state),
-                Link::CumulativeLogit => ln_cumulative(intercepts, predictor[0], state),
+                Link::Normal(deviation) => {
+                    product.times_exp(-0.5 * ((value - predictor[0]) / deviation).powi(2))
+                }
+                Link::Logit => product.times_logit(predictor, state),
+                Link::CumulativeLogit => {
+                    product.times_cumulative(intercepts, &self.widths[node], predictor[0], state)
+                }
             },
         }
     }
@@ -239,27 +281,12 @@ impl MixedNetwork {
     }
 }
 
-fn ln_logit(ln_odds: &[f64], state: usize) -> f64 {
-    let of_state = state.checked_sub(1).map_or(0.0, |output| ln_odds[output]);
-    if let [only] = ln_odds {
-        return of_state - softplus(*only);
-    }
-    let largest = ln_odds.iter().copied().fold(0.0, f64::max);
-    let others: f64 = ln_odds.iter().map(|odds| libm::exp(odds - largest)).sum();
-    of_state - largest - libm::log(libm::exp(-largest) + others)
-}
-
-/// logistic(b) − logistic(a) is logistic(b) × logistic(−a) × (1 − exp(a − b)), which never cancels to 0.
-fn ln_cumulative(thresholds: &[f64], predictor: f64, state: usize) -> f64 {
-    match (state.checked_sub(1).map(|below| thresholds[below]), thresholds.get(state)) {
-        (Some(low), Some(high)) => {
-            libm::log(-libm::expm1(low - high))
-                - softplus(predictor - high)
-                - softplus(low - predictor)
-        }
-        (Some(low), None) => -softplus(low - predictor),
-        (None, Some(high)) => -softplus(predictor - high),
-        (None, None) => 0.0,
+/// Most predictors are one number, which is not worth a call to copy memory.
+#[inline(always)]
+pub(super) fn append(predictors: &mut Vec<f64>, predictor: &[f64]) {
+    match predictor {
+        &[only] => predictors.push(only),
+        _ => predictors.extend_from_slice(predictor),
     }
 }
 

@@ -76,12 +76,6 @@ pub fn logistic(x: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-x))
 }
 
-/// ln(1 + exp(x)), without overflow.
-#[inline]
-pub(crate) fn softplus(x: f64) -> f64 {
-    x.max(0.0) + libm::log1p(libm::exp(-x.abs()))
-}
-
 /// Turns log odds into probabilities.
 #[inline]
 pub fn softmax(values: &mut [f64]) {

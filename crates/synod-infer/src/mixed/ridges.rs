@@ -43,7 +43,7 @@ impl Local<'_> {
             let Link::Normal(deviation) = regression.link else { continue };
             // How each number changes this factor's residual.
             let mut slopes = Vec::from_iter(place_of(factor.node).map(|own| (own, 1.0)));
-            for &place in &factor.hidden_places {
+            for &place in self.hidden_places(factor) {
                 if let Some(parent) = place_of(self.network.parents(factor.node)[place]) {
                     let effect_at = |score: f64| {
                         let mut predictor = [0.0];

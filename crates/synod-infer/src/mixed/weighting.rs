@@ -59,7 +59,7 @@ impl Local<'_> {
     /// Returns the log weight of the draw.
     fn draw_hidden(&mut self, rng: &mut impl Rng, scratch: &mut Vec<f64>) -> f64 {
         for factor in &self.hidden {
-            self.predictor(factor, None, scratch);
+            self.predictor(factor, scratch);
             self.values[factor.node] = self.network.draw(factor.node, scratch, rng);
         }
         self.ln_likelihood(scratch)
