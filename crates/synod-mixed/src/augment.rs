@@ -35,10 +35,11 @@ impl<'r> Augmented<'r> {
         Self { observed, completed, incomplete: observed.incomplete(), seed, round: 0 }
     }
 
-    /// The completed rows in which `child` was observed, with only its column and those of its `parents`.
-    pub(crate) fn where_observed(&self, child: usize, parents: &[usize]) -> Rows {
+    /// One in `stride` of the completed rows in which `child` was observed, with only its column and those of
+    /// its `parents`.
+    pub(crate) fn where_observed(&self, child: usize, parents: &[usize], stride: usize) -> Rows {
         let is_observed = |&row: &usize| !self.observed.columns[child][row].is_nan();
-        let kept: Vec<_> = (0..self.observed.count()).filter(is_observed).collect();
+        let kept: Vec<_> = (0..self.observed.count()).filter(is_observed).step_by(stride).collect();
         let mut columns = vec![Vec::new(); self.completed.columns.len()];
         for &node in parents.iter().chain([&child]) {
             columns[node] = kept.iter().map(|&row| self.completed.columns[node][row]).collect();
@@ -57,19 +58,24 @@ impl<'r> Augmented<'r> {
 
     /// Draws each missing value anew, given the rest of its row.
     pub(crate) fn redraw(&mut self, network: &MixedNetwork) {
+        self.redraw_some(network, 1);
+    }
+
+    /// The same in one row of each `stride`.
+    pub(crate) fn redraw_some(&mut self, network: &MixedNetwork, stride: usize) {
+        let chosen: Vec<_> =
+            self.incomplete.iter().copied().filter(|row| row % stride == 0).collect();
         let first_stream = self.round * self.observed.count();
         let redrawn = |&row: &usize| {
             let mut rng = random_stream(self.seed, "missing values", first_stream + row);
             let present = self.completed.row(row);
             let chain = RowChain::new(network, &self.observed.row(row), Some(&present), &mut rng);
             let mut chain = chain.expect("it has a start");
-            for _ in 0..SWEEPS {
-                chain.sweep(&mut rng, |_, _| ());
-            }
+            chain.advance(SWEEPS, &mut rng);
             chain.values().to_vec()
         };
-        let rows: Vec<_> = self.incomplete.par_iter().map(redrawn).collect();
-        for (&row, values) in self.incomplete.iter().zip(rows) {
+        let rows: Vec<_> = chosen.par_iter().map(redrawn).collect();
+        for (&row, values) in chosen.iter().zip(rows) {
             self.completed.set_row(row, &values);
         }
         self.round += 1;

@@ -7,10 +7,11 @@ use synod_infer::{FitError, Link, MixedNetwork, ModelError, Node, Unconverged};
 use crate::Design;
 use crate::augment::Augmented;
 use crate::coding::Coding;
-use crate::recipe::{Estimate, Recipe};
+use crate::glm::Accuracy;
+use crate::recipe::Estimate;
 use crate::rows::Rows;
 use crate::scales::choose_scale;
-use crate::selection::Choice;
+use crate::selection::{Choice, Chosen};
 
 /// More rows would hardly change a regression. A taller table is thinned evenly.
 const MOST_ROWS: usize = 50_000;
@@ -20,6 +21,9 @@ const ROUNDS: std::ops::RangeInclusive<usize> = 2..=40;
 /// The last fit has about so many drawn rows, in at most so many copies of each.
 const DRAWN_ROWS: usize = 3000;
 const MOST_COPIES: usize = 8;
+/// The early rounds of EM, and the forms that only serve to draw the gaps, are drafts. They take at least so many
+/// rows of the least complete column.
+const DRAFT_ROWS: f64 = 2000.0;
 
 /// A fitted network.
 #[derive(Clone, Debug)]
@@ -38,12 +42,14 @@ pub fn fit_mixed(
     design: Design<'_>,
     monitor: Monitor<'_>,
 ) -> Result<MixedFit, FitError> {
-    let mut rows = table.sorted_rows();
-    if rows.len() > MOST_ROWS {
-        rows = thinned(&rows, table);
-    }
-    let mut fitter = Fitter::new(table, design)?;
-    let observed = fitter.rows_of(&table.select(&rows));
+    let rows = table.sorted_rows();
+    let sorted = table.select(&rows);
+    let mut fitter = Fitter::new(table, &sorted, design)?;
+    let observed = if rows.len() > MOST_ROWS {
+        fitter.rows_of(&table.select(&thinned(&rows, table)))
+    } else {
+        fitter.rows_of(&sorted)
+    };
     let network = fitter.fit(&mut Augmented::new(&observed, design.seed), monitor)?;
     Ok(MixedFit { unconverged: fitter.unconverged(&network, &observed), network })
 }
@@ -65,31 +71,28 @@ pub(crate) struct Fitter<'a> {
     design: Design<'a>,
     codings: Vec<Coding>,
     weak_parents: Vec<Vec<usize>>,
-    recipes: Vec<Recipe>,
-    /// For each regression, where its next fit starts.
-    parameters: Vec<Option<Vec<f64>>>,
+    chosen: Vec<Chosen>,
     /// The nodes whose last regression ran out of steps.
     unsettled: Vec<usize>,
 }
 
 impl<'a> Fitter<'a> {
-    pub(crate) fn new(table: &Table, design: Design<'a>) -> Result<Self, FitError> {
+    /// `sorted` is `table` with its rows in their sorted order.
+    pub(crate) fn new(table: &Table, sorted: &Table, design: Design<'a>) -> Result<Self, FitError> {
         let columns = table.columns();
         if let Some(empty) = columns.iter().find(|column| column.gap_count() == column.row_count())
         {
             return Err(FitError::NothingObserved(empty.name().to_owned()));
         }
         let variables = design.in_bins(table)?.variables().map_err(ModelError::from)?;
-        let sorted = table.select(&table.sorted_rows());
         let code = |(node, variable)| {
-            Coding::new(&columns[node], variable, choose_scale(&sorted, design.dag, node))
+            Coding::new(&columns[node], variable, choose_scale(sorted, design.dag, node))
         };
         Ok(Self {
             codings: variables.into_par_iter().enumerate().map(code).collect(),
             weak_parents: design.weak_parents(),
             design,
-            recipes: Vec::new(),
-            parameters: Vec::new(),
+            chosen: Vec::new(),
             unsettled: Vec::new(),
         })
     }
@@ -104,24 +107,50 @@ impl<'a> Fitter<'a> {
         monitor: Monitor<'_>,
     ) -> Result<MixedNetwork, FitError> {
         monitor.report("fitting the regressions", 0, None)?;
-        let mut network = self.start(rows)?;
         if rows.is_complete() {
-            return Ok(network);
+            self.choose_recipes(&rows.completed, Accuracy::Full);
+            return self.estimate(&rows.completed, Accuracy::Full);
         }
+        let stride = self.draft_stride(rows.completed.count());
+        let mut network = self.start(rows, stride)?;
         let rounds = self.rounds();
         for round in 0..rounds {
             monitor.report("fitting around the gaps", round, Some(rounds))?;
-            rows.redraw(&network);
-            // The first guesses hid the weaker relations, so the forms are chosen again once those show.
-            if round == rounds / 2 {
-                self.choose_recipes(&rows.completed);
+            if round < rounds / 2 {
+                rows.redraw_some(&network, stride);
+                network = self.estimate(&rows.completed.thinned(stride), Accuracy::Rough)?;
+                continue;
             }
-            network = self.estimate(&rows.completed)?;
+            rows.redraw(&network);
+            // Many first guesses hid the weaker relations, so the forms are chosen again once those show.
+            if round == rounds / 2 && !self.has_few_gaps() {
+                self.choose_recipes(&rows.completed.thinned(stride), Accuracy::Rough);
+            }
+            network = self.estimate(&rows.completed, Accuracy::Rough)?;
         }
-        let copies = (DRAWN_ROWS / rows.completed.count()).clamp(2, MOST_COPIES);
-        let stacked = rows.stacked(&network, copies);
-        self.choose_recipes(&stacked);
-        self.estimate(&stacked)
+        let stacked = rows.stacked(&network, self.copies(rows.completed.count()));
+        self.choose_recipes(&stacked, Accuracy::Rough);
+        self.estimate(&stacked, Accuracy::Full)
+    }
+
+    /// The distance between those of so many `rows` that the drafts take.
+    fn draft_stride(&self, rows: usize) -> usize {
+        let least_share =
+            self.codings.iter().map(|coding| coding.observed_share).fold(1.0, f64::min);
+        ((rows as f64 * least_share / DRAFT_ROWS) as usize).max(1)
+    }
+
+    /// The copies of each row in the last fit. With many `rows` and few gaps, the noise of one draw is slight.
+    fn copies(&self, rows: usize) -> usize {
+        if self.has_few_gaps() && rows >= DRAWN_ROWS {
+            1
+        } else {
+            (DRAWN_ROWS / rows).clamp(2, MOST_COPIES)
+        }
+    }
+
+    fn has_few_gaps(&self) -> bool {
+        self.rounds() == *ROUNDS.start()
     }
 
     /// The rounds of EM that the least complete column needs, within the limits.
@@ -132,50 +161,63 @@ impl<'a> Fitter<'a> {
 
     /// The first network. Each node is fitted to the rows that have it, as the first guesses for its own gaps
     /// ignore its parents, and EM would take many rounds to forget them.
-    fn start(&mut self, rows: &Augmented<'_>) -> Result<MixedNetwork, FitError> {
+    fn start(&mut self, rows: &Augmented<'_>, stride: usize) -> Result<MixedNetwork, FitError> {
         let fit_node = |child: usize| {
             let parents = [self.design.dag.parents(child), &self.weak_parents[child]].concat();
-            let own_rows = rows.where_observed(child, &parents);
-            let recipe = self.choice(child).best(&own_rows, 1.0);
-            let estimate = recipe.estimate(child, &self.codings, &own_rows, None);
-            (recipe, estimate)
+            let own_rows = rows.where_observed(child, &parents, stride);
+            let chosen = self.choice(child, Accuracy::Rough).best(&own_rows, 1.0, None);
+            let estimate = self.estimate_node(child, &chosen, &own_rows, Accuracy::Rough);
+            (chosen, estimate)
         };
-        let (recipes, estimates) = (0..self.codings.len()).into_par_iter().map(fit_node).unzip();
-        self.recipes = recipes;
+        let (chosen, estimates) = (0..self.codings.len()).into_par_iter().map(fit_node).unzip();
+        self.chosen = chosen;
         self.assemble(estimates)
     }
 
-    fn choice(&self, child: usize) -> Choice<'_> {
+    fn choice(&self, child: usize, accuracy: Accuracy) -> Choice<'_> {
         let parents = self.design.dag.parents(child);
-        Choice { child, parents, weak_parents: &self.weak_parents[child], codings: &self.codings }
+        let weak_parents = &self.weak_parents[child];
+        Choice { child, parents, weak_parents, codings: &self.codings, accuracy }
     }
 
-    fn choose_recipes(&mut self, rows: &Rows) {
-        // Values that were filled in tell nothing about their own node.
-        let choose =
-            |child: usize| self.choice(child).best(rows, self.codings[child].observed_share);
-        self.recipes = (0..self.codings.len()).into_par_iter().map(choose).collect();
-        self.parameters = vec![None; self.recipes.len()];
+    fn choose_recipes(&mut self, rows: &Rows, accuracy: Accuracy) {
+        let choose = |child: usize| {
+            // Values that were filled in tell nothing about their own node.
+            let share = self.codings[child].observed_share;
+            self.choice(child, accuracy).best(rows, share, self.chosen.get(child))
+        };
+        self.chosen = (0..self.codings.len()).into_par_iter().map(choose).collect();
     }
 
     /// The network with the present recipes, fitted to complete `rows`.
-    pub(crate) fn estimate(&mut self, rows: &Rows) -> Result<MixedNetwork, FitError> {
-        let estimate = |(child, recipe): (usize, &Recipe)| {
-            recipe.estimate(child, &self.codings, rows, self.parameters[child].as_deref())
-        };
-        let estimates: Vec<_> = self.recipes.par_iter().enumerate().map(estimate).collect();
+    pub(crate) fn estimate(
+        &mut self,
+        rows: &Rows,
+        accuracy: Accuracy,
+    ) -> Result<MixedNetwork, FitError> {
+        let estimate = |(child, chosen)| self.estimate_node(child, chosen, rows, accuracy);
+        let estimates: Vec<_> = self.chosen.par_iter().enumerate().map(estimate).collect();
         self.assemble(estimates)
+    }
+
+    fn estimate_node(
+        &self,
+        child: usize,
+        chosen: &Chosen,
+        rows: &Rows,
+        accuracy: Accuracy,
+    ) -> Estimate {
+        chosen.recipe.estimate(child, &self.codings, rows, chosen.parameters.as_deref(), accuracy)
     }
 
     fn assemble(&mut self, estimates: Vec<Estimate>) -> Result<MixedNetwork, FitError> {
         self.unsettled.clear();
-        self.parameters.clear();
         let mut nodes = Vec::new();
         for (child, Estimate { node, fit }) in estimates.into_iter().enumerate() {
             if fit.as_ref().is_some_and(|fit| !fit.converged) {
                 self.unsettled.push(child);
             }
-            self.parameters.push(fit.map(|fit| fit.parameters));
+            self.chosen[child].parameters = fit.map(|fit| fit.parameters);
             nodes.push(node);
         }
         let variables = self.codings.iter().map(|coding| coding.variable.clone()).collect();
@@ -227,9 +269,13 @@ impl<'a> Fitter<'a> {
                     *outside = p.max(*outside);
                 }
             }
+            // Usually the first few rows settle it.
+            if extremes.iter().any(|(within, outside)| within <= outside) {
+                return false;
+            }
         }
         let seen = extremes.iter().filter(|(within, _)| within.is_finite()).count();
-        seen > 1 && extremes.iter().all(|(within, outside)| within > outside)
+        seen > 1
     }
 }
 

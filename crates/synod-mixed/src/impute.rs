@@ -12,6 +12,7 @@ use synod_infer::{
 use crate::Design;
 use crate::augment::Augmented;
 use crate::fit::Fitter;
+use crate::glm::Accuracy;
 
 /// A row's chain settles for so many sweeps, and its best guess is the mean of so many more.
 const BURN_IN: usize = 20;
@@ -154,8 +155,9 @@ pub fn impute_copies(
     monitor: Monitor<'_>,
 ) -> Result<(Vec<Filling>, Vec<Unconverged>), FitError> {
     let order = table.sorted_rows();
-    let mut fitter = Fitter::new(table, design)?;
-    let observed = fitter.rows_of(&table.select(&order));
+    let sorted = table.select(&order);
+    let mut fitter = Fitter::new(table, &sorted, design)?;
+    let observed = fitter.rows_of(&sorted);
     let mut augmented = Augmented::new(&observed, design.seed);
     let network = fitter.fit(&mut augmented, monitor)?;
 
@@ -169,7 +171,7 @@ pub fn impute_copies(
         }
         if !rows.is_complete() {
             for _ in 0..fitter.rounds() + 1 {
-                let refitted = fitter.estimate(&rows.completed)?;
+                let refitted = fitter.estimate(&rows.completed, Accuracy::Rough)?;
                 rows.redraw(&refitted);
             }
         }

@@ -4,7 +4,7 @@ use synod_data::dot;
 use synod_infer::{CURVE_TERMS, Link, Node, ParentEffect, RegressionNode, curve_terms};
 
 use crate::coding::Coding;
-use crate::glm::{Family, Glm, GlmFit};
+use crate::glm::{Accuracy, Family, Glm, GlmFit};
 use crate::rows::Rows;
 use crate::table_node::FamilyCounts;
 
@@ -31,7 +31,7 @@ impl Term {
         let values = &rows.columns[self.parent];
         let mut column: Vec<_> = match (&self.shape, &codings[self.parent].scale) {
             (Shape::OfState(by_state), _) => {
-                values.iter().map(|&state| by_state[state as usize]).collect()
+                values.iter().map(|&state| by_state[usize::from(state as u8)]).collect()
             }
             (&Shape::OfNumber(term @ 1..), Some(scale)) => {
                 values.iter().map(|&score| curve_terms(scale, score)[term]).collect()
@@ -72,6 +72,7 @@ impl Recipe {
         codings: &[Coding],
         rows: &Rows,
         start: Option<&[f64]>,
+        accuracy: Accuracy,
     ) -> Estimate {
         match self {
             Self::Table(parents) => {
@@ -83,7 +84,7 @@ impl Recipe {
             }
             Self::Regression { family, terms } => {
                 let (glm, means) = regression_of(child, *family, terms, codings, rows);
-                let fit = glm.fit(&variances(terms), start);
+                let fit = glm.fit_to(accuracy, &variances(terms), start);
                 let mut node = uncentred(*family, terms, &means, &fit, codings);
                 if let Link::Normal(deviation) = &mut node.link {
                     *deviation = predictive_deviation(&fit, &codings[child], rows);

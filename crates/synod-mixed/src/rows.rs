@@ -44,6 +44,12 @@ impl Rows {
         self.weights.push(weight);
     }
 
+    /// One row in each `stride`.
+    pub(crate) fn thinned(&self, stride: usize) -> Self {
+        let thin = |values: &Vec<f64>| values.iter().copied().step_by(stride).collect();
+        Self { columns: self.columns.iter().map(thin).collect(), weights: thin(&self.weights) }
+    }
+
     /// The rows that have a missing value.
     pub(crate) fn incomplete(&self) -> Vec<usize> {
         let has_gap = |&row: &usize| self.columns.iter().any(|column| column[row].is_nan());

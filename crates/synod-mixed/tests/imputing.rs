@@ -66,3 +66,15 @@ fn intervals_pooled_over_copies_cover_at_their_level() {
     }
     assert!((182..=197).contains(&covered), "{covered} of {TABLES}");
 }
+
+#[test]
+fn drafts_on_some_rows_of_a_tall_table_leave_no_bias() {
+    let table = pair(20_000, 2);
+    // Against the arc, the first guesses flatten the slope, and only EM restores it.
+    let dag = Dag::from_arcs(2, [(1, 0)]).unwrap();
+    let network = fit_mixed(&table, Design::new(&dag), Monitor::default()).unwrap().network;
+    let rows = vec![vec![1.0, f64::NAN], vec![-1.0, f64::NAN]];
+    let filled = impute(&network, &rows, 1, Monitor::default()).unwrap();
+    let slope = 0.5 * (filled[0][1] - filled[1][1]);
+    assert!((slope - CORRELATION).abs() < 0.04, "{slope}");
+}

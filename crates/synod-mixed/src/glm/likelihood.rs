@@ -1,9 +1,12 @@
 //! The log likelihood of each family of regression, with its first two derivatives.
 
 use synod_data::dot;
-use synod_infer::logistic;
 
+use super::columns::{cumulative, for_each_dot, softmax_of_columns, weighted_ln_sum};
 use super::matrix::Symmetric;
+
+/// The rows are taken so many at a time, so that their terms stay in the cache.
+const BLOCK_ROWS: usize = 512;
 
 /// How a response depends on the linear predictor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,9 +48,18 @@ impl Family {
 
 /// The log likelihood near some parameters. For the normal family, the noise has variance 1.
 pub(crate) struct Quadratic {
+    /// Its value there. For the normal family, −½ times the sum of squared residuals.
+    pub(crate) ln_likelihood: f64,
     pub(crate) gradient: Vec<f64>,
     /// The negative of the second derivatives.
     pub(crate) information: Symmetric,
+}
+
+impl Quadratic {
+    pub(super) fn ln_likelihood_after(&self, step: &[f64]) -> f64 {
+        self.ln_likelihood + dot(step, &self.gradient)
+            - 0.5 * dot(step, &self.information.times(step))
+    }
 }
 
 /// Weighted rows to regress.
@@ -61,12 +73,67 @@ pub(super) struct Rows {
 }
 
 impl Rows {
+    /// The sum of squared residuals, for the normal family.
+    pub(super) fn squared_residuals(&self, parameters: &[f64]) -> f64 {
+        let of_block = |block: Block<'_>| {
+            let residuals = block.residuals(parameters[0], &block.predictors(parameters)[0]);
+            dot(&residuals, &block.weighted(&residuals))
+        };
+        self.blocks().map(of_block).sum()
+    }
+
+    pub(super) fn quadratic(&self, parameters: &[f64]) -> Quadratic {
+        let size = parameters.len();
+        let mut sums = Quadratic {
+            ln_likelihood: 0.0,
+            gradient: vec![0.0; size],
+            information: Symmetric::zeros(size),
+        };
+        let intercepts = &parameters[..self.family.intercept_count()];
+        for block in self.blocks() {
+            let predictors = block.predictors(parameters);
+            match self.family {
+                Family::Normal => block.add_normal(intercepts[0], &predictors[0], &mut sums),
+                Family::Multinomial(_) => block.add_multinomial(intercepts, predictors, &mut sums),
+                Family::CumulativeLogit(_) => {
+                    block.add_cumulative(intercepts, &predictors[0], &mut sums);
+                }
+            }
+        }
+        sums
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        (0..self.response.len()).step_by(BLOCK_ROWS).map(|first| {
+            let rows = first..self.response.len().min(first + BLOCK_ROWS);
+            Block {
+                family: self.family,
+                terms: self.terms.iter().map(|column| &column[rows.clone()]).collect(),
+                response: &self.response[rows.clone()],
+                weights: &self.weights[rows],
+            }
+        })
+    }
+}
+
+/// Some consecutive ones of the [`Rows`].
+struct Block<'r> {
+    family: Family,
+    terms: Vec<&'r [f64]>,
+    response: &'r [f64],
+    weights: &'r [f64],
+}
+
+impl Block<'_> {
     /// For each output, the terms times their slopes in each row.
-    pub(super) fn predictors(&self, parameters: &[f64]) -> Vec<Vec<f64>> {
+    fn predictors(&self, parameters: &[f64]) -> Vec<Vec<f64>> {
         let mut predictors = vec![vec![0.0; self.response.len()]; self.family.outputs()];
         for (output, sums) in predictors.iter_mut().enumerate() {
-            for (term, column) in self.terms.iter().enumerate() {
+            for (term, &column) in self.terms.iter().enumerate() {
                 let slope = parameters[self.family.slope_index(term, output)];
+                if slope == 0.0 {
+                    continue;
+                }
                 for (sum, value) in sums.iter_mut().zip(column) {
                     *sum += slope * value;
                 }
@@ -75,72 +142,39 @@ impl Rows {
         predictors
     }
 
-    /// For the normal family, −½ times the sum of squared residuals.
-    pub(super) fn ln_likelihood(&self, parameters: &[f64]) -> f64 {
-        let predictors = self.predictors(parameters);
-        let intercepts = &parameters[..self.family.intercept_count()];
-        let mut shares = Vec::new();
-        let mut sum = 0.0;
-        for (row, (&response, weight)) in self.response.iter().zip(&self.weights).enumerate() {
-            let ln_row = match self.family {
-                Family::Normal => -0.5 * (response - intercepts[0] - predictors[0][row]).powi(2),
-                Family::Multinomial(_) => {
-                    softmax(intercepts, &predictors, row, &mut shares);
-                    libm::log(shares[response as usize])
-                }
-                Family::CumulativeLogit(_) => {
-                    let [below, up_to] = cumulative(intercepts, predictors[0][row], response);
-                    // Thresholds out of order give NaN, which no search accepts.
-                    libm::log(up_to - below)
-                }
-            };
-            sum += weight * ln_row;
-        }
-        sum
-    }
-
-    pub(super) fn quadratic(&self, parameters: &[f64]) -> Quadratic {
-        let size = parameters.len();
-        let mut quadratic =
-            Quadratic { gradient: vec![0.0; size], information: Symmetric::zeros(size) };
-        let predictors = self.predictors(parameters);
-        let intercepts = &parameters[..self.family.intercept_count()];
-        match self.family {
-            Family::Normal => self.add_normal(intercepts[0], &predictors[0], &mut quadratic),
-            Family::Multinomial(_) => self.add_multinomial(intercepts, &predictors, &mut quadratic),
-            Family::CumulativeLogit(_) => {
-                self.add_cumulative(intercepts, &predictors[0], &mut quadratic);
-            }
-        }
-        quadratic
+    fn residuals(&self, intercept: f64, predictor: &[f64]) -> Vec<f64> {
+        self.response.iter().zip(predictor).map(|(seen, sum)| seen - intercept - sum).collect()
     }
 
     fn add_normal(&self, intercept: f64, predictor: &[f64], quadratic: &mut Quadratic) {
-        let scores = self.weighted(|row| self.response[row] - intercept - predictor[row]);
+        let residuals = self.residuals(intercept, predictor);
+        let scores = self.weighted(&residuals);
+        quadratic.ln_likelihood -= 0.5 * dot(&residuals, &scores);
         self.add_gradient(0, &scores, quadratic);
-        self.add_block([0, 0], &self.weights, quadratic);
+        self.add_block([0, 0], self.weights, quadratic);
     }
 
     fn add_multinomial(
         &self,
         intercepts: &[f64],
-        predictors: &[Vec<f64>],
+        predictors: Vec<Vec<f64>>,
         quadratic: &mut Quadratic,
     ) {
-        // For each state but the first, its probability in each row.
-        let mut probabilities = vec![Vec::new(); intercepts.len()];
-        let mut shares = Vec::new();
-        for row in 0..self.response.len() {
-            softmax(intercepts, predictors, row, &mut shares);
-            for (column, &share) in probabilities.iter_mut().zip(&shares[1..]) {
-                column.push(share);
-            }
-        }
-        for (a, of_a) in probabilities.iter().enumerate() {
-            let is_seen = |row: usize| f64::from(self.response[row] as usize == a + 1);
-            self.add_gradient(a, &self.weighted(|row| is_seen(row) - of_a[row]), quadratic);
-            for (b, of_b) in probabilities[..=a].iter().enumerate() {
-                let covariances = self.weighted(|row| of_a[row] * (f64::from(a == b) - of_b[row]));
+        let probabilities = softmax_of_columns(intercepts, predictors);
+        let states = self.response.iter().map(|&state| state as u8).enumerate();
+        let of_seen = states.map(|(row, state)| probabilities[usize::from(state)][row]);
+        quadratic.ln_likelihood += weighted_ln_sum(of_seen, self.weights);
+
+        let of_outputs = &probabilities[1..];
+        for (a, of_a) in of_outputs.iter().enumerate() {
+            let state = (a + 1) as f64;
+            let rows = self.response.iter().zip(of_a);
+            let errors: Vec<_> = rows.map(|(&seen, p)| f64::from(seen == state) - p).collect();
+            self.add_gradient(a, &self.weighted(&errors), quadratic);
+            let weighted = self.weighted(of_a);
+            for (b, of_b) in of_outputs[..=a].iter().enumerate() {
+                let rows = weighted.iter().zip(of_b);
+                let covariances: Vec<_> = rows.map(|(p, q)| p * (f64::from(a == b) - q)).collect();
                 self.add_block([a, b], &covariances, quadratic);
             }
         }
@@ -152,8 +186,12 @@ impl Rows {
         let mut scores = vec![0.0; rows];
         let mut curvatures = vec![0.0; rows];
         let mut with_threshold = vec![vec![0.0; rows]; thresholds.len()];
-        for (row, (&response, &weight)) in self.response.iter().zip(&self.weights).enumerate() {
-            let ends = cumulative(thresholds, predictor[row], response);
+        let all_ends = cumulative(thresholds, predictor, self.response);
+        let of_seen = all_ends.iter().map(|[below, up_to]| up_to - below);
+        // Thresholds out of order give NaN, which no search accepts.
+        quadratic.ln_likelihood += weighted_ln_sum(of_seen, self.weights);
+        for (row, (&response, &weight)) in self.response.iter().zip(self.weights).enumerate() {
+            let ends = all_ends[row];
             let probability = (ends[1] - ends[0]).max(f64::MIN_POSITIVE);
             let slopes =
                 [-ends[0] * (1.0 - ends[0]), ends[1] * (1.0 - ends[1])].map(|s| s / probability);
@@ -176,7 +214,7 @@ impl Rows {
         }
         for (term, column) in self.terms.iter().enumerate() {
             let slope = self.family.slope_index(term, 0);
-            quadratic.gradient[slope] = dot(column, &scores);
+            quadratic.gradient[slope] += dot(column, &scores);
             for (threshold, mixed) in with_threshold.iter().enumerate() {
                 quadratic.information.add(slope, threshold, dot(column, mixed));
             }
@@ -184,15 +222,15 @@ impl Rows {
         self.add_slope_block([0, 0], &curvatures, quadratic);
     }
 
-    fn weighted(&self, value: impl Fn(usize) -> f64) -> Vec<f64> {
-        self.weights.iter().enumerate().map(|(row, weight)| weight * value(row)).collect()
+    fn weighted(&self, values: &[f64]) -> Vec<f64> {
+        self.weights.iter().zip(values).map(|(weight, value)| weight * value).collect()
     }
 
     /// `scores` has each row's derivative by the predictor of this `output`.
     fn add_gradient(&self, output: usize, scores: &[f64], quadratic: &mut Quadratic) {
-        quadratic.gradient[output] = scores.iter().sum();
+        quadratic.gradient[output] += scores.iter().sum::<f64>();
         for (term, column) in self.terms.iter().enumerate() {
-            quadratic.gradient[self.family.slope_index(term, output)] = dot(column, scores);
+            quadratic.gradient[self.family.slope_index(term, output)] += dot(column, scores);
         }
     }
 
@@ -216,29 +254,12 @@ impl Rows {
             scaled.clear();
             scaled
                 .extend(column.iter().zip(curvatures).map(|(value, curvature)| value * curvature));
-            for (second, other) in self.terms[..=first].iter().enumerate() {
-                let sum = dot(&scaled, other);
+            for_each_dot(&scaled, &self.terms[..=first], |second, sum| {
                 quadratic.information.add(index(first, a), index(second, b), sum);
                 if a != b && first != second {
                     quadratic.information.add(index(first, b), index(second, a), sum);
                 }
-            }
+            });
         }
     }
-}
-
-/// Fills `shares` with the probability of each state in one `row`.
-fn softmax(intercepts: &[f64], predictors: &[Vec<f64>], row: usize, shares: &mut Vec<f64>) {
-    shares.clear();
-    shares.push(0.0);
-    shares.extend(intercepts.iter().zip(predictors).map(|(intercept, sums)| intercept + sums[row]));
-    synod_infer::softmax(shares);
-}
-
-/// The probability of the states below `state`, and of those up to it.
-fn cumulative(thresholds: &[f64], predictor: f64, state: f64) -> [f64; 2] {
-    let up_to =
-        |state: usize| thresholds.get(state).map_or(1.0, |limit| logistic(limit - predictor));
-    let state = state as usize;
-    [state.checked_sub(1).map_or(0.0, up_to), up_to(state)]
 }

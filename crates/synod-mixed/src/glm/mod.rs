@@ -1,5 +1,6 @@
 //! Generalised linear models with a normal prior on each slope, fitted by Newton's method.
 
+mod columns;
 mod likelihood;
 mod matrix;
 
@@ -13,10 +14,21 @@ pub use self::matrix::Symmetric;
 const MOST_STEPS: usize = 100;
 /// The fit ends when a step promises to raise the log posterior by less than this.
 const TOLERANCE: f64 = 1e-9;
+/// A step is short if it moves no parameter further than this, and promises no more than this for each row.
+const SHORT_STEP: f64 = 0.2;
+const SHORT_PROMISE: f64 = 1e-3;
 /// Each state gets this pseudocount at the centre of the terms, so that one never seen stays possible.
 const PSEUDOCOUNT: f64 = 0.1;
 /// A numeric response should be standardised. Its noise is then at least this, even if the fit is exact.
 const LEAST_DEVIATION: f64 = 0.002;
+
+/// How close to the mode a fit must come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Accuracy {
+    Full,
+    /// It ends with the first short step, unchecked. What that leaves is far less than the noise of drawn rows.
+    Rough,
+}
 
 /// A regression to be fitted.
 pub struct Glm {
@@ -61,50 +73,77 @@ impl Glm {
 
     /// Fits with these prior `variances`, one for each term's slope, from the parameters `start` if given.
     pub fn fit(&self, variances: &[f64], start: Option<&[f64]>) -> GlmFit {
+        self.fit_to(Accuracy::Full, variances, start)
+    }
+
+    pub(crate) fn fit_to(
+        &self,
+        accuracy: Accuracy,
+        variances: &[f64],
+        start: Option<&[f64]>,
+    ) -> GlmFit {
         let prior = prior_precision(self.rows.family, variances);
         let start = start.map_or_else(|| self.without_slopes(), <[f64]>::to_vec);
         if self.rows.family == Family::Normal {
             return self.fit_normal(&prior, start);
         }
-        let ln_posterior = |parameters: &[f64]| {
-            self.rows.ln_likelihood(parameters) - 0.5 * dot(parameters, &prior.times(parameters))
+        let point_at = |parameters: Vec<f64>| {
+            let likelihood = self.rows.quadratic(&parameters);
+            let height =
+                likelihood.ln_likelihood - 0.5 * dot(&parameters, &prior.times(&parameters));
+            Point { parameters, likelihood, height }
         };
-        let mut parameters = start;
-        let mut height = ln_posterior(&parameters);
+        let mut point = point_at(start);
         for steps in 0.. {
-            let Quadratic { mut gradient, information } = self.rows.quadratic(&parameters);
-            for (slope, pull) in gradient.iter_mut().zip(prior.times(&parameters)) {
+            let mut gradient = point.likelihood.gradient.clone();
+            for (slope, pull) in gradient.iter_mut().zip(prior.times(&point.parameters)) {
                 *slope -= pull;
             }
-            let factor = information.plus(&prior).factor();
+            let factor = point.likelihood.information.plus(&prior).factor();
             let step = factor.solve(&gradient);
             let promise = 0.5 * dot(&step, &gradient);
-            let is_done = promise < TOLERANCE * height.abs().max(1.0) || steps == MOST_STEPS;
-            let next = if is_done { None } else { climb(&parameters, &step, height, ln_posterior) };
-            let Some((higher, its_height)) = next else {
-                let covariance = factor.inverse();
-                return GlmFit {
-                    ln_likelihood: self.rows.ln_likelihood(&parameters),
-                    effective_parameters: effective_parameters(
-                        &covariance,
-                        &prior,
-                        parameters.len(),
-                    ),
-                    converged: promise < 1e3 * TOLERANCE * height.abs().max(1.0),
-                    deviation: 1.0,
-                    covariance,
-                    parameters,
-                };
+            let tolerance = TOLERANCE * point.height.abs().max(1.0);
+            let is_last = accuracy == Accuracy::Rough && self.is_short(&point, &step, promise);
+            let is_done = is_last || promise < tolerance || steps == MOST_STEPS;
+            if !is_done && let Some(higher) = climb(&point, &step, point_at) {
+                point = higher;
+                continue;
+            }
+            let (parameters, ln_likelihood) = if is_last {
+                (point.moved(&step, 1.0), point.likelihood.ln_likelihood_after(&step))
+            } else {
+                (point.parameters, point.likelihood.ln_likelihood)
             };
-            (parameters, height) = (higher, its_height);
+            let covariance = factor.inverse();
+            return GlmFit {
+                ln_likelihood,
+                effective_parameters: effective_parameters(&covariance, &prior, parameters.len()),
+                converged: is_last || promise < 1e3 * tolerance,
+                deviation: 1.0,
+                covariance,
+                parameters,
+            };
         }
         unreachable!("the steps are limited")
+    }
+
+    /// Whether the likelihood is as good as quadratic along a `step` from `point`.
+    fn is_short(&self, point: &Point, step: &[f64], promise: f64) -> bool {
+        let keeps_order = match self.rows.family {
+            Family::CumulativeLogit(states) => {
+                point.moved(step, 2.0)[..states - 1].is_sorted_by(|a, b| a < b)
+            }
+            _ => true,
+        };
+        keeps_order
+            && step.iter().all(|part| part.abs() < SHORT_STEP)
+            && promise < SHORT_PROMISE * self.rows.weights.iter().sum::<f64>()
     }
 
     /// The noise and the slopes depend on each other through the prior, so each is estimated in turn.
     fn fit_normal(&self, prior: &Symmetric, mut parameters: Vec<f64>) -> GlmFit {
         parameters.fill(0.0);
-        let Quadratic { gradient, information } = self.rows.quadratic(&parameters);
+        let Quadratic { gradient, information, .. } = self.rows.quadratic(&parameters);
         let rows: f64 = self.rows.weights.iter().sum();
         let mut variance = 0.5;
         let mut fit = None;
@@ -114,7 +153,7 @@ impl Glm {
             parameters = factor.solve(&scaled);
             let covariance = factor.inverse();
             let effective_parameters = effective_parameters(&covariance, prior, parameters.len());
-            let ln_likelihood = self.rows.ln_likelihood(&parameters);
+            let ln_likelihood = -0.5 * self.rows.squared_residuals(&parameters);
             let free_rows = (rows - effective_parameters).max(0.5);
             variance = (-2.0 * ln_likelihood / free_rows).max(LEAST_DEVIATION * LEAST_DEVIATION);
             fit = Some(GlmFit {
@@ -131,9 +170,10 @@ impl Glm {
 
     /// The log likelihood near `parameters`, for noise with this standard `deviation`.
     pub(crate) fn quadratic(&self, parameters: &[f64], deviation: f64) -> Quadratic {
-        let Quadratic { gradient, information } = self.rows.quadratic(parameters);
+        let Quadratic { ln_likelihood, gradient, information } = self.rows.quadratic(parameters);
         let precision = 1.0 / (deviation * deviation);
         Quadratic {
+            ln_likelihood: ln_likelihood * precision,
             gradient: gradient.into_iter().map(|slope| slope * precision).collect(),
             information: information.scaled(precision),
         }
@@ -161,19 +201,24 @@ impl Glm {
     }
 }
 
-/// The first of `step`, half of it, a quarter and so on that rises above `height`, with its own height.
-fn climb(
-    from: &[f64],
-    step: &[f64],
+/// Some parameters, with the likelihood near them and their log posterior.
+struct Point {
+    parameters: Vec<f64>,
+    likelihood: Quadratic,
     height: f64,
-    function: impl Fn(&[f64]) -> f64,
-) -> Option<(Vec<f64>, f64)> {
-    (0..30).find_map(|halvings| {
-        let length = 0.5_f64.powi(halvings);
-        let point: Vec<_> = from.iter().zip(step).map(|(at, step)| at + length * step).collect();
-        let its_height = function(&point);
-        (its_height > height).then_some((point, its_height))
-    })
+}
+
+impl Point {
+    /// The parameters after `length` times the `step`.
+    fn moved(&self, step: &[f64], length: f64) -> Vec<f64> {
+        self.parameters.iter().zip(step).map(|(at, step)| at + length * step).collect()
+    }
+}
+
+/// The first higher point after `step`, half of it, a quarter and so on.
+fn climb(from: &Point, step: &[f64], point_at: impl Fn(Vec<f64>) -> Point) -> Option<Point> {
+    let mut points = (0..30).map(|halvings| point_at(from.moved(step, 0.5_f64.powi(halvings))));
+    points.find(|point| point.height > from.height)
 }
 
 /// The prior's precision matrix. The log odds between any two states get a term's variance, so that it does

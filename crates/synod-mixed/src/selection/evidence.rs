@@ -26,7 +26,7 @@ impl<'g> Evidence<'g> {
         parameters: &[f64],
         near: Quadratic,
     ) -> Self {
-        let Quadratic { gradient, information } = near;
+        let Quadratic { gradient, information, .. } = near;
         let pull =
             information.times(parameters).into_iter().zip(gradient).map(|(a, b)| a + b).collect();
         Self { family, groups, information, pull }

@@ -1,0 +1,151 @@
+//! Arithmetic on whole columns, which is where a fit spends its time.
+
+use synod_data::dot;
+
+/// The product of two probabilities above this cannot underflow.
+const SMALLEST_FACTOR: f64 = 1e-150;
+
+/// Calls `visit` with the place of each of `others`, and its [`dot`] with `column`. Four sums at once do not
+/// wait for each other.
+#[inline]
+pub(super) fn for_each_dot(column: &[f64], others: &[&[f64]], mut visit: impl FnMut(usize, f64)) {
+    let (fours, rest) = others.as_chunks::<4>();
+    for (number, &four) in fours.iter().enumerate() {
+        for (place, sum) in four_dots(column, four).into_iter().enumerate() {
+            visit(4 * number + place, sum);
+        }
+    }
+    for (place, other) in rest.iter().enumerate() {
+        visit(4 * fours.len() + place, dot(column, other));
+    }
+}
+
+fn four_dots(column: &[f64], others: [&[f64]; 4]) -> [f64; 4] {
+    let lanes = lanes_of_four_dots(column, others);
+    let done = column.len() - column.len() % 4;
+    std::array::from_fn(|at| {
+        lanes[at].iter().sum::<f64>() + dot(&column[done..], &others[at][done..])
+    })
+}
+
+/// Inlined, the compiler would vectorise across the four sums and not along them.
+#[inline(never)]
+fn lanes_of_four_dots(column: &[f64], others: [&[f64]; 4]) -> [[f64; 4]; 4] {
+    let (groups, _) = column.as_chunks::<4>();
+    let others = others.map(|other| &other.as_chunks::<4>().0[..groups.len()]);
+    let mut sums = [[0.0; 4]; 4];
+    for (at, group) in groups.iter().enumerate() {
+        for (lanes, other) in sums.iter_mut().zip(others) {
+            for lane in 0..4 {
+                lanes[lane] += group[lane] * other[at][lane];
+            }
+        }
+    }
+    sums
+}
+
+/// The sum of each weight times the logarithm of its probability. Neighbours of equal weight share a logarithm.
+pub(super) fn weighted_ln_sum(probabilities: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {
+    let mut sum = 0.0;
+    let mut product = 1.0;
+    let mut shared_weight = 0.0;
+    for (probability, &weight) in probabilities.zip(weights) {
+        if weight == shared_weight && product > SMALLEST_FACTOR && probability > SMALLEST_FACTOR {
+            product *= probability;
+        } else {
+            sum += shared_weight * libm::log(product);
+            (product, shared_weight) = (probability, weight);
+        }
+    }
+    sum + shared_weight * libm::log(product)
+}
+
+/// For each state, its probability in each row. Each state but the first has an intercept and `predictors`.
+pub(super) fn softmax_of_columns(intercepts: &[f64], predictors: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+    let rows = predictors[0].len();
+    let mut columns = predictors;
+    let mut totals = vec![1.0; rows];
+    for (column, intercept) in columns.iter_mut().zip(intercepts) {
+        for (value, total) in column.iter_mut().zip(&mut totals) {
+            *value = bounded_exp(intercept + *value);
+            *total += *value;
+        }
+    }
+    let of_first: Vec<_> = totals.into_iter().map(|total| 1.0 / total).collect();
+    for column in &mut columns {
+        for (odds, first) in column.iter_mut().zip(&of_first) {
+            *odds *= first;
+        }
+    }
+    columns.insert(0, of_first);
+    columns
+}
+
+/// For each row, the probability of the states below its own, and of those up to it.
+pub(super) fn cumulative(thresholds: &[f64], predictor: &[f64], states: &[f64]) -> Vec<[f64; 2]> {
+    // The odds of being above a threshold are a factor for the row times one for the threshold.
+    let mut factors = vec![f64::INFINITY];
+    factors.extend(thresholds.iter().map(|threshold| bounded_exp(-threshold)));
+    factors.push(0.0);
+    let of_rows: Vec<_> = predictor.iter().map(|&sum| bounded_exp(sum)).collect();
+    let ends = |(of_row, &state): (&f64, &f64)| {
+        let state = usize::from(state as u8);
+        [factors[state], factors[state + 1]].map(|factor| 1.0 / (1.0 + of_row * factor))
+    };
+    of_rows.iter().zip(states).map(ends).collect()
+}
+
+/// The exponential of `x`, which is first held within ±700 so that sums of such stay finite. Unlike
+/// `libm::exp` it has no branches, so the compiler can vectorise it. It too is the same on every CPU.
+#[inline(always)]
+fn bounded_exp(x: f64) -> f64 {
+    /// Adding this rounds to a whole number, which is left in the lowest bits.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    /// ln 2 in two parts. The first is short, so that its multiples are exact.
+    const LN_2: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
+    const TAYLOR: [f64; 14] = {
+        let mut coefficients = [1.0; 14];
+        let mut power = 1;
+        while power < 14 {
+            coefficients[power] = coefficients[power - 1] / power as f64;
+            power += 1;
+        }
+        coefficients
+    };
+
+    let x = x.clamp(-700.0, 700.0);
+    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
+    let doublings = rounded - ROUNDER;
+    let rest = x - doublings * LN_2[0] - doublings * LN_2[1];
+    // The even and the odd powers are summed apart, so that neither waits for the other.
+    let square = rest * rest;
+    let (mut even, mut odd) = (TAYLOR[12], TAYLOR[13]);
+    for pair in (0..6).rev() {
+        even = even * square + TAYLOR[2 * pair];
+        odd = odd * square + TAYLOR[2 * pair + 1];
+    }
+    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
+    (even + odd * rest) * power_of_two
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exponential_agrees_with_libm() {
+        for x in (-5000..=5000).map(|step| 0.139_99 * f64::from(step)) {
+            assert!((bounded_exp(x) / libm::exp(x) - 1.0).abs() < 1e-15, "{x}");
+        }
+        assert!(bounded_exp(1e300).is_finite() && bounded_exp(-1e300) > 0.0);
+    }
+
+    #[test]
+    fn shared_logarithms_neither_underflow_nor_hide_a_negative_probability() {
+        let probabilities: Vec<_> = (0..900).map(|row| 0.1_f64.powi(row % 290)).collect();
+        let weights: Vec<_> = (0..900).map(|row| f64::from(1 + row / 200)).collect();
+        let plain: f64 = probabilities.iter().zip(&weights).map(|(&p, w)| w * libm::log(p)).sum();
+        assert!((weighted_ln_sum(probabilities.into_iter(), &weights) / plain - 1.0).abs() < 1e-12);
+        assert!(weighted_ln_sum([0.5, -0.1, -0.1].into_iter(), &[1.0; 3]).is_nan());
+    }
+}
