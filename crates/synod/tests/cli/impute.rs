@@ -69,7 +69,7 @@ fn copies_are_numbered_and_differ_in_their_gaps_alone() {
 #[test]
 fn signs_and_decimal_commas_come_back_as_they_were_and_an_empty_row_is_mentioned() {
     let desk = Desk::new();
-    let row = |row: usize| format!("-{row},5;{}\n", ["+ve", "-ve"][row % 2]);
+    let row = |row: usize| format!("-{row},25;{}\n", ["+ve", "-ve"][row % 2]);
     let table = format!("level;test\n{}", (0..30).map(row).collect::<String>());
     desk.write("t.csv", format!("{table};\n;+ve\n"));
     let filled = desk.run("impute t.csv");
