@@ -56,7 +56,7 @@ pub(super) fn run(name: &str, ratings: &Ratings, figures: &mut Figures) -> Resul
         }
     }
     figures.require(
-        format!("{name}: hidden answers predicted rightly (by the vote)"),
+        "Hidden answers predicted rightly (by the vote)",
         "",
         format!("{:.3} ({:.3})", by_model / answers, by_vote / answers),
         "above the vote",
@@ -64,12 +64,13 @@ pub(super) fn run(name: &str, ratings: &Ratings, figures: &mut Figures) -> Resul
     );
     let flagged = screen_raters(ratings).is_unreliable.into_iter().filter(|&is| is).count();
     figures.require(
-        format!("{name}: raters flagged as no better than chance"),
+        "Raters flagged as no better than chance",
         "",
         flagged.to_string(),
         "none",
         flagged == 0,
     );
+    figures.end_section(&format!("{name}: the model of raters"));
     Ok(())
 }
 
