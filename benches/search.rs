@@ -1,10 +1,10 @@
-//! Whole searches on simulated tables of 50 variables.
+//! Whole searches on simulated tables of 50 variables, and a posterior.
 
 use criterion::Criterion;
 use synod_data::{Index, Monitor};
 use synod_graph::Constraints;
 use synod_score::{Score, Scorer, Uniform};
-use synod_search::{Averaging, Search, TabuOptions};
+use synod_search::{Averaging, Posterior, SamplerOptions, Search, TabuOptions};
 use synod_testkit::{Kind, Simulation, simulate};
 
 fn main() {
@@ -29,6 +29,13 @@ fn main() {
     let scorer = Scorer::new(&numbers, Score::Additive).expect("the score suits any table");
     criterion.bench_function("averaging/numbers", |b| {
         b.iter(|| Averaging::new(1).run(&scorer, &Uniform, &free, Monitor::default()))
+    });
+
+    let mixed = Index::new(&Simulation::new(Simulation::CLINICAL, 20, 500, 3.0).draw(1).1);
+    let mut scorer = Scorer::new(&mixed, Score::Additive).expect("the score suits any table");
+    let (free, options) = (Constraints::none(20), SamplerOptions::new(1));
+    criterion.bench_function("posterior/20 mixed columns", |b| {
+        b.iter(|| Posterior::sampled(&mut scorer, &Uniform, &free, options, Monitor::default()))
     });
     criterion.final_summary();
 }

@@ -29,10 +29,11 @@ fn make_terms(index: &Index) -> Terms {
         let covariances = counted_covariances(index, &blocks);
         return Terms::of_covariances(blocks, covariances, index.row_count());
     }
-    let mut columns = Vec::new();
-    for (variable, block) in blocks.iter_mut().enumerate() {
-        columns.push(terms_by_row(index, variable, block));
-    }
+    let numbered = blocks.par_iter_mut().enumerate();
+    let columns = numbered
+        .with_min_len(MIN_CELLS_PER_JOB / index.row_count().max(1) + 1)
+        .map(|(variable, block)| terms_by_row(index, variable, block))
+        .collect();
     Terms::of_columns(blocks, columns, &gaps, index.row_count())
 }
 

@@ -19,6 +19,7 @@ mod column;
 mod count;
 mod entropy;
 mod error;
+mod exponential;
 mod index_terms;
 mod limits;
 mod linear_algebra;
@@ -51,6 +52,7 @@ pub use {
     additive::{Cholesky, Evidence, Hints, Terms, is_nearly_normal, normal_quantile},
     column::byte_counts,
     entropy::entropy_of_mean,
+    exponential::bounded_exp,
     linear_algebra::dot,
     normality::NonNormality,
     random::random_below,

@@ -82,7 +82,7 @@ impl Source {
     #[doc(hidden)]
     pub fn text_in(&self, encoding: &'static Encoding) -> Result<Cow<'_, str>, ReadError> {
         let (text, _, is_malformed) = encoding.decode(&self.bytes);
-        if is_malformed || text.contains('\0') {
+        if is_malformed || memchr::memchr(0, text.as_bytes()).is_some() {
             let message =
                 "this is not text in an encoding that can be recognised; save it as UTF-8 text";
             return Err(self.error(None, message));

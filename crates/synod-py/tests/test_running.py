@@ -87,6 +87,8 @@ def test_a_long_call_frees_python_shows_progress_and_stops(clinic, monkeypatch):
             time.sleep(0.05)
         _thread.interrupt_main()
 
+    # A process that was started in the background ignores Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     terminal = Terminal()
     monkeypatch.setattr(sys, "stderr", terminal)
     threading.Thread(target=interrupt, daemon=True).start()

@@ -13,6 +13,8 @@ const MAX_CACHED_GAINS: usize = 1 << 23;
 
 /// In a table with fewer cells, handing a family to another thread takes as long as scoring it.
 const MIN_CELLS_FOR_THREADS: usize = 300_000;
+/// Among fewer variables each move spoils the next ones, so most of what other threads score goes unused.
+const MIN_VARIABLES_FOR_THREADS: usize = 64;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FamilyKey {
@@ -141,11 +143,12 @@ impl<'s, 'a> FamilyCache<'s, 'a> {
         prior: &'s dyn StructurePrior,
         constraints: &'s Constraints,
     ) -> Self {
-        let cells = scorer.index().row_count() * scorer.index().variable_count();
-        let workers = if cells < MIN_CELLS_FOR_THREADS {
+        let variables = scorer.index().variable_count();
+        let cells = scorer.index().row_count() * variables;
+        let workers = if cells < MIN_CELLS_FOR_THREADS || variables < MIN_VARIABLES_FOR_THREADS {
             WorkerPool::default()
         } else {
-            WorkerPool::new(scorer, scorer.index().variable_count())
+            WorkerPool::new(scorer, variables)
         };
         Self { scorer, prior, constraints, families: HashMap::default(), workers }
     }

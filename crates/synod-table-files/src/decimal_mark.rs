@@ -4,6 +4,7 @@ use crate::gap_words::is_gap_code;
 use crate::numbers::{
     is_grouped_in_thousands, other_mark, parse_with_either_mark, parse_with_mark,
 };
+use crate::sheet::Texts;
 
 const MARKS: [char; 2] = ['.', ','];
 /// Plain numbers so many times a fraction are ten times nearer to it if it is read as thousands.
@@ -54,18 +55,18 @@ impl DecimalMark {
     pub(crate) fn of_sheet<'a>(
         decimal_comma: Option<bool>,
         separator: u8,
-        columns: impl Iterator<Item = impl Iterator<Item = &'a str> + Clone>,
+        columns: impl Iterator<Item = &'a Texts>,
     ) -> Self {
         if let Some(is_comma) = decimal_comma {
             return Self::Given(if is_comma { ',' } else { '.' });
         }
         let mut sheet = Evidence::default();
         for texts in columns {
-            let mut column = Evidence::of(texts.clone());
+            let mut column = Evidence::of(texts.iter(), |mark| texts.any_has(mark));
             // Sizes do not outweigh the convention of the separator.
             column.point.likely_groups &= separator != b',';
             column.comma.likely_groups &= separator != b';';
-            if separator == b',' && column.comma.is_decimal && may_be_lists(texts) {
+            if separator == b',' && column.comma.is_decimal && may_be_lists(texts.iter()) {
                 continue;
             }
             sheet.point.add(column.point);
@@ -93,12 +94,17 @@ impl DecimalMark {
         }
     }
 
-    /// The mark for one column of the sheet. Its `texts` count for more than the other columns.
-    pub(crate) fn for_column<'a>(self, texts: impl Iterator<Item = &'a str> + Clone) -> Self {
+    /// The mark for one column of the sheet. Its `typed` texts, some of `all`, count for more than the other
+    /// columns.
+    pub(crate) fn for_column<'a>(
+        self,
+        typed: impl Iterator<Item = &'a str> + Clone,
+        all: &Texts,
+    ) -> Self {
         if matches!(self, Self::Given(_)) {
             return self;
         }
-        self.weighed_against(Evidence::of(texts))
+        self.weighed_against(Evidence::of(typed, |mark| all.any_has(mark)))
     }
 
     /// Sizes alone do not outweigh the sheet's mark. They only cast doubt on it.
@@ -135,7 +141,7 @@ impl DecimalMark {
         if matches!(self, Self::Given(_)) {
             return self;
         }
-        let evidence = Evidence::of(digits);
+        let evidence = Evidence::of(digits, |_| true);
         // Money seldom has three decimals. Dollars and pounds are written with a decimal point.
         let by_currency = match currency {
             None if self == Self::Assumed('.') => self,
@@ -187,13 +193,17 @@ impl MarkUse {
 }
 
 impl Evidence {
-    fn of<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let has_any_mark = |text: &str| text.bytes().any(|byte| matches!(byte, b'.' | b','));
-        if !texts.clone().any(has_any_mark) {
-            return Self::default();
-        }
+    /// A mark that cannot occur is not looked for in each of the `texts`.
+    fn of<'a>(
+        texts: impl Iterator<Item = &'a str> + Clone,
+        may_occur: impl Fn(char) -> bool,
+    ) -> Self {
+        let of_mark = |mark, least_plain| match may_occur(mark) {
+            true => use_of(mark, texts.clone(), least_plain),
+            false => MarkUse::default(),
+        };
         // Three decimals after a point are common, so it takes more to doubt them.
-        Self { point: use_of('.', texts.clone(), 2), comma: use_of(',', texts, 1) }
+        Self { point: of_mark('.', 2), comma: of_mark(',', 1) }
     }
 
     fn decimal_mark(self) -> Option<DecimalMark> {

@@ -1,11 +1,24 @@
 //! From a sheet to a typed table.
 
-use synod_data::{Table, Unbinned, Variable, natural_order};
+use rayon::prelude::*;
+use synod_data::{Column, Table, Unbinned, Variable, natural_order};
 use synod_files::ReadError;
 
 use crate::sheet::Sheet;
 use crate::study::Study;
 use crate::typing::{ColumnTyper, Decision, note_on_gap_words};
+
+/// Fewer cells are not worth handing to another thread.
+const MIN_CELLS_PER_JOB: usize = 1 << 14;
+
+/// What became of one column.
+struct Typed {
+    /// `None` if it was left out.
+    column: Option<Column>,
+    decision: Decision,
+    notes: Vec<String>,
+    unbinned: Option<Unbinned>,
+}
 
 /// A typed table, and what the user should know of how it was read.
 #[derive(Clone, Debug)]
@@ -54,22 +67,33 @@ impl Sheet {
             self.headers().enumerate().filter(|(_, name)| !study.ignores(name)).collect();
         wanted.sort_by(|(_, a), (_, b)| natural_order(a, b));
 
+        let type_column = |(position, name): (usize, &str)| {
+            let mut typer;
+            let column;
+            if let Some(variable) = schema.iter().find(|variable| variable.name() == name) {
+                typer = ColumnTyper::for_model(self, position, study, variable);
+                column = Some(typer.column_for_model(variable)?);
+            } else {
+                typer = ColumnTyper::new(self, position, study);
+                column = typer.typed_column(needed.contains(&name))?;
+            }
+            let decision = typer.decision();
+            Ok(Typed { column, decision, notes: typer.notes, unbinned: typer.unbinned })
+        };
+        let per_job = MIN_CELLS_PER_JOB / self.row_count().max(1) + 1;
+        let all_typed: Vec<Result<_, ReadError>> =
+            wanted.into_par_iter().with_min_len(per_job).map(type_column).collect();
+
         let mut columns = Vec::new();
         let mut notes = Vec::new();
         let mut unbinned = Vec::new();
         let mut decisions = Vec::new();
-        for (position, name) in wanted {
-            let mut typer;
-            if let Some(variable) = schema.iter().find(|variable| variable.name() == name) {
-                typer = ColumnTyper::for_model(self, position, study, variable);
-                columns.push(typer.column_for_model(variable)?);
-            } else {
-                typer = ColumnTyper::new(self, position, study);
-                columns.extend(typer.typed_column(needed.contains(&name))?);
-            }
-            decisions.push(typer.decision());
-            notes.extend(typer.notes);
-            unbinned.extend(typer.unbinned);
+        for typed in all_typed {
+            let typed = typed?;
+            columns.extend(typed.column);
+            decisions.push(typed.decision);
+            notes.extend(typed.notes);
+            unbinned.extend(typed.unbinned);
         }
         notes.extend(note_on_gap_words(&decisions));
 

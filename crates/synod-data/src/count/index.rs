@@ -177,7 +177,13 @@ impl Index {
             }
             Values::Categorical(..) => None,
         };
-        let numbers: Vec<_> = table.columns().iter().map(standardise).collect();
+        // A number takes several times the work of a code.
+        let numbers: Vec<_> = table
+            .columns()
+            .par_iter()
+            .with_min_len(columns_per_job(8 * rows))
+            .map(standardise)
+            .collect();
         let presence = add_presence_columns(&mut columns);
 
         // Rows with equal codes may differ in their numbers, so only categorical tables are

@@ -18,7 +18,10 @@ impl Standardised {
             values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
         // A power of two scales without rounding, and keeps the squares from overflowing.
         let scale = libm::scalbn(1.0, libm::ilogb(largest));
-        let present = || values.iter().filter(|value| !value.is_nan()).map(|value| value / scale);
+        for value in &mut values {
+            *value /= scale;
+        }
+        let present = || values.iter().copied().filter(|value| !value.is_nan());
         let count = present().count().max(1) as f64;
         // Summing differences from the first value makes the mean of a constant column exact.
         let first = present().next().unwrap_or(0.0);
@@ -26,7 +29,7 @@ impl Standardised {
         let variance = present().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count;
         let deviation = if variance > 0.0 { variance.sqrt() } else { 1.0 };
         for value in &mut values {
-            *value = (*value / scale - mean) / deviation;
+            *value = (*value - mean) / deviation;
         }
         Self { values, ln_unit: libm::log(scale) + libm::log(deviation), products: OnceLock::new() }
     }

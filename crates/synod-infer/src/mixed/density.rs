@@ -1,5 +1,7 @@
 //! A product of the densities of many nodes, at the cost of one logarithm.
 
+use synod_data::bounded_exp;
+
 /// The product of two factors above this cannot underflow.
 const SMALLEST_FACTOR: f64 = 1e-150;
 
@@ -36,7 +38,7 @@ impl Density {
     #[inline]
     fn times_logistic(&mut self, x: f64) {
         self.times_exp(x.min(0.0));
-        self.times(1.0 / (1.0 + libm::exp(-x.abs())));
+        self.times(1.0 / (1.0 + bounded_exp(-x.abs())));
     }
 
     /// Multiplies by the probability of `state`, if the others have these log odds against the first.
@@ -47,9 +49,9 @@ impl Density {
         }
         let of_state = state.checked_sub(1).map_or(0.0, |output| ln_odds[output]);
         let largest = ln_odds.iter().copied().fold(0.0, f64::max);
-        let others: f64 = ln_odds.iter().map(|odds| libm::exp(odds - largest)).sum();
+        let others: f64 = ln_odds.iter().map(|odds| bounded_exp(odds - largest)).sum();
         self.times_exp(of_state - largest);
-        self.times(1.0 / (libm::exp(-largest) + others));
+        self.times(1.0 / (bounded_exp(-largest) + others));
     }
 
     /// Multiplies by the probability of `state` in a cumulative logit with these [`state_widths`].

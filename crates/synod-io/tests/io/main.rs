@@ -3,6 +3,7 @@
 mod foreign_models;
 mod graphs;
 mod headers;
+mod long_files;
 mod models;
 mod studies;
 mod tables;

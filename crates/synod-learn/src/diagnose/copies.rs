@@ -1,5 +1,6 @@
 //! Columns that others fix: recoded copies, and linear functions of other columns.
 
+use rayon::prelude::*;
 use synod_data::{Column, Counter, GAP, Index, Table, byte_counts};
 
 use crate::Note;
@@ -30,7 +31,7 @@ pub(super) fn collinearity_notes(table: &Table) -> Vec<Note> {
 /// The columns that may be collinear. A complete categorical one can only be a copy of another with the
 /// same counts, which rules most of them out cheaply.
 fn candidates(table: &Table) -> Option<Table> {
-    let counts: Vec<_> = table.columns().iter().map(sorted_counts).collect();
+    let counts: Vec<_> = table.columns().par_iter().map(sorted_counts).collect();
     let columns_and_counts = || table.columns().iter().zip(&counts);
     let categories_have_gaps = columns_and_counts()
         .any(|(column, counts)| counts.is_none() && column.categories().is_ok());

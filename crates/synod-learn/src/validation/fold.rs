@@ -2,7 +2,7 @@
 
 use synod_data::{Index, Monitor, Table, Values};
 use synod_graph::{Edge, Pdag};
-use synod_infer::{Finding, Findings, Inference, Regressor, Smoothing};
+use synod_infer::{Belief, Finding, Findings, Inference, Regressor, Smoothing};
 use synod_mixed::{fit_mixed, fit_model};
 
 use super::quality::Guess;
@@ -19,6 +19,8 @@ const FEWEST_REPLICATES: usize = 5;
 const MOST_REPLICATES: usize = 20;
 /// Each fold chooses its threshold on this many simulated tables. The folds' errors average out.
 const SIMULATED_TABLES: usize = 3;
+/// A row with gaps gets fewer draws than one that a user asks about, as the rows' errors average out too.
+const DRAWS_FOR_A_ROW: usize = 1000;
 
 /// What the folds share.
 pub(crate) struct Validation<'a> {
@@ -125,7 +127,8 @@ impl Validation<'_> {
         let constraints = &self.plan.constraints;
         let (dag, _) = fittable_dag(edges, constraints, table);
         let design = learned_design(&dag, constraints, self.plan.settings.seed);
-        let how = Inference::new(self.plan.settings.seed);
+        let mut how = Inference::new(self.plan.settings.seed);
+        how.draws = Some(DRAWS_FOR_A_ROW);
         let rows: Vec<_> = held_out.iter().map(|&row| self.findings_in(table, row)).collect();
         let training = table.select(training);
         // Beside a mixed network, the discrete view would go unused.
@@ -145,9 +148,7 @@ impl Validation<'_> {
         }
         let mut guesses = Vec::new();
         for (&row, belief) in held_out.iter().zip(beliefs) {
-            let belief = belief?;
-            let predicted = belief.number.map_or(belief.probabilities, |number| vec![number.mean]);
-            guesses.push(self.guess(table, row, predicted));
+            guesses.push(self.guess(table, row, predicted_by(belief?)));
         }
         Ok(guesses)
     }
@@ -170,6 +171,16 @@ impl Validation<'_> {
         }
         findings
     }
+}
+
+/// The mean, or the probability of each state. One that no draw reached gets half a draw, as its log loss would
+/// otherwise swamp all others.
+fn predicted_by(belief: Belief) -> Vec<f64> {
+    if let Some(number) = belief.number {
+        return vec![number.mean];
+    }
+    let least = belief.sampled.map_or(0.0, |(_, sampling)| 0.5 / sampling.draws as f64);
+    belief.probabilities.into_iter().map(|probability| probability.max(least)).collect()
 }
 
 /// The rows below `row_count` that are not among `rows`.

@@ -22,7 +22,11 @@ use crate::jobs::Jobs;
 use crate::prepare::is_numeric;
 use crate::{LearnError, Note};
 
-const FOLDS: usize = 10;
+const USUAL_FOLDS: usize = 10;
+/// With so many rows, a fold that learns from four fifths of them predicts about as well as from nine tenths,
+/// and the folds take half the time.
+const MANY_ROWS: usize = 1000;
+const FOLDS_OF_MANY_ROWS: usize = 5;
 /// Lowering the loss by less than this share is hardly any use: an AUC near 0.6, or an R² of 0.06.
 const USEFUL_IMPROVEMENT: f64 = 0.03;
 /// On few rows, luck lowers the loss by a larger share: up to about this, divided by the rows.
@@ -74,7 +78,7 @@ pub(crate) fn cross_validate(
     let target = &validation.prepared.table.columns()[validation.target];
     let mut rows: Vec<_> =
         (0..target.row_count()).filter(|&row| target.get(row).is_some()).collect();
-    if rows.len() < FOLDS || rows.iter().all(|&row| target.get(row) == target.get(rows[0])) {
+    if rows.len() < USUAL_FOLDS || rows.iter().all(|&row| target.get(row) == target.get(rows[0])) {
         notes.push(Note::TooFewTargetValues(target.name().to_owned()));
         return Ok(None);
     }
@@ -84,13 +88,14 @@ pub(crate) fn cross_validate(
         target.get(a).partial_cmp(&target.get(b)).expect("the values are finite")
     });
 
-    let jobs = Jobs::new(monitor, "cross-validating", FOLDS);
+    let fold_count = if rows.len() < MANY_ROWS { USUAL_FOLDS } else { FOLDS_OF_MANY_ROWS };
+    let jobs = Jobs::new(monitor, "cross-validating", fold_count);
     let run_fold = |number: usize| {
-        let held_out: Vec<_> = rows[number..].iter().copied().step_by(FOLDS).collect();
+        let held_out: Vec<_> = rows[number..].iter().copied().step_by(fold_count).collect();
         jobs.run(|monitor| validation.fold(&held_out, monitor))
     };
     let folds: Vec<_> =
-        (0..FOLDS).into_par_iter().map(run_fold).collect::<Result<_, LearnError>>()?;
+        (0..fold_count).into_par_iter().map(run_fold).collect::<Result<_, LearnError>>()?;
     notes.extend(notes_on_fits(&folds));
 
     let quality_of = |guesses: fn(&Fold) -> &[Guess]| {
@@ -100,9 +105,9 @@ pub(crate) fn cross_validate(
         folds.iter().map(|fold| fold.network.as_deref().ok()).collect();
     let blanket_members: usize = folds.iter().map(|fold| fold.blanket_size).sum();
     Ok(Some(Prediction {
-        folds: FOLDS,
+        folds: fold_count,
         rows: rows.len(),
-        blanket_size: blanket_members as f64 / FOLDS as f64,
+        blanket_size: blanket_members as f64 / fold_count as f64,
         blanket: quality_of(|fold| &fold.blanket),
         regression: quality_of(|fold| &fold.regression),
         baseline: quality_of(|fold| &fold.baseline),
@@ -124,14 +129,49 @@ fn notes_on_fits(folds: &[Fold]) -> Vec<Note> {
     let failures: Vec<_> = folds.iter().filter_map(|fold| fold.network.as_ref().err()).collect();
     if let Some(cause) = failures.first() {
         let cause = cause.to_string();
-        notes.push(Note::NetworkFailedInFolds { failed: failures.len(), folds: FOLDS, cause });
+        notes.push(Note::NetworkFailedInFolds {
+            failed: failures.len(),
+            folds: folds.len(),
+            cause,
+        });
     }
     let mut unconverged = BTreeMap::<_, usize>::new();
     for &iteration in folds.iter().flat_map(|fold| &fold.unconverged) {
         *unconverged.entry(iteration).or_default() += 1;
     }
     for (iteration, count) in unconverged {
-        notes.push(Note::UnconvergedInFolds { iteration, count, folds: FOLDS });
+        notes.push(Note::UnconvergedInFolds { iteration, count, folds: folds.len() });
     }
     notes
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+    use synod_data::Table;
+
+    use super::*;
+    use crate::{LearnerOptions, learn};
+
+    /// The target is the sum of two uniform columns and as much noise as one of them. One has gaps.
+    #[test]
+    fn five_folds_of_many_rows_find_the_error_that_ten_find_of_fewer() {
+        for (rows, folds) in [(MANY_ROWS - 1, 10), (MANY_ROWS, 5)] {
+            let mut rng = random_stream(1, "sums", 0);
+            let mut draw = || Vec::from_iter((0..rows).map(|_| rng.random::<f64>()));
+            let (a, mut b, noise) = (draw(), draw(), draw());
+            let sum = (0..rows).map(|row| a[row] + b[row] + noise[row]).collect();
+            b[..rows / 5].fill(f64::NAN);
+            let columns = [("a", a), ("b", b), ("sum", sum)];
+            let columns = columns.map(|(name, values)| Column::numeric(name, values).unwrap());
+            let options = LearnerOptions { target: Some("sum".to_owned()), ..Default::default() };
+            let learned = learn(&Table::new(columns.into()).unwrap(), &options, Monitor::default());
+
+            let prediction = learned.unwrap().prediction.unwrap();
+            assert_eq!((prediction.folds, prediction.rows), (folds, rows));
+            let least_error = f64::sqrt((1.0 + 0.2) / 12.0);
+            let error = prediction.network.unwrap().rmse.unwrap();
+            assert!((error / least_error - 1.0).abs() < 0.06, "{error} on {rows} rows");
+        }
+    }
 }

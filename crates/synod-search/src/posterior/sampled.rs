@@ -27,6 +27,11 @@ const MOVES_PER_NODE: usize = 4;
 /// which only a heated chain passes between. On more nodes the ladder of temperatures would span
 /// too little to be worth its time.
 const MAX_TEMPERED_NODES: usize = 20;
+/// Past this many nodes, tempered rounds take many seconds. Tempering then waits for a round that is
+/// long enough to show slow mixing, and settles for a larger error.
+const MAX_CHEAPLY_TEMPERED_NODES: usize = 6;
+const TELLING_ROUND: usize = 1 << 18;
+const COSTLY_TARGET_ERROR: f64 = 0.012;
 
 /// How long to sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +65,9 @@ impl Posterior {
         let nodes = constraints.required().node_count();
         let mut sampler = Sampler::new(scorer, prior, constraints, CHAINS, options.seed, monitor);
         sampler.find_local_optima(true)?;
-        if prior.joint().is_some() && nodes <= MAX_TEMPERED_NODES {
+        let is_tempering_costly = nodes > MAX_CHEAPLY_TEMPERED_NODES;
+        let mut is_tempered = prior.joint().is_some() && nodes <= MAX_TEMPERED_NODES;
+        if is_tempered {
             sampler.temper();
         }
         let mut moves = options.steps.unwrap_or(FIRST_ROUND);
@@ -75,9 +82,11 @@ impl Posterior {
             }
             let (mean, error) = mean_and_error(&halves);
             rounds.push((moves, error));
+            let target =
+                if is_tempered && is_tempering_costly { COSTLY_TARGET_ERROR } else { TARGET_ERROR };
             let is_done = match options.steps {
                 Some(_) => rounds.len() == 2,
-                None if moves < USUAL_LAST_ROUND => rounds.len() > 1 && error < TARGET_ERROR,
+                None if moves < USUAL_LAST_ROUND => rounds.len() > 1 && error < target,
                 None => moves == VERY_LAST_ROUND || !REDUCIBLE_ERRORS.contains(&error),
             };
             if is_done {
@@ -86,7 +95,10 @@ impl Posterior {
             if error > STUCK_ERROR {
                 sampler.rescue()?;
             }
-            if error > SLOW_MIXING_ERROR && nodes <= MAX_TEMPERED_NODES {
+            let is_too_early =
+                is_tempering_costly && options.steps.is_none() && moves < TELLING_ROUND;
+            if error > SLOW_MIXING_ERROR && nodes <= MAX_TEMPERED_NODES && !is_too_early {
+                is_tempered = true;
                 sampler.temper();
             }
             sampler.explore()?;

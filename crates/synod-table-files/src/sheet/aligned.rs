@@ -16,10 +16,13 @@ pub(super) fn with_tabs(text: &str, header_line: Option<usize>) -> Option<String
     for line in first_lines {
         let table = from_line(text, line);
         let title = &text[..text.len() - table.len()];
+        let preview = preview_of(table);
         // A single column of phrases would look like a title above a table of words.
-        let is_plausible =
-            title.is_empty() || header_line.is_some() || has_numbers(preview_of(table));
-        if is_plausible && let Some(tabbed) = table_with_tabs(table) {
+        let is_plausible = || title.is_empty() || header_line.is_some() || has_numbers(preview);
+        if preview.contains(' ')
+            && is_plausible()
+            && let Some(tabbed) = table_with_tabs(table)
+        {
             return Some(title.to_owned() + &tabbed);
         }
     }
@@ -52,7 +55,7 @@ fn has_numbers(preview: &str) -> bool {
 
 fn table_with_tabs(text: &str) -> Option<String> {
     let preview = preview_of(text);
-    if !preview.contains(' ') || has_other_separator(preview) {
+    if has_other_separator(preview) {
         return None;
     }
     match LEAST_RUNS.into_iter().find(|&run| is_table(&spaces_to_tabs(preview, run))) {

@@ -1,6 +1,7 @@
 //! Gathering rows into a sheet.
 
 use csv::StringRecord;
+use rayon::prelude::*;
 use synod_files::{ReadError, unescape_cell};
 use synod_words::{Setting, counted};
 
@@ -34,7 +35,8 @@ impl Origin {
     /// quote. Those of a long comment do not.
     fn has_swallowed_rows(self, cell: &str, width: usize) -> bool {
         let Self::Text { separator, .. } = self else { return false };
-        if !cell.bytes().any(|byte| byte == b'\n') {
+        // Most cells are too short to hold a row.
+        if cell.len() < width || !cell.contains('\n') {
             return false;
         }
         let is_row =
@@ -44,6 +46,7 @@ impl Origin {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct SheetBuilder<'a> {
     name: &'a str,
     origin: Origin,
@@ -83,6 +86,27 @@ impl<'a> SheetBuilder<'a> {
             lines: Vec::new(),
             notes: Vec::new(),
         })
+    }
+
+    /// A builder for further rows of the same sheet.
+    pub(super) fn without_rows(&self) -> Self {
+        Self {
+            columns: self.columns.iter().map(|column| TextColumn::new(&column.name)).collect(),
+            recent: vec![RecentCells::default(); self.columns.len()],
+            lines: Vec::new(),
+            notes: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// Adds the rows of the `later` builders.
+    pub(super) fn append(&mut self, later: &[Self]) {
+        self.columns.par_iter_mut().enumerate().for_each(|(place, column)| {
+            for part in later {
+                column.append(&part.columns[place]);
+            }
+        });
+        self.lines.extend(later.iter().flat_map(|part| &part.lines));
     }
 
     pub(super) fn add_note(&mut self, note: String) {

@@ -7,8 +7,9 @@ use encoding_rs::Encoding;
 use synod_files::{ReadError, Source};
 use synod_words::Setting;
 
-use super::builder::{Origin, SheetBuilder, is_blank, unpadded};
+use super::builder::{Origin, SheetBuilder, unpadded};
 use super::format::Format;
+use super::rows::{Row, RowReader, line_end_of};
 use super::tidy::Header;
 use super::{Dialect, Sheet, aligned};
 
@@ -17,11 +18,6 @@ const MAX_LINE_BYTES: usize = 1 << 22;
 const PREVIEW_ROWS: usize = 30;
 const MAX_SNIFFED_BYTES: usize = 1 << 17;
 const SEPARATORS: &[u8] = b",;\t| ";
-
-struct Row {
-    line: usize,
-    cells: StringRecord,
-}
 
 /// Text that is ready to be split into rows.
 pub(super) struct Delimited<'a> {
@@ -99,7 +95,7 @@ fn note_on_spaces(sheet: &Sheet, was_split: bool) -> Option<String> {
 impl Delimited<'_> {
     pub(super) fn sheet(&self, name: &str, dialect: &Dialect) -> Result<Sheet, ReadError> {
         let mut reader = RowReader::new(self.text, self.separator);
-        let preview = reader.preview(dialect.header_line.unwrap_or(0));
+        let preview = reader.first_rows(dialect.header_line.unwrap_or(0), PREVIEW_ROWS);
         let title_rows = if dialect.header_line.is_some() { 0 } else { count_title_rows(&preview) };
         let rows = &preview[title_rows..];
         let [first, below @ ..] = rows else {
@@ -128,10 +124,7 @@ impl Delimited<'_> {
         for row in body {
             builder.add_row(row.line, &row.cells)?;
         }
-        let mut cells = StringRecord::new();
-        while let Some(line) = reader.read_into(&mut cells) {
-            builder.add_row(line, &cells)?;
-        }
+        reader.add_remaining_rows(&mut builder)?;
         let mut sheet = builder.finish(header, dialect.decimal_comma)?;
         let header_line = (dialect.header_line != Some(0)).then_some(first.line);
         sheet.format = Some(Format { container: self.format.clone(), header_line });
@@ -202,10 +195,6 @@ pub(super) fn preview_of(text: &str) -> &str {
     }
 }
 
-fn line_end_of(text: &str) -> char {
-    if text.contains('\n') { '\n' } else { '\r' }
-}
-
 fn sniff_separator(preview: &str) -> u8 {
     // Where there is nothing to choose from, the sniffer would take longer than the reading.
     if !preview.contains([';', '\t', '|', ' ']) {
@@ -254,70 +243,4 @@ fn header_omits_row_names(header: &Row, body: &[Row]) -> bool {
     body.len() > 1
         && body.iter().all(|row| row.cells.len() == width + 1)
         && body.iter().any(|row| !unpadded(&row.cells[width]).is_empty())
-}
-
-/// Reads the rows that are not blank, and counts their lines.
-struct RowReader<'a> {
-    reader: csv::Reader<&'a [u8]>,
-    bytes: &'a [u8],
-    line_end: u8,
-    /// The offset and the line at which the latest row starts.
-    offset: usize,
-    line: usize,
-}
-
-impl<'a> RowReader<'a> {
-    fn new(text: &'a str, separator: u8) -> Self {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        Self {
-            reader,
-            bytes: text.as_bytes(),
-            line_end: line_end_of(text) as u8,
-            offset: 0,
-            line: 1,
-        }
-    }
-
-    /// The first rows from `first_line` on.
-    fn preview(&mut self, first_line: usize) -> Vec<Row> {
-        let mut rows = Vec::new();
-        let mut cells = StringRecord::new();
-        while rows.len() < PREVIEW_ROWS
-            && let Some(line) = self.read_into(&mut cells)
-        {
-            if line >= first_line {
-                rows.push(Row { line, cells: cells.clone() });
-            }
-        }
-        rows
-    }
-
-    /// Reads the next row into `cells` and returns its line, or `None` at the end.
-    fn read_into(&mut self, cells: &mut StringRecord) -> Option<usize> {
-        // Decoded text split at an ASCII byte gives the flexible reader nothing to fail on.
-        while self.reader.read_record(cells).ok()? {
-            self.count_lines_to(cells.position()?.byte() as usize);
-            if !is_blank(cells) {
-                return Some(self.line);
-            }
-        }
-        None
-    }
-
-    /// The position and line that the CSV reader reports lag behind blank lines and CRLF.
-    #[inline]
-    fn count_lines_to(&mut self, reported_offset: usize) {
-        let rest = self.bytes[reported_offset..].iter();
-        let start = reported_offset + rest.take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        let passed = &self.bytes[self.offset..start];
-        // A count that fits in a byte is taken many bytes at a time.
-        let ends_in =
-            |part: &[u8]| part.iter().map(|&byte| u8::from(byte == self.line_end)).sum::<u8>();
-        self.line += passed.chunks(192).map(|part| usize::from(ends_in(part))).sum::<usize>();
-        self.offset = start;
-    }
 }

@@ -15,6 +15,7 @@ mod package;
 mod parse;
 mod recent_cells;
 mod reshape;
+mod rows;
 mod subheaders;
 mod summary_rows;
 mod text_column;
@@ -35,6 +36,7 @@ use self::format::Format;
 use self::metadata::Metadata;
 pub(crate) use self::reshape::TidyHeaders;
 pub(crate) use self::text_column::TextColumn;
+pub(crate) use self::texts::Texts;
 use crate::decimal_mark::DecimalMark;
 use crate::labels::folded;
 

@@ -12,8 +12,8 @@ pub(crate) struct TextColumn {
     pub(crate) metadata: Metadata,
     /// The distinct texts, in the order of their first rows.
     pub(crate) texts: Texts,
-    /// The indices of the rows up to the first that needs more than a byte. Most columns have few
-    /// distinct texts, so this saves much memory in a tall table.
+    /// The indices of the first rows, while each fits in a byte. Most columns have few distinct
+    /// texts, so this saves much memory in a tall table.
     narrow_indices: Vec<u8>,
     /// The indices of the remaining rows.
     wide_indices: Vec<u32>,
@@ -45,6 +45,17 @@ impl TextColumn {
         match u8::try_from(text_index) {
             Ok(narrow) if self.wide_indices.is_empty() => self.narrow_indices.push(narrow),
             _ => self.wide_indices.push(text_index as u32),
+        }
+    }
+
+    /// Adds the rows of `later`.
+    pub(super) fn append(&mut self, later: &Self) {
+        let indices: Vec<_> = later.distinct_texts().map(|text| self.texts.insert(text)).collect();
+        if self.texts.len() > 256 {
+            self.wide_indices.extend(later.text_indices().map(|index| indices[index] as u32));
+        } else {
+            let narrow = later.narrow_indices.iter();
+            self.narrow_indices.extend(narrow.map(|&index| indices[usize::from(index)] as u8));
         }
     }
 

@@ -27,6 +27,11 @@ impl Texts {
         (0..self.len()).map(|number| &self[number])
     }
 
+    /// Whether any text has this ASCII `character`.
+    pub(crate) fn any_has(&self, character: char) -> bool {
+        memchr::memchr(character as u8, self.joined.as_bytes()).is_some()
+    }
+
     pub(crate) fn contains(&self, text: &str) -> bool {
         self.number_of(text).is_some()
     }

@@ -56,7 +56,7 @@ impl Sheet {
     /// Takes the decimal mark that the user gives, or else the one that the cells point to.
     pub(super) fn with_decimal_mark(mut self, decimal_comma: Option<bool>, separator: u8) -> Self {
         let typed = self.columns.iter().filter(|column| !column.metadata.holds_numbers);
-        let texts = typed.map(TextColumn::distinct_texts);
+        let texts = typed.map(|column| &column.texts);
         self.decimal_mark = DecimalMark::of_sheet(decimal_comma, separator, texts);
         self
     }

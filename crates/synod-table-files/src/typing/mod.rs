@@ -94,7 +94,7 @@ impl<'a> ColumnTyper<'a> {
         // The point of a stored number says nothing about the texts beside it.
         let is_stored = |text: &str| metadata.holds_numbers && !text.contains(',');
         let typed = column.distinct_texts().filter(|text| !(is_stored(text) && text.contains('.')));
-        let decimal_mark = sheet.decimal_mark.for_column(typed);
+        let decimal_mark = sheet.decimal_mark.for_column(typed, &column.texts);
         let na_is_level =
             !study.lists_missing_values() && metadata.levels.iter().any(|level| level == "NA");
         let row_counts = column.counts();

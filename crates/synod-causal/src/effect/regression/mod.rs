@@ -169,8 +169,15 @@ impl<'a> Form<'a> {
 
     /// `term` in each row, at that row's own exposure.
     fn column(&self, term: &Term<'_>, data: &Columns) -> Vec<f64> {
-        let parts = self.covariate_part(term, data).into_iter().zip(&data[self.question.exposure]);
-        parts.map(|(part, &dose)| part * self.exposure_part(term, dose)).collect()
+        let parts = self.covariate_part(term, data);
+        if term.of_exposure.is_none() {
+            return parts;
+        }
+        parts
+            .into_iter()
+            .zip(&data[self.question.exposure])
+            .map(|(part, &dose)| part * self.exposure_part(term, dose))
+            .collect()
     }
 }
 

@@ -18,6 +18,10 @@ use crate::args::Cli;
 use crate::console::Console;
 use crate::flags::with_flags;
 
+/// A short run spends a quarter of its time on fresh pages of memory, which this gets in larger blocks.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     let console = Console::new(common);
