@@ -191,7 +191,7 @@ def test_the_manual_runs(fixtures, tmp_path, monkeypatch, capsys):
     manual = (fixtures.parent / "docs/python.md").read_text("utf-8")
     Path("example.py").write_text(manual.split("```python")[1].split("```")[0], "utf-8")
     runpy.run_path("example.py")
-    assert "smoking_harms" in capsys.readouterr().out
+    assert "smoker directly causes relapse" in capsys.readouterr().out
     assert (tmp_path / "learned/report.html").exists()
 
 

@@ -18,7 +18,6 @@ _LABELS = {
     "a",
     "b",
     "cluster",
-    "confusions",
     "expert",
     "feature",
     "from",
@@ -34,6 +33,7 @@ _LABELS = {
     "to",
     "variable",
 }
+_REMARKS = {"confusions", "leaning"}
 _TRUTHS = {"best", "directed", "outlier", "tie", "unreliable"}
 _COUNTS = {"adjacent", "answers", "experts", "groups", "items", "ratings", "schools"}
 _MATRICES = {"divergences", "together"}
@@ -174,6 +174,8 @@ def _frame(name: str, rows: list[list[str]]) -> pandas.DataFrame:
             return [float(cell or "nan") if is_probability else cell or None for cell in cells]
         if kind in _LABELS:
             return cells
+        if kind in _REMARKS:
+            return [cell or None for cell in cells]
         if kind in _TRUTHS:
             return [cell == "true" for cell in cells]
         return [int(cell) if cell.isdigit() and kind in _COUNTS else float(cell or "nan") for cell in cells]
