@@ -2,7 +2,7 @@
 
 use criterion::Criterion;
 use synod_constraint::{Learner, LocalMethod, Strictness, TableTest, Test};
-use synod_data::{Index, Monitor};
+use synod_data::{Column, Index, Monitor, Table};
 use synod_graph::Constraints;
 use synod_testkit::{Kind, Simulation, simulate};
 
@@ -35,5 +35,24 @@ fn main() {
             b.iter(|| learner.clone().skeleton(method, Monitor::default()))
         });
     }
+
+    let shared = Index::new(&with_hidden_cause(500, 500));
+    let test = TableTest::new(&shared, Test::Additive).expect("the test suits any table");
+    let learner = Learner::new(test, &none, strictness);
+    criterion.bench_function("hpc-fdr/hidden cause", |b| {
+        b.iter(|| learner.clone().skeleton(LocalMethod::HpcFdr, Monitor::default()))
+    });
     criterion.final_summary();
+}
+
+/// Each column is noise of its own plus the same further noise.
+fn with_hidden_cause(columns: usize, rows: usize) -> Table {
+    let (_, noise) = Simulation::new(&[Kind::Normal], columns + 1, rows, 0.0).draw(1);
+    let index = Index::new(&noise);
+    let values = |column| index.standardised(column).expect("the columns are numeric");
+    let sum = |column: usize| {
+        let sums = values(column).iter().zip(values(columns)).map(|(own, shared)| own + shared);
+        Column::numeric(format!("x{column}"), sums.collect()).expect("the sums are finite")
+    };
+    Table::new((0..columns).map(sum).collect()).expect("the names differ")
 }

@@ -1,7 +1,7 @@
 //! The level and the power of the additive test, on simulated columns of every kind.
 
 use synod_constraint::{Independence, Learner, LocalMethod, Strictness, TableTest, Test};
-use synod_data::{Index, Monitor, Terms, Values};
+use synod_data::{Column, Index, Monitor, Table, Terms, Values};
 use synod_graph::Constraints;
 use synod_testkit::{Kind, Simulation, assert_close};
 
@@ -131,4 +131,29 @@ fn controlling_false_discoveries_drops_false_edges_and_keeps_true_ones() {
         let is_better = controlled.0 >= 0.95 * plain.0 && controlled.1 < 0.5 * plain.1;
         assert!(is_better, "{degree}: {plain:?} {controlled:?}");
     }
+}
+
+/// The first column is a common cause of all others, which stay dependent on it whatever is given.
+#[test]
+fn a_hub_keeps_its_neighbours_when_its_screening_is_capped() {
+    const COLUMNS: usize = 300;
+    let (_, noise) = Simulation::new(&[Kind::Normal], COLUMNS, 200, 0.0).draw(1);
+    let hub = &noise.columns()[0];
+    let mut columns = vec![hub.clone()];
+    for own in &noise.columns()[1..] {
+        let value = |row| own.get(row).unwrap() / spread(own) + hub.get(row).unwrap() / spread(hub);
+        columns.push(Column::numeric(own.name(), (0..200).map(value).collect()).unwrap());
+    }
+    let (index, none) = (Index::new(&Table::new(columns).unwrap()), Constraints::none(COLUMNS));
+    let mut strictness = Strictness::default();
+    strictness.max_conditioning = 3;
+    let mut learner =
+        Learner::new(TableTest::new(&index, Test::Additive).unwrap(), &none, strictness);
+    let graph = learner.skeleton(LocalMethod::HpcFdr, Monitor::default()).unwrap();
+    assert_eq!(graph.neighbors(0).count(), COLUMNS - 1);
+}
+
+fn spread(column: &Column) -> f64 {
+    let values = || (0..column.row_count()).filter_map(|row| column.get(row));
+    values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
 }

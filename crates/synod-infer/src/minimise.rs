@@ -13,11 +13,20 @@ const MOST_STEPS: usize = 1000;
 const STRICT_TOLERANCE: f64 = 1e-11;
 const LOOSE_TOLERANCE: f64 = 1e-9;
 const STRICT_STEPS: usize = 300;
+/// This one leaves a mean loss right to about four digits, in a third of the steps.
+const ROUGH_TOLERANCE: f64 = 1e-6;
 /// A predicted gain below this share of the value can be lost in rounding.
 const ROUNDING: f64 = 1e-8;
 /// A step must gain this share of what the slope predicts (the Armijo condition).
 const SUFFICIENT_DECREASE: f64 = 1e-4;
 const MOST_HALVINGS: i32 = 40;
+
+/// How near to the minimum a search must come.
+#[derive(Clone, Copy)]
+pub(crate) enum Precision {
+    Full,
+    Rough,
+}
 
 /// Where a search ended.
 pub(crate) struct Minimum {
@@ -54,7 +63,11 @@ impl CurvaturePair {
 }
 
 /// The minimum of a function that returns its value and gradient, starting from zero.
-pub(crate) fn minimise(size: usize, function: impl Fn(&[f64]) -> (f64, Vec<f64>)) -> Minimum {
+pub(crate) fn minimise(
+    size: usize,
+    precision: Precision,
+    function: impl Fn(&[f64]) -> (f64, Vec<f64>),
+) -> Minimum {
     let evaluate = |point: Vec<f64>| {
         let (value, gradient) = function(&point);
         Iterate { point, value, gradient }
@@ -73,7 +86,11 @@ pub(crate) fn minimise(size: usize, function: impl Fn(&[f64]) -> (f64, Vec<f64>)
         history.truncate(MEMORY);
         let gain = current.value - next.value;
         current = next;
-        let tolerance = if steps < STRICT_STEPS { STRICT_TOLERANCE } else { LOOSE_TOLERANCE };
+        let tolerance = match precision {
+            Precision::Rough => ROUGH_TOLERANCE,
+            Precision::Full if steps < STRICT_STEPS => STRICT_TOLERANCE,
+            Precision::Full => LOOSE_TOLERANCE,
+        };
         if gain <= tolerance * current.value.abs() {
             return Minimum { point: current.point, converged: true };
         }
@@ -139,7 +156,7 @@ mod tests {
     /// A bowl around (1, 1, …), whose curvatures run from 1 to `steepest`.
     fn search_bowl(steepest: f64) -> Minimum {
         const SIZE: usize = 200;
-        minimise(SIZE, |point| {
+        minimise(SIZE, Precision::Full, |point| {
             let (mut value, mut gradient) = (1.0, Vec::new());
             for (place, x) in point.iter().enumerate() {
                 let curvature = libm::pow(steepest, place as f64 / SIZE as f64);
@@ -161,7 +178,10 @@ mod tests {
 
     #[test]
     fn a_start_at_the_minimum_converged_and_a_nan_did_not() {
-        assert!(minimise(1, |point| (point[0] * point[0], vec![2.0 * point[0]])).converged);
-        assert!(!minimise(1, |_| (f64::NAN, vec![f64::NAN])).converged);
+        assert!(
+            minimise(1, Precision::Full, |point| (point[0] * point[0], vec![2.0 * point[0]]))
+                .converged
+        );
+        assert!(!minimise(1, Precision::Full, |_| (f64::NAN, vec![f64::NAN])).converged);
     }
 }

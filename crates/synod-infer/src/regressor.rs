@@ -2,7 +2,7 @@
 
 use synod_data::{Column, Values};
 
-use crate::minimise::{add_scaled, minimise};
+use crate::minimise::{Precision, add_scaled, minimise};
 use crate::softmax;
 
 /// The precision of a normal prior on each coefficient. It keeps separable and wide tables
@@ -96,6 +96,21 @@ fn state_count(column: &Column) -> Option<usize> {
 impl Regressor {
     /// Fits to those of `rows` where `target` is present.
     pub fn fit(target: &Column, predictors: &[&Column], rows: &[usize]) -> Self {
+        Self::fit_with(Precision::Full, target, predictors, rows)
+    }
+
+    /// The same, as exactly as a comparison of held-out losses needs.
+    #[doc(hidden)]
+    pub fn fit_roughly(target: &Column, predictors: &[&Column], rows: &[usize]) -> Self {
+        Self::fit_with(Precision::Rough, target, predictors, rows)
+    }
+
+    fn fit_with(
+        precision: Precision,
+        target: &Column,
+        predictors: &[&Column],
+        rows: &[usize],
+    ) -> Self {
         let (rows, targets): (Vec<_>, Vec<_>) =
             rows.iter().filter_map(|&row| Some((row, target.get(row)?))).unzip();
         // Feature 0 is the intercept.
@@ -115,7 +130,7 @@ impl Regressor {
         };
         let design: Vec<_> = rows.iter().flat_map(|&row| model.features(predictors, row)).collect();
         let loss = |weights: &[f64]| model.loss_and_gradient(weights, &design, &targets);
-        let minimum = minimise(feature_count * model.output_count, loss);
+        let minimum = minimise(feature_count * model.output_count, precision, loss);
         model.weights = minimum.point;
         model.converged = minimum.converged;
         model

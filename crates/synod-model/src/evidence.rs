@@ -1,17 +1,39 @@
 //! The rows of a sheet as evidence for a model, and the warnings on evidence that it can say little about.
 
 use synod_analysis::{Error, positions_in};
-use synod_data::Variable;
+use synod_data::{Table, Variable};
 use synod_infer::{Finding, Findings, Model, NormalScale};
 use synod_io::{Observations, Sheet, Study};
 use synod_words::{counted, listed};
 
 /// What the rows of a sheet say about a model's variables.
 pub(crate) struct Evidence {
-    pub(crate) rows: Vec<Findings>,
+    states: Table,
+    /// For each column that counts by its numbers, those. Otherwise empty.
+    numbers: Vec<Vec<f64>>,
     /// The model's node for each column that was read.
     pub(crate) nodes: Vec<usize>,
     pub(crate) notes: Vec<String>,
+}
+
+impl Evidence {
+    pub(crate) fn row_count(&self) -> usize {
+        self.states.row_count()
+    }
+
+    /// These take forty times the memory of the cells, so they are made only when asked for.
+    pub(crate) fn findings_in(&self, row: usize) -> Findings {
+        let mut findings = Findings::with_capacity(self.nodes.len());
+        let columns = self.states.columns().iter().zip(&self.numbers);
+        for ((column, numbers), &node) in columns.zip(&self.nodes) {
+            match (numbers.get(row).filter(|number| !number.is_nan()), column.get(row)) {
+                (Some(&number), _) => findings.push((node, Finding::Number(number))),
+                (None, Some(state)) => findings.push((node, Finding::State(state as u8))),
+                (None, None) => {}
+            }
+        }
+        findings
+    }
 }
 
 /// Reads every variable of `model` but `left_out`. Without `keeps_numbers`, a number is read as its bin.
@@ -26,7 +48,7 @@ pub(crate) fn read_evidence(
     if let Some(node) = left_out {
         variables.remove(node);
     }
-    let Some(Observations { states, numbers, mut notes }) =
+    let Some(Observations { states, mut numbers, mut notes }) =
         sheet.observations(study, &variables)?
     else {
         return Err(Error::request(format!(
@@ -47,20 +69,13 @@ pub(crate) fn read_evidence(
         notes.push(format!("the table lacks {}, which was taken as unknown", listed(absent)));
     }
 
-    let mut rows = vec![Findings::new(); states.row_count()];
-    for ((column, numbers), &node) in states.columns().iter().zip(&numbers).zip(&nodes) {
-        let scale = model.mixed().filter(|_| keeps_numbers).and_then(|network| network.scale(node));
-        notes.extend(scale.and_then(|scale| range_note(column.name(), scale, numbers)));
-        for (row, findings) in rows.iter_mut().enumerate() {
-            let number = numbers.get(row).filter(|number| scale.is_some() && !number.is_nan());
-            match (number, column.get(row)) {
-                (Some(&number), _) => findings.push((node, Finding::Number(number))),
-                (None, Some(state)) => findings.push((node, Finding::State(state as u8))),
-                (None, None) => {}
-            }
+    for ((column, numbers), &node) in states.columns().iter().zip(&mut numbers).zip(&nodes) {
+        match model.mixed().filter(|_| keeps_numbers).and_then(|network| network.scale(node)) {
+            Some(scale) => notes.extend(range_note(column.name(), scale, numbers)),
+            None => numbers.clear(),
         }
     }
-    Ok(Evidence { rows, nodes, notes })
+    Ok(Evidence { states, numbers, nodes, notes })
 }
 
 /// Warns of those `numbers` of the variable `name` that lie far outside what the model was fitted to.

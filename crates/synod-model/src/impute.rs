@@ -13,7 +13,7 @@ use synod_learn::{DEFAULT_SEED, LearnError, impute_table};
 use synod_mixed::{Filling, ImputeError, impute_copies_from};
 use synod_words::{Setting, counted, listed, with_decimals};
 
-use crate::evidence::{Evidence, read_evidence};
+use crate::evidence::read_evidence;
 
 const COPIES: std::ops::RangeInclusive<usize> = 1..=1000;
 /// All copies are held in memory.
@@ -170,15 +170,15 @@ fn from_model(
     options: &ImputeOptions,
     monitor: Monitor<'_>,
 ) -> Result<Fillings, Error> {
-    let Evidence { rows: evidence, nodes, mut notes } =
-        read_evidence(model, None, true, sheet, study)?;
+    let evidence = read_evidence(model, None, true, sheet, study)?;
+    let (nodes, mut notes) = (evidence.nodes.clone(), evidence.notes.clone());
     let network = match model.mixed() {
         Some(network) => network.clone(),
         None => MixedNetwork::from(&model.flattened()?),
     };
-    let mut rows = vec![vec![f64::NAN; model.variables().len()]; evidence.len()];
-    for (row, findings) in rows.iter_mut().zip(evidence) {
-        for (node, finding) in findings {
+    let mut rows = vec![vec![f64::NAN; model.variables().len()]; evidence.row_count()];
+    for (number, row) in rows.iter_mut().enumerate() {
+        for (node, finding) in evidence.findings_in(number) {
             match finding {
                 Finding::Number(number) => row[node] = number,
                 Finding::State(state) if network.scale(node).is_none() => row[node] = state.into(),

@@ -2,17 +2,21 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use synod_analysis::{CommandResult, Error};
-use synod_data::Monitor;
-use synod_infer::{Belief, Inference, Model, most_probable_state};
+use synod_data::{Cancelled, Monitor, Progress};
+use synod_infer::{Belief, Inference, Model, QueryError, most_probable_state};
 use synod_io::{CsvWriter, Sheet, Study};
 use synod_learn::DEFAULT_SEED;
 use synod_words::counted;
 
 use crate::evidence::{Evidence, read_evidence};
+
+/// The findings of so many cells take about 40 MB.
+const CELLS_AT_ONCE: usize = 1 << 20;
 
 /// What to predict.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,17 +91,17 @@ pub fn predict(
     for name in &options.keep {
         kept.insert(name.clone(), sheet.cells(name)?.into_iter().map(str::to_owned).collect());
     }
-    let Evidence { rows, mut notes, .. } =
-        read_evidence(model, Some(target), !options.binned, sheet, study)?;
+    let evidence = read_evidence(model, Some(target), !options.binned, sheet, study)?;
     let mut how = Inference::new(options.seed);
     how.binned = options.binned;
     let mut beliefs = Vec::new();
-    for (row, belief) in model.beliefs_by_row(target, &rows, how, monitor)?.into_iter().enumerate()
+    for (row, belief) in in_batches(model, target, &evidence, how, monitor)?.into_iter().enumerate()
     {
         let in_row =
             |cause| Error::request(format!("in the row on line {}, {cause}", sheet.line(row)));
         beliefs.push(belief.map_err(in_row)?);
     }
+    let mut notes = evidence.notes;
     notes.extend(rarity_note(&beliefs));
 
     let states = model.variables()[target].states().to_vec();
@@ -116,6 +120,33 @@ pub fn predict(
         kept,
         notes,
     })
+}
+
+/// The belief in each row, or why it has none.
+fn in_batches(
+    model: &Model,
+    target: usize,
+    evidence: &Evidence,
+    how: Inference,
+    monitor: Monitor<'_>,
+) -> Result<Vec<Result<Belief, QueryError>>, Cancelled> {
+    let total = evidence.row_count();
+    let batch_size = CELLS_AT_ONCE / evidence.nodes.len() + 1;
+    let mut beliefs = Vec::with_capacity(total);
+    for first in (0..total).step_by(batch_size) {
+        let rows: Vec<_> =
+            (first..total).take(batch_size).map(|row| evidence.findings_in(row)).collect();
+        let of_all = |progress: Progress| match monitor.report(
+            progress.stage,
+            first + progress.done,
+            Some(total),
+        ) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(Cancelled) => ControlFlow::Break(()),
+        };
+        beliefs.extend(model.beliefs_by_row(target, &rows, how, Monitor::new(&of_all))?);
+    }
+    Ok(beliefs)
 }
 
 fn rarity_note(beliefs: &[Belief]) -> Option<String> {

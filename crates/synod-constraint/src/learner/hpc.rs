@@ -12,6 +12,24 @@ use super::ranking::sort_by_strength;
 use super::subsets::without;
 use crate::independence::Independence;
 
+/// Where columns share a hidden cause, no one of them separates two others, and a screening would test every
+/// pair. A capped one that needs more tests keeps only so many of the strongest, or seeks no further spouses.
+const MOST_SCREENING_TESTS: usize = 32_000;
+const MEMBERS_WHEN_CAPPED: usize = 48;
+
+/// Whether a screening may drop variables that nothing has separated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Screening {
+    Full,
+    Capped,
+}
+
+impl Screening {
+    fn is_spent(self, test_count: usize) -> bool {
+        self == Self::Capped && test_count > MOST_SCREENING_TESTS
+    }
+}
+
 /// A superset of the parents and children.
 pub(super) struct Superset {
     /// Strongest first.
@@ -22,9 +40,9 @@ pub(super) struct Superset {
 
 impl<T: Independence> Learner<'_, T> {
     pub(super) fn hpc(&mut self, target: usize, growth: Growth) -> Vec<usize> {
-        let superset = self.parents_and_children_superset(target);
+        let superset = self.parents_and_children_superset(target, Screening::Full);
         let all_nodes = Vec::from_iter(0..self.node_count());
-        let scope = self.scope(target, &superset, |_| &all_nodes);
+        let scope = self.scope(target, &superset, |_| &all_nodes, Screening::Full);
         let mut found = self.inter_iapc(target, &scope, growth);
         // The decentralised step. A candidate's own blanket may be smaller, and its tests stronger.
         for &candidate in &superset.members {
@@ -45,8 +63,9 @@ impl<T: Independence> Learner<'_, T> {
         target: usize,
         superset: &Superset,
         spouse_pool: impl Fn(usize) -> &'n [usize],
+        screening: Screening,
     ) -> Vec<usize> {
-        let mut scope = self.spouses_superset(target, superset, spouse_pool);
+        let mut scope = self.spouses_superset(target, superset, spouse_pool, screening);
         scope.extend(superset.members.iter().chain([&target]));
         scope.sort_unstable();
         scope.dedup();
@@ -54,17 +73,27 @@ impl<T: Independence> Learner<'_, T> {
     }
 
     /// The step DE-PCS of the paper, which conditions on at most one variable.
-    pub(super) fn parents_and_children_superset(&mut self, target: usize) -> Superset {
+    pub(super) fn parents_and_children_superset(
+        &mut self,
+        target: usize,
+        screening: Screening,
+    ) -> Superset {
         let members: Vec<_> = self.associated(target).iter().map(|ranked| ranked.item).collect();
         if self.test.max_conditioning == 0 {
             return Superset { members, separator: HashMap::default() };
         }
-        self.screen(target, &members, None)
+        self.screen(target, &members, None, screening)
     }
 
     /// Removes each of the `ranked` variables that another separates from `target`, with `fixed` given too.
     /// The weakest go first, and each is tested given the strongest of the others first.
-    fn screen(&mut self, target: usize, ranked: &[usize], fixed: Option<usize>) -> Superset {
+    fn screen(
+        &mut self,
+        target: usize,
+        ranked: &[usize],
+        fixed: Option<usize>,
+        screening: Screening,
+    ) -> Superset {
         let mut given = Vec::from_iter(fixed.into_iter().chain([target]));
         let last = given.len() - 1;
         let mut separator = HashMap::default();
@@ -75,9 +104,17 @@ impl<T: Independence> Learner<'_, T> {
         untried.sort_unstable();
         let mut left = Vec::new();
         let mut members = Vec::new();
+        let mut test_count = 0;
         for &stronger in ranked {
             if let Ok(place) = untried.binary_search(&stronger) {
                 members.push(untried.remove(place));
+            }
+            test_count += untried.len();
+            if screening.is_spent(test_count) {
+                // The members are stronger than all that are untried.
+                members.extend(ranked.iter().filter(|other| untried.binary_search(other).is_ok()));
+                members.truncate(MEMBERS_WHEN_CAPPED);
+                return Superset { members, separator };
             }
             given[last] = stronger;
             self.test.for_each_verdict(
@@ -114,12 +151,18 @@ impl<T: Independence> Learner<'_, T> {
         target: usize,
         superset: &Superset,
         spouse_pool: impl Fn(usize) -> &'n [usize],
+        screening: Screening,
     ) -> Vec<usize> {
         let mut spouses = Vec::new();
+        let mut test_count = 0;
         for &child in &superset.members {
             let candidates =
                 self.dependent_given_child(target, child, superset, spouse_pool(child));
-            spouses.extend(self.screen(target, &candidates, Some(child)).members);
+            test_count += candidates.len().pow(2);
+            if screening.is_spent(test_count) {
+                break;
+            }
+            spouses.extend(self.screen(target, &candidates, Some(child), Screening::Full).members);
         }
         spouses
     }

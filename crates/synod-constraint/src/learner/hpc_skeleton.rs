@@ -8,7 +8,7 @@ use synod_data::{Cancelled, Monitor};
 
 use super::Learner;
 use super::blanket::Growth;
-use super::hpc::Superset;
+use super::hpc::{Screening, Superset};
 use super::subsets::without;
 use crate::independence::Independence;
 
@@ -19,11 +19,16 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
         growth: Growth,
         monitor: Monitor<'_>,
     ) -> Result<Vec<(usize, usize)>, Cancelled> {
-        let mut supersets =
-            self.map_nodes("screening pairs", monitor, Self::parents_and_children_superset)?;
+        // A neighbour that the cap drops from a hub's search still finds the hub. Without a bound on the
+        // separating sets, the caller wants the exact search.
+        let is_bounded = self.test.max_conditioning < usize::MAX;
+        let screening = if is_bounded { Screening::Capped } else { Screening::Full };
+        let mut supersets = self.map_nodes("screening pairs", monitor, |learner, target| {
+            learner.parents_and_children_superset(target, screening)
+        })?;
         make_symmetric(&mut supersets);
         let neighbors = self.map_nodes("finding neighbours", monitor, |learner, target| {
-            learner.neighbors_in_superset(target, &supersets, growth)
+            learner.neighbors_in_superset(target, &supersets, growth, screening)
         })?;
         let mut edges = Vec::new();
         for (target, found) in neighbors.iter().enumerate() {
@@ -52,8 +57,10 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
         target: usize,
         supersets: &[Superset],
         growth: Growth,
+        screening: Screening,
     ) -> Vec<usize> {
-        let scope = self.scope(target, &supersets[target], |child| &supersets[child].members);
+        let scope =
+            self.scope(target, &supersets[target], |child| &supersets[child].members, screening);
         let blanket = self.blanket(target, &without(&scope, target), growth);
         let mut neighbors = supersets[target].members.clone();
         neighbors.retain(|&member| {

@@ -144,6 +144,25 @@ fn rows_in_memory_give_the_table_of_their_csv() {
 }
 
 #[test]
+fn a_quote_that_swallows_rows_is_refused_however_it_ends() {
+    let rows = "x,1\ny,2\nx,3\n";
+    let open_to_the_end = format!("a,b\n{rows}y,\"4\n{rows}");
+    let closed_by_another = format!("a,b\n{rows}\"y,4\n{rows}\"x,5\n{rows}");
+    for table in [open_to_the_end, closed_by_another] {
+        for line_end in ["\n", "\r\n", "\r"] {
+            assert_fails(read(table.replace('\n', line_end), ""), &["line 5", "is not closed"]);
+        }
+    }
+    let comment = format!("a,b\n{rows}\"Hello\nwell, yes\nbye\",4\n");
+    assert_eq!(read(comment, "").unwrap().table.row_count(), 4);
+}
+
+#[test]
+fn joined_files_may_each_start_with_a_byte_order_mark() {
+    assert_eq!(content(format!("\u{feff}{CLEAN}").repeat(2)), content(CLEAN.repeat(2)));
+}
+
+#[test]
 fn cells_in_memory_are_anything_that_can_be_displayed() {
     let numbers = Sheet::from_rows(['x', 'y'], [[0.5, 1.0], [1.5, 0.0]]).unwrap();
     assert_eq!(numbers.cells("x").unwrap(), ["0.5", "1.5"]);

@@ -1,6 +1,8 @@
 //! One fold of a cross-validation. Its bins, threshold, graph and fits come from its training rows alone.
 
-use synod_data::{Index, Monitor, Table, Values};
+use std::ops::RangeInclusive;
+
+use synod_data::{Column, Index, Monitor, Table, Values, byte_counts};
 use synod_graph::{Edge, Pdag};
 use synod_infer::{Belief, Finding, Findings, Inference, Regressor, Smoothing};
 use synod_mixed::{fit_mixed, fit_model};
@@ -19,8 +21,10 @@ const FEWEST_REPLICATES: usize = 5;
 const MOST_REPLICATES: usize = 20;
 /// Each fold chooses its threshold on this many simulated tables. The folds' errors average out.
 const SIMULATED_TABLES: usize = 3;
-/// A row with gaps gets fewer draws than one that a user asks about, as the rows' errors average out too.
-const DRAWS_FOR_A_ROW: usize = 1000;
+/// A row with gaps gets fewer draws than one that a user asks about, as the rows' errors average out too. A rare
+/// state needs more, so that about so many of them reach it.
+const DRAWS_FOR_A_ROW: RangeInclusive<usize> = 1000..=4000;
+const DRAWS_OF_RAREST_STATE: usize = 100;
 
 /// What the folds share.
 pub(crate) struct Validation<'a> {
@@ -58,7 +62,7 @@ impl Validation<'_> {
         let target = &columns[self.target];
         let mut regress_on = |nodes: &[usize], iteration: FoldIteration| {
             let predictors: Vec<_> = nodes.iter().map(|&node| &columns[node]).collect();
-            let regressor = Regressor::fit(target, &predictors, &training);
+            let regressor = Regressor::fit_roughly(target, &predictors, &training);
             if !regressor.converged() {
                 unconverged.push(iteration);
             }
@@ -128,9 +132,9 @@ impl Validation<'_> {
         let (dag, _) = fittable_dag(edges, constraints, table);
         let design = learned_design(&dag, constraints, self.plan.settings.seed);
         let mut how = Inference::new(self.plan.settings.seed);
-        how.draws = Some(DRAWS_FOR_A_ROW);
         let rows: Vec<_> = held_out.iter().map(|&row| self.findings_in(table, row)).collect();
         let training = table.select(training);
+        how.draws = Some(draws_for_a_row(&training.columns()[self.target]));
         // Beside a mixed network, the discrete view would go unused.
         let (beliefs, has_converged) = if table.has_numbers() {
             let fitted = fit_mixed(&training, design, monitor)?;
@@ -173,6 +177,14 @@ impl Validation<'_> {
     }
 }
 
+fn draws_for_a_row(target: &Column) -> usize {
+    let Ok((variable, codes)) = target.categories() else { return *DRAWS_FOR_A_ROW.start() };
+    let counts = &byte_counts(codes)[..variable.state_count()];
+    let rarest = counts.iter().copied().min().unwrap_or(0).max(1);
+    let needed = DRAWS_OF_RAREST_STATE * counts.iter().sum::<usize>() / rarest;
+    needed.clamp(*DRAWS_FOR_A_ROW.start(), *DRAWS_FOR_A_ROW.end())
+}
+
 /// The mean, or the probability of each state. One that no draw reached gets half a draw, as its log loss would
 /// otherwise swamp all others.
 fn predicted_by(belief: Belief) -> Vec<f64> {
@@ -194,7 +206,7 @@ fn other_rows(rows: &[usize], row_count: usize) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use synod_data::{Column, Unbinned};
+    use synod_data::Unbinned;
     use synod_graph::Knowledge;
 
     use super::*;

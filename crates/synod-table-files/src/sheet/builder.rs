@@ -11,6 +11,8 @@ use super::{Sheet, TextColumn};
 use crate::decimal_mark::DecimalMark;
 
 pub(super) const MAX_COLUMNS: usize = 20_000;
+/// So many lines of a comment hardly all have as many separators as a row.
+const SURELY_ROWS: usize = 3;
 
 /// Where the rows come from.
 #[derive(Clone, Copy)]
@@ -31,18 +33,20 @@ impl Origin {
         }
     }
 
-    /// Whether the later lines of `cell` all look like whole rows, as they do after an unclosed
-    /// quote. Those of a long comment do not.
+    /// Whether the later lines of `cell` look like whole rows, as they do after an unclosed quote. Those
+    /// of a long comment do not. The last may be cut short by another stray quote.
     fn has_swallowed_rows(self, cell: &str, width: usize) -> bool {
         let Self::Text { separator, .. } = self else { return false };
         // Most cells are too short to hold a row.
-        if cell.len() < width || !cell.contains('\n') {
+        if cell.len() < width || memchr::memchr2(b'\n', b'\r', cell.as_bytes()).is_none() {
             return false;
         }
         let is_row =
             |line: &str| line.bytes().filter(|&byte| byte == separator).count() + 1 >= width;
-        let mut later = cell.lines().skip(1).filter(|line| !line.trim().is_empty()).peekable();
-        later.peek().is_some() && later.all(is_row)
+        let later = cell.split(['\n', '\r']).skip(1).filter(|line| !line.trim().is_empty());
+        let are_rows: Vec<_> = later.map(is_row).collect();
+        let Some((&ends_in_row, between)) = are_rows.split_last() else { return false };
+        !between.contains(&false) && (ends_in_row || between.len() >= SURELY_ROWS)
     }
 }
 
@@ -194,7 +198,8 @@ pub(super) fn unpadded(cell: &str) -> &str {
     if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
         return cell;
     }
-    let trimmed = cell.trim();
+    // Files that were joined bring their byte-order marks along.
+    let trimmed = cell.trim_start_matches('\u{feff}').trim();
     match trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(unquoted) if !cell.starts_with('"') => unquoted.trim(),
         _ => trimmed,
