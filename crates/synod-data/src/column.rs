@@ -32,8 +32,11 @@ pub enum Values<'a> {
 impl Column {
     /// A column of state codes and [`GAP`]s.
     pub fn categorical(variable: Variable, codes: Vec<u8>) -> Result<Self, DataError> {
-        let is_invalid = |&code: &u8| code != GAP && usize::from(code) >= variable.state_count();
-        if let Some(row) = codes.iter().position(is_invalid) {
+        let states = variable.state_count() as u8;
+        let is_invalid = |&code: &u8| (code != GAP) & (code >= states);
+        // A pass that cannot stop early takes many codes at a time.
+        if codes.iter().fold(false, |has_invalid, code| has_invalid | is_invalid(code)) {
+            let row = codes.iter().take_while(|code| !is_invalid(code)).count();
             return Err(DataError::BadValue { column: variable.name().to_owned(), row });
         }
         Ok(Self { content: Content::Categorical(variable, codes), is_ordinal: false })

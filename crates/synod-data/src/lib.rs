@@ -49,8 +49,9 @@ pub use variable::Variable;
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
-    additive::{Cholesky, Evidence, Hints, Terms, is_nearly_normal, normal_quantile},
+    additive::{Cholesky, Evidence, Hints, Terms, gram_matrix, is_nearly_normal, normal_quantile},
     column::byte_counts,
+    count::pack_matches,
     entropy::entropy_of_mean,
     exponential::bounded_exp,
     linear_algebra::dot,

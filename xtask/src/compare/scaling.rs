@@ -1,6 +1,7 @@
 //! Synod alone, on more threads, rows and variables.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use synod::Model;
@@ -10,6 +11,7 @@ use super::{Options, Rows};
 
 const HEADER: &str =
     "Work | From the file, s | Two threads, times as fast | Two processes | MB | CSV, MB";
+const TIME_PER_ROW: Duration = Duration::from_secs(6);
 
 impl Options {
     pub(super) fn scaling(&self) -> Result<Rows> {
@@ -48,21 +50,28 @@ impl Options {
         Ok(lines)
     }
 
-    /// Two runs at once, of one thread each, show how much the machine has to give.
+    /// Two runs at once, of one thread each, show how much the machine has to give. Its speed drifts, so the
+    /// three kinds of run take turns.
     fn scaling_cells(&self, words: &str, table: &Path) -> Result<String> {
-        let run = |threads: usize| self.timed(&format!("{words} --threads {threads}"), table);
-        let (one, two) = (run(1)?, run(2)?);
-        let (first, second) = std::thread::scope(|scope| {
-            let other = scope.spawn(|| run(1));
-            (run(1), other.join().expect("a run returns its errors"))
-        });
-        let of_processes = one.whole / first?.whole + one.whole / second?.whole;
+        let run = |threads: usize| self.timed_once(&format!("{words} --threads {threads}"), table);
+        let (mut seconds, mut of_threads, mut of_processes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut megabytes = 0.0;
+        let start = Instant::now();
+        while seconds.len() < 3 || start.elapsed() < TIME_PER_ROW {
+            let (one, two) = (run(1)?, run(2)?);
+            let (first, second) = std::thread::scope(|scope| {
+                let other = scope.spawn(|| run(1));
+                (run(1), other.join().expect("a run returns its errors"))
+            });
+            seconds.push(one.whole);
+            of_threads.push(one.whole / two.whole);
+            of_processes.push(one.whole / first?.whole + one.whole / second?.whole);
+            megabytes = one.megabytes;
+        }
+        let [seconds, of_threads, of_processes] = [seconds, of_threads, of_processes].map(median);
         let file_megabytes = table.metadata()?.len() as f64 / 1e6;
         Ok(format!(
-            "{:.2} | {:.2} | {of_processes:.2} | {:.0} | {file_megabytes:.0}",
-            one.whole,
-            one.whole / two.whole,
-            one.megabytes
+            "{seconds:.2} | {of_threads:.2} | {of_processes:.2} | {megabytes:.0} | {file_megabytes:.0}"
         ))
     }
 
@@ -83,4 +92,9 @@ impl Options {
         std::fs::write(&path, text)?;
         Ok(path)
     }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }

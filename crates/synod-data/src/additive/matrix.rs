@@ -109,6 +109,12 @@ impl Matrix {
     }
 }
 
+/// The dot product of each of `columns` with each.
+pub fn gram_matrix(columns: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let gram = Matrix::gram(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    (0..columns.len()).map(|row| gram.row(row).to_vec()).collect()
+}
+
 impl Index<(usize, usize)> for Matrix {
     type Output = f64;
 

@@ -25,5 +25,6 @@ mod tests;
 
 pub use self::normal_scores::{is_nearly_normal, normal_quantile};
 pub use cholesky::Cholesky;
+pub use matrix::gram_matrix;
 pub use terms::{Evidence, Hints, Terms};
 pub(crate) use {block::Block, layout::Layout, matrix::Matrix, normal_scores::scores_by_rank};

@@ -101,7 +101,7 @@ fn count_shared_scalar(a: &[u64], b: &[u64]) -> u32 {
 
 /// The 64 bits that say which of `codes` equal `state`.
 #[inline]
-pub(super) fn pack_matches(codes: &[u8; 64], state: u8) -> u64 {
+pub fn pack_matches(codes: &[u8; 64], state: u8) -> u64 {
     // The multiplication gathers the lowest bit of each of eight bytes into the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let matches = codes.map(|code| u8::from(code == state));

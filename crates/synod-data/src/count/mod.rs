@@ -32,6 +32,7 @@ mod tests;
 
 pub use counter::{Counter, table_cells};
 pub use index::Index;
+pub use kernel::pack_matches;
 pub use moments::Moments;
 pub use regression::Regression;
 pub use tally::{Stratum, Tally};

@@ -51,6 +51,31 @@ fn threads_change_no_cell_and_no_line() {
     }
 }
 
+/// One quote early in a file sends all of it through the CSV parser.
+#[test]
+fn lines_without_quotes_are_read_as_the_parser_reads_them() {
+    let plain = long_table(|row| ["well", " ill ", "", "größer als fünfzehn Bytes"][row % 4]);
+    let late = |old: &str, new: &str| {
+        let (early, late) = plain.split_at(plain.rfind("no. 200,well").unwrap());
+        early.to_owned() + &late.replacen(old, new, 1)
+    };
+    let forms = [
+        plain.clone(),
+        plain.replace('\n', "\r\n"),
+        plain.trim_end().to_owned(),
+        late("\n", "\n\n"),
+        late("\n", "\n, ,\n"),
+        late("\n", "\r"),
+        late("\n", ",\n"),
+        late("\n", ",a\n1,b\n"),
+        late("well", "\"we,ll\""),
+    ];
+    for (number, text) in forms.iter().enumerate() {
+        let quoted = text.replacen("no. 1,well", "no. 1,\"well\"", 1);
+        assert!(rows_on(1, text) == rows_on(1, &quoted), "form {number}");
+    }
+}
+
 #[test]
 fn threads_report_the_first_bad_row() {
     let text = long_table(|row| if [25_000, 39_000].contains(&row) { "ill, at home" } else { "" });

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use synod_files::{ReadError, unescape_cell};
 use synod_words::{Setting, counted};
 
+use super::plain_rows::PlainRows;
 use super::recent_cells::{CellKey, RecentCells};
 use super::tidy::Header;
 use super::{Sheet, TextColumn};
@@ -147,6 +148,26 @@ impl<'a> SheetBuilder<'a> {
         }
         self.lines.push(line as u32);
         Ok(())
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub(super) fn add_plain_rows(&mut self, first_line: usize, rows: &PlainRows<'_>) {
+        for (place, (column, recent)) in self.columns.iter_mut().zip(&mut self.recent).enumerate() {
+            column.extend(rows.spans_of(place), |texts, span| {
+                let key = CellKey::new(&rows.text.as_bytes()[span.start..], span.len());
+                key.and_then(|key| recent.get(key)).unwrap_or_else(|| {
+                    let text_index = texts.insert(unpadded(&rows.text[span]));
+                    if let Some(key) = key {
+                        recent.insert(key, text_index);
+                    }
+                    text_index
+                })
+            });
+        }
+        self.lines.extend((first_line as u32..).take(rows.count()));
     }
 
     fn wrong_width(&self, line: usize, cell_count: usize) -> ReadError {

@@ -13,6 +13,7 @@ mod names;
 #[cfg(feature = "packages")]
 mod package;
 mod parse;
+mod plain_rows;
 mod recent_cells;
 mod reshape;
 mod rows;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use synod_files::ReadError;
 
 use super::builder::{SheetBuilder, is_blank};
+use super::plain_rows::PlainRows;
 
 /// Less text is not worth handing to another thread.
 const MIN_PART_BYTES: usize = 1 << 18;
@@ -23,7 +24,7 @@ pub(super) fn line_end_of(text: &str) -> char {
 /// Reads the rows that are not blank, and counts their lines.
 pub(super) struct RowReader<'a> {
     reader: csv::Reader<&'a [u8]>,
-    bytes: &'a [u8],
+    text: &'a str,
     separator: u8,
     line_end: u8,
     /// The offset and the line at which the latest row starts.
@@ -33,16 +34,16 @@ pub(super) struct RowReader<'a> {
 
 impl<'a> RowReader<'a> {
     pub(super) fn new(text: &'a str, separator: u8) -> Self {
-        Self::from_line(1, text.as_bytes(), separator, line_end_of(text) as u8)
+        Self::from_line(1, text, separator, line_end_of(text) as u8)
     }
 
-    fn from_line(line: usize, bytes: &'a [u8], separator: u8, line_end: u8) -> Self {
+    fn from_line(line: usize, text: &'a str, separator: u8, line_end: u8) -> Self {
         let reader = csv::ReaderBuilder::new()
             .delimiter(separator)
             .has_headers(false)
             .flexible(true)
-            .from_reader(bytes);
-        Self { reader, bytes, separator, line_end, offset: 0, line }
+            .from_reader(text.as_bytes());
+        Self { reader, text, separator, line_end, offset: 0, line }
     }
 
     /// So many rows from `first_line` on.
@@ -60,34 +61,57 @@ impl<'a> RowReader<'a> {
     }
 
     pub(super) fn add_remaining_rows(
-        mut self,
+        self,
         builder: &mut SheetBuilder<'_>,
     ) -> Result<(), ReadError> {
-        match self.read_in_parts(builder) {
+        let position = self.reader.position().byte() as usize;
+        if position == self.text.len() {
+            return Ok(());
+        }
+        // Every span starts at a line end, and so not with what the CSV reader would drop as a byte-order mark.
+        let unread = position - 1..self.text.len();
+        match self.read_in_parts(unread.clone(), builder) {
             Some(whole) => *builder = whole,
-            None => self.add_rows(builder)?,
+            None => _ = self.add_rows_in(unread, builder)?,
         }
         Ok(())
     }
 
-    fn add_rows(&mut self, builder: &mut SheetBuilder<'_>) -> Result<(), ReadError> {
+    /// Returns a reader that has passed the last row of the `span`.
+    fn add_rows_in(
+        &self,
+        span: Range<usize>,
+        builder: &mut SheetBuilder<'_>,
+    ) -> Result<Self, ReadError> {
+        let mut line = 1 + self.count_line_ends(0..span.start);
+        let mut rest = &self.text[span];
+        if rest.starts_with("\r\n") {
+            rest = &rest[1..];
+        }
+        while let Some(rows) = PlainRows::at_start_of(rest, self.separator, builder.width()) {
+            builder.add_plain_rows(line + 1, &rows);
+            line += rows.count();
+            rest = &rest[rows.text.len() - 1..];
+        }
+        let mut reader = Self::from_line(line, rest, self.separator, self.line_end);
         let mut cells = StringRecord::new();
-        while let Some(line) = self.read_into(&mut cells) {
+        while let Some(line) = reader.read_into(&mut cells) {
             builder.add_row(line, &cells)?;
         }
-        Ok(())
+        Ok(reader)
     }
 
-    /// The rows of `start` and the remaining ones. `None` if one thread must read them: to find the first error,
-    /// or because the text was cut within a quoted cell.
-    fn read_in_parts<'b>(&self, start: &SheetBuilder<'b>) -> Option<SheetBuilder<'b>> {
-        let spans = self.spans_for_threads()?;
+    /// The rows of `start` and the `unread` ones. `None` if one thread must read them: because they are few, to
+    /// find the first error, or because the text was cut within a quoted cell.
+    fn read_in_parts<'b>(
+        &self,
+        unread: Range<usize>,
+        start: &SheetBuilder<'b>,
+    ) -> Option<SheetBuilder<'b>> {
+        let spans = Some(self.span_for_each_thread(unread)).filter(|spans| spans.len() > 1)?;
         let read_part = |(number, span): (usize, Range<usize>)| {
-            let line = 1 + self.count_line_ends(0..span.start);
-            let mut reader =
-                Self::from_line(line, &self.bytes[span], self.separator, self.line_end);
             let mut part = if number == 0 { start.clone() } else { start.without_rows() };
-            reader.add_rows(&mut part).ok()?;
+            let reader = self.add_rows_in(span, &mut part).ok()?;
             (!reader.may_have_ended_in_quotes()).then_some(part)
         };
         let mut parts: Vec<_> =
@@ -100,27 +124,25 @@ impl<'a> RowReader<'a> {
     /// An open quote takes the line end after the last row into its cell.
     fn may_have_ended_in_quotes(&self) -> bool {
         let mut again =
-            Self::from_line(1, &self.bytes[self.offset..], self.separator, self.line_end);
+            Self::from_line(1, &self.text[self.offset..], self.separator, self.line_end);
         let last_row = again.reader.byte_records().next().and_then(Result::ok);
         last_row.is_some_and(|cells| cells.as_slice().ends_with(&[self.line_end]))
     }
 
-    /// The unread text in a span for each thread, or `None` if there would be just one. Neighbours share a line
-    /// end, so that none starts with what the CSV reader would drop as a byte-order mark.
-    fn spans_for_threads(&self) -> Option<Vec<Range<usize>>> {
-        let first = (self.reader.position().byte() as usize).checked_sub(1)?;
-        let length = self.bytes.len() - first;
-        let count = rayon::current_num_threads().min(length / MIN_PART_BYTES);
+    /// Neighbours share a line end.
+    fn span_for_each_thread(&self, whole: Range<usize>) -> Vec<Range<usize>> {
+        let count = rayon::current_num_threads().min(whole.len() / MIN_PART_BYTES);
         let mut spans = Vec::new();
-        let mut start = first;
+        let mut start = whole.start;
         for number in 1..count {
-            let near = (first + number * (length / count)).max(start);
-            let Some(distance) = memchr::memchr(self.line_end, &self.bytes[near..]) else { break };
+            let near = (whole.start + number * (whole.len() / count)).max(start);
+            let rest = &self.text.as_bytes()[near..];
+            let Some(distance) = memchr::memchr(self.line_end, rest) else { break };
             spans.push(start..near + distance + 1);
             start = near + distance;
         }
-        spans.push(start..self.bytes.len());
-        (spans.len() > 1).then_some(spans)
+        spans.push(start..whole.end);
+        spans
     }
 
     /// Reads the next row into `cells` and returns its line, or `None` at the end.
@@ -138,7 +160,7 @@ impl<'a> RowReader<'a> {
     /// The position and line that the CSV reader reports lag behind blank lines and CRLF.
     #[inline]
     fn count_lines_to(&mut self, reported_offset: usize) {
-        let rest = self.bytes[reported_offset..].iter();
+        let rest = self.text.as_bytes()[reported_offset..].iter();
         let start = reported_offset + rest.take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
         self.line += self.count_line_ends(self.offset..start);
         self.offset = start;
@@ -146,6 +168,6 @@ impl<'a> RowReader<'a> {
 
     #[inline]
     fn count_line_ends(&self, span: Range<usize>) -> usize {
-        memchr::memchr_iter(self.line_end, &self.bytes[span]).count()
+        memchr::memchr_iter(self.line_end, &self.text.as_bytes()[span]).count()
     }
 }

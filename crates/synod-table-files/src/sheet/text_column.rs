@@ -48,6 +48,20 @@ impl TextColumn {
         }
     }
 
+    /// Adds a row for each of `cells`. `index_of` finds its text among the texts, or inserts it.
+    #[inline]
+    pub(super) fn extend<T>(
+        &mut self,
+        cells: impl Iterator<Item = T>,
+        mut index_of: impl FnMut(&mut Texts, T) -> usize,
+    ) {
+        let start = self.wide_indices.len();
+        self.wide_indices.extend(cells.map(|cell| index_of(&mut self.texts, cell) as u32));
+        if start == 0 && self.texts.len() <= 256 {
+            self.narrow_indices.extend(self.wide_indices.drain(..).map(|index| index as u8));
+        }
+    }
+
     /// Adds the rows of `later`.
     pub(super) fn append(&mut self, later: &Self) {
         let indices: Vec<_> = later.distinct_texts().map(|text| self.texts.insert(text)).collect();

@@ -171,11 +171,11 @@ impl<'a> AdditiveFamily<'a> {
             upward * used.iter().map(|&term| fit.get(term, response) * term_at(term)).sum::<f64>()
         };
 
-        let mut points: Vec<_> = self.cases.values[bent].iter().zip(&self.cases.weights).collect();
-        points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        let curve: Vec<_> = points
+        let curve: Vec<_> = self
+            .cases
+            .ascending_values(bent)
             .into_iter()
-            .map(|(&value, &weight)| Pool { height: height_at(value), weight, squares: 0.0 })
+            .map(|(value, weight)| Pool { height: height_at(value), weight, squares: 0.0 })
             .collect();
         let contrary = squares_off_rising(&curve);
         let whole = curve.into_iter().reduce(Pool::with).map_or(0.0, |all| all.squares);

@@ -47,6 +47,21 @@ impl Cases {
     pub(super) fn rows(&self) -> f64 {
         self.weights.iter().sum()
     }
+
+    /// The values of one `member` with their weights. A state comes once, with the weight of all its cases.
+    pub(super) fn ascending_values(&self, member: usize) -> Vec<(f64, f64)> {
+        let values = self.values[member].iter().copied();
+        let (Kind::Ordered(states) | Kind::Unordered(states)) = self.kinds[member] else {
+            // Cases with numbers are single rows.
+            return sorted_numbers(values).into_iter().map(|value| (value, 1.0)).collect();
+        };
+        let mut totals: Vec<_> = (0..states).map(|state| (state as f64, 0.0)).collect();
+        for (state, weight) in values.zip(&self.weights) {
+            totals[state as usize].1 += weight;
+        }
+        totals.retain(|&(_, weight)| weight > 0.0);
+        totals
+    }
 }
 
 /// A table to take cases from.

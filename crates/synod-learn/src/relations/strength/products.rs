@@ -1,6 +1,6 @@
 //! Least squares on a matrix of sums of products, by sweeping.
 
-use synod_data::dot;
+use synod_data::{dot, gram_matrix};
 
 /// A term with less than this share of its sum of squares left is determined by those before it.
 const REDUNDANT: f64 = 1e-9;
@@ -18,23 +18,18 @@ impl Products {
     pub(super) fn new(mut columns: Vec<Vec<f64>>, weights: &[f64]) -> Self {
         let rows = weights.iter().sum::<f64>().max(1.0);
         let roots: Vec<_> = weights.iter().map(|weight| weight.sqrt()).collect();
-        let mut negligible = Vec::new();
+        let mut means = Vec::new();
         for column in &mut columns {
             let mean = dot(column, weights) / rows;
             for (value, root) in column.iter_mut().zip(&roots) {
                 *value = (*value - mean) * root;
             }
-            negligible.push(REDUNDANT * (dot(column, column) + rows * mean * mean));
+            means.push(mean);
         }
-        let mut entries = vec![vec![0.0; columns.len()]; columns.len()];
-        for (a, first) in columns.iter().enumerate() {
-            for (b, second) in columns[..=a].iter().enumerate() {
-                let sum = dot(first, second);
-                entries[a][b] = sum;
-                entries[b][a] = sum;
-            }
-        }
-        Self { entries, negligible }
+        let entries = gram_matrix(&columns);
+        let negligible =
+            |(term, mean): (usize, &f64)| REDUNDANT * (entries[term][term] + rows * mean * mean);
+        Self { negligible: means.iter().enumerate().map(negligible).collect(), entries }
     }
 
     /// The sum of products of two terms that are not swept. If only `a` is, its slope in the regression of `b`.
