@@ -2,7 +2,7 @@
 
 use synod_constraint::{Independence, Learner, LocalMethod, Strictness, TableTest, Test};
 use synod_data::{Column, Index, Monitor, Table, Terms, Values};
-use synod_graph::Constraints;
+use synod_graph::{Constraints, Pdag};
 use synod_testkit::{Kind, Simulation, assert_close};
 
 /// The shares of separated pairs and of adjacent ones that are found dependent, given the later one's parents.
@@ -133,27 +133,37 @@ fn controlling_false_discoveries_drops_false_edges_and_keeps_true_ones() {
     }
 }
 
-/// The first column is a common cause of all others, which stay dependent on it whatever is given.
-#[test]
-fn a_hub_keeps_its_neighbours_when_its_screening_is_capped() {
-    const COLUMNS: usize = 300;
-    let (_, noise) = Simulation::new(&[Kind::Normal], COLUMNS, 200, 0.0).draw(1);
-    let hub = &noise.columns()[0];
-    let mut columns = vec![hub.clone()];
-    for own in &noise.columns()[1..] {
-        let value = |row| own.get(row).unwrap() / spread(own) + hub.get(row).unwrap() / spread(hub);
-        columns.push(Column::numeric(own.name(), (0..200).map(value).collect()).unwrap());
-    }
-    let (index, none) = (Index::new(&Table::new(columns).unwrap()), Constraints::none(COLUMNS));
+const WIDE: usize = 300;
+const WIDE_ROWS: usize = 600;
+
+/// The skeleton of columns that each add up some of as many independent normal ones.
+fn skeleton_of_sums(parts_of: impl Fn(usize) -> Vec<usize>) -> Pdag {
+    let noise = Index::new(&Simulation::new(&[Kind::Normal], WIDE + 1, WIDE_ROWS, 0.0).draw(1).1);
+    let column = |number: usize| {
+        let parts = parts_of(number);
+        let sum =
+            |row: usize| parts.iter().map(|&part| noise.standardised(part).unwrap()[row]).sum();
+        Column::numeric(format!("x{number}"), (0..WIDE_ROWS).map(sum).collect()).unwrap()
+    };
+    let index = Index::new(&Table::new((0..WIDE).map(column).collect()).unwrap());
+    let none = Constraints::none(WIDE);
     let mut strictness = Strictness::default();
     strictness.max_conditioning = 3;
-    let mut learner =
-        Learner::new(TableTest::new(&index, Test::Additive).unwrap(), &none, strictness);
-    let graph = learner.skeleton(LocalMethod::HpcFdr, Monitor::default()).unwrap();
-    assert_eq!(graph.neighbors(0).count(), COLUMNS - 1);
+    let test = TableTest::new(&index, Test::Additive).unwrap();
+    Learner::new(test, &none, strictness).skeleton(LocalMethod::HpcFdr, Monitor::default()).unwrap()
 }
 
-fn spread(column: &Column) -> f64 {
-    let values = || (0..column.row_count()).filter_map(|row| column.get(row));
-    values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
+#[test]
+fn a_hub_keeps_hundreds_of_neighbours() {
+    let graph = skeleton_of_sums(|number| vec![0, number]);
+    assert_eq!(graph.neighbors(0).count(), WIDE - 1);
+}
+
+#[test]
+fn capped_screenings_find_the_pairs_that_share_more_than_a_hidden_cause() {
+    let graph = skeleton_of_sums(|number| match number {
+        0..20 => vec![WIDE, number, number / 2 * 2],
+        _ => vec![WIDE, number],
+    });
+    assert!((0..10).all(|pair| graph.adjacent(2 * pair, 2 * pair + 1)));
 }

@@ -36,6 +36,8 @@ pub(super) struct Superset {
     pub(super) members: Vec<usize>,
     /// Maps a variable that was removed to the variable that separated it from the target.
     pub(super) separator: HashMap<usize, usize>,
+    /// Whether variables were dropped that nothing had separated.
+    pub(super) is_capped: bool,
 }
 
 impl<T: Independence> Learner<'_, T> {
@@ -80,7 +82,7 @@ impl<T: Independence> Learner<'_, T> {
     ) -> Superset {
         let members: Vec<_> = self.associated(target).iter().map(|ranked| ranked.item).collect();
         if self.test.max_conditioning == 0 {
-            return Superset { members, separator: HashMap::default() };
+            return Superset { members, separator: HashMap::default(), is_capped: false };
         }
         self.screen(target, &members, None, screening)
     }
@@ -114,7 +116,7 @@ impl<T: Independence> Learner<'_, T> {
                 // The members are stronger than all that are untried.
                 members.extend(ranked.iter().filter(|other| untried.binary_search(other).is_ok()));
                 members.truncate(MEMBERS_WHEN_CAPPED);
-                return Superset { members, separator };
+                return Superset { members, separator, is_capped: true };
             }
             given[last] = stronger;
             self.test.for_each_verdict(
@@ -142,7 +144,7 @@ impl<T: Independence> Learner<'_, T> {
                 members.remove(place);
             }
         }
-        Superset { members, separator }
+        Superset { members, separator, is_capped: false }
     }
 
     /// The step DE-SPS of the paper, which conditions on at most two variables.

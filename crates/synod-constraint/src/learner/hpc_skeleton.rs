@@ -12,6 +12,9 @@ use super::hpc::{Screening, Superset};
 use super::subsets::without;
 use crate::independence::Independence;
 
+/// So few variables that meet the cap on screening are hubs, which can be given all the tests they need.
+const MOST_HUBS: usize = 20;
+
 impl<T: Independence + Clone + Send> Learner<'_, T> {
     /// The pairs of neighbours.
     pub(super) fn hpc_edges(
@@ -19,13 +22,7 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
         growth: Growth,
         monitor: Monitor<'_>,
     ) -> Result<Vec<(usize, usize)>, Cancelled> {
-        // A neighbour that the cap drops from a hub's search still finds the hub. Without a bound on the
-        // separating sets, the caller wants the exact search.
-        let is_bounded = self.test.max_conditioning < usize::MAX;
-        let screening = if is_bounded { Screening::Capped } else { Screening::Full };
-        let mut supersets = self.map_nodes("screening pairs", monitor, |learner, target| {
-            learner.parents_and_children_superset(target, screening)
-        })?;
+        let (mut supersets, screening) = self.all_supersets(monitor)?;
         make_symmetric(&mut supersets);
         let neighbors = self.map_nodes("finding neighbours", monitor, |learner, target| {
             learner.neighbors_in_superset(target, &supersets, growth, screening)
@@ -40,6 +37,28 @@ impl<T: Independence + Clone + Send> Learner<'_, T> {
             }
         }
         Ok(edges)
+    }
+
+    /// Each variable's superset, and whether the screenings had to stay capped.
+    fn all_supersets(
+        &mut self,
+        monitor: Monitor<'_>,
+    ) -> Result<(Vec<Superset>, Screening), Cancelled> {
+        // Without a bound on the separating sets, the caller wants the exact search.
+        let is_bounded = self.test.max_conditioning < usize::MAX;
+        let screening = if is_bounded { Screening::Capped } else { Screening::Full };
+        let mut supersets = self.map_nodes("screening pairs", monitor, |learner, target| {
+            learner.parents_and_children_superset(target, screening)
+        })?;
+        let capped: Vec<_> =
+            (0..supersets.len()).filter(|&node| supersets[node].is_capped).collect();
+        if capped.len() > MOST_HUBS {
+            return Ok((supersets, Screening::Capped));
+        }
+        for hub in capped {
+            supersets[hub] = self.parents_and_children_superset(hub, Screening::Full);
+        }
+        Ok((supersets, Screening::Full))
     }
 
     /// Whether the two depend on each other even by Bonferroni's bound for one variable's screening.
