@@ -51,14 +51,12 @@ impl Options {
     }
 
     pub(super) fn synod(&self, flags: &str, table: &Path, truth: &NamedGraph) -> Result<Run> {
-        self.timed(&format!("learn {flags}"), table)?.against(truth)
+        let words = format!("learn {flags}");
+        let run = median(|| self.timed_once(&words, table).map(Some))?;
+        run.context("there was a run")?.against(truth)
     }
 
     /// A command of Synod, with its output in place of a quality.
-    pub(super) fn timed(&self, words: &str, table: &Path) -> Result<Run<String>> {
-        median(|| self.timed_once(words, table).map(Some))?.context("there was a run")
-    }
-
     pub(super) fn timed_once(&self, words: &str, table: &Path) -> Result<Run<String>> {
         let mut command = Command::new(&self.synod);
         command.args(words.split(' ')).args(["--json", "--timings", "--quiet"]).arg(table);
