@@ -6,6 +6,7 @@ use crate::{DataError, Variable, natural_order};
 
 /// The code of a missing value in a categorical column.
 pub const GAP: u8 = u8::MAX;
+const MOST_CODES_COUNTED_IN_TURN: u8 = 8;
 
 /// A named column of categories or of numbers, possibly with missing values (gaps).
 #[derive(Clone, Debug)]
@@ -173,6 +174,17 @@ impl Column {
 
 /// How often each byte occurs among `codes`.
 pub fn byte_counts(codes: &[u8]) -> [usize; 256] {
+    // A pass for each of a few codes takes many rows at a time. With 1 added, a gap is one of the few.
+    let highest = codes.iter().fold(0, |highest, code| code.wrapping_add(1).max(highest));
+    if highest <= MOST_CODES_COUNTED_IN_TURN {
+        let mut counts = [0; 256];
+        for code in (0..highest).chain([GAP]) {
+            let in_block =
+                |block: &[u8]| block.iter().map(|&other| u8::from(other == code)).sum::<u8>();
+            counts[usize::from(code)] = codes.chunks(224).map(in_block).map(usize::from).sum();
+        }
+        return counts;
+    }
     // Neighbouring rows use different tallies, so that equal codes do not wait for each other.
     let mut tallies = [[0_u32; 256]; 4];
     let (groups, rest) = codes.as_chunks::<4>();
@@ -199,6 +211,16 @@ mod tests {
         assert_eq!(variable.name(), "dose");
         assert_eq!(variable.states(), ["D2", "d2", "d10"]);
         assert_eq!(codes, [2, 1, GAP, 0, 2]);
+    }
+
+    #[test]
+    fn few_and_many_codes_are_counted_with_their_gaps() {
+        for states in [1, 8, 9, 200] {
+            let code = |row: usize| if row.is_multiple_of(7) { GAP } else { (row % states) as u8 };
+            let codes = Vec::from_iter((0..1001).map(code));
+            let count = |code: usize| codes.iter().filter(|&&other| other == code as u8).count();
+            assert_eq!(byte_counts(&codes), std::array::from_fn(count));
+        }
     }
 
     #[test]

@@ -60,10 +60,11 @@ fn terms_by_row(index: &Index, variable: usize, block: &mut Block) -> Vec<Vec<f6
     if block.is_numeric() {
         return std::mem::take(&mut block.terms);
     }
-    let codes = Vec::from_iter(index.codes(variable));
+    let codes = index.codes(variable);
     let column = |by_level: &Vec<f64>| {
-        let value = |&code: &u8| by_level.get(usize::from(code)).copied().unwrap_or(0.0);
-        codes.iter().map(value).collect()
+        let mut by_code = [0.0; 256];
+        by_code[..by_level.len()].copy_from_slice(by_level);
+        codes.iter().map(|&code| by_code[usize::from(code)]).collect()
     };
     block.terms.iter().map(column).collect()
 }

@@ -27,6 +27,8 @@ mod monitor;
 mod names;
 mod normality;
 mod random;
+#[cfg(test)]
+mod simd_levels;
 mod sorting;
 mod special;
 mod student;
@@ -49,15 +51,18 @@ pub use variable::Variable;
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
-    additive::{Cholesky, Evidence, Hints, Terms, gram_matrix, is_nearly_normal, normal_quantile},
+    additive::{
+        Cholesky, Evidence, Hints, Terms, gram_matrix, is_nearly_normal, normal_quantile,
+        weighted_gram_matrix,
+    },
     column::byte_counts,
-    count::pack_matches,
+    count::positions_of,
     entropy::entropy_of_mean,
     exponential::bounded_exp,
-    linear_algebra::dot,
+    linear_algebra::{dot, sum_of},
     normality::NonNormality,
     random::random_below,
-    sorting::sorted_numbers,
+    sorting::{rows_by_number, sorted_numbers},
     special::{LnRising, XLnX, ln_sum_exp},
     student::student_quantile,
     unbinned::{USUAL_BINS, Unbinned},

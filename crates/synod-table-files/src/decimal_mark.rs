@@ -166,6 +166,7 @@ impl DecimalMark {
     }
 
     /// The finite number that `text` is, if it is one.
+    #[inline]
     pub(crate) fn parse(self, text: &str) -> Result<Option<f64>, Ambiguous> {
         if let Self::Given(mark) | Self::Settled(mark) = self {
             return Ok(parse_with_mark(text, mark));

@@ -27,6 +27,7 @@ pub(crate) fn parse_with_mark(text: &str, decimal_mark: char) -> Option<f64> {
 }
 
 /// A finite number with at most one point or comma, which is its decimal mark.
+#[inline]
 pub(crate) fn parse_with_either_mark(text: &str) -> Option<f64> {
     let number = text.parse().ok().or_else(|| parse_local_spelling(text))?;
     // Adding zero turns -0 into 0.
@@ -52,7 +53,7 @@ fn parse_local_spelling(text: &str) -> Option<f64> {
 #[inline]
 pub(crate) fn is_grouped_in_thousands(text: &str, mark: char) -> bool {
     let before_last_group = text.get(..text.len().saturating_sub(3));
-    if !before_last_group.is_some_and(|before| before.ends_with(mark)) {
+    if !before_last_group.is_some_and(|before| before.ends_with(|last| last == mark)) {
         return false;
     }
     let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());

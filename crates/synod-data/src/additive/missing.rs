@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::layout::Layout;
 use super::matrix::Matrix;
-use crate::dot;
+use crate::linear_algebra::{dot, sum_of};
 
 const MAX_STEPS: usize = 300;
 /// EM ends once no covariance moves by more than this share of its standard error.
@@ -155,7 +155,8 @@ impl IncompleteData<'_> {
 /// The means and the covariances.
 fn moments(columns: &[Vec<f64>]) -> (Vec<f64>, Matrix) {
     let rows = columns.first().map_or(1, Vec::len).max(1) as f64;
-    let means: Vec<f64> = columns.iter().map(|column| column.iter().sum::<f64>() / rows).collect();
+    let means: Vec<f64> =
+        columns.iter().map(|column| sum_of(column, |value| value) / rows).collect();
     let mut covariances = Matrix::gram(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>());
     for a in 0..columns.len() {
         for b in 0..columns.len() {

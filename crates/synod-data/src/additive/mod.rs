@@ -19,12 +19,13 @@ mod matrix;
 mod missing;
 mod normal_scores;
 mod overlap;
+mod products;
 mod terms;
 #[cfg(test)]
 mod tests;
 
 pub use self::normal_scores::{is_nearly_normal, normal_quantile};
 pub use cholesky::Cholesky;
-pub use matrix::gram_matrix;
+pub use products::{gram_matrix, weighted_gram_matrix};
 pub use terms::{Evidence, Hints, Terms};
 pub(crate) use {block::Block, layout::Layout, matrix::Matrix, normal_scores::scores_by_rank};

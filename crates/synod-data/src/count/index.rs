@@ -1,5 +1,6 @@
 //! Rows laid out for counting.
 
+use std::iter::repeat_n;
 use std::sync::OnceLock;
 
 use fearless_simd::Level;
@@ -124,14 +125,18 @@ impl Index {
 
     /// The code of `variable` in each row, with collapsed rows repeated again. The code of a
     /// missing value is the number of states.
-    #[inline]
-    pub(crate) fn codes(&self, variable: usize) -> impl Iterator<Item = u8> {
-        let slots = self.columns[variable].codes.iter().enumerate();
-        slots.flat_map(|(slot, &code)| {
-            let is_occupied = self.occupied[slot / 64] >> (slot % 64) & 1 == 1;
-            let copies = if is_occupied { self.weights[slot / 64] as usize } else { 0 };
-            std::iter::repeat_n(code, copies)
-        })
+    pub(crate) fn codes(&self, variable: usize) -> Vec<u8> {
+        let mut codes = Vec::with_capacity(self.rows);
+        let by_word = self.columns[variable].codes.chunks(64).zip(&self.occupied);
+        for ((slots, occupied), &weight) in by_word.zip(&self.weights) {
+            let filled = &slots[..occupied.count_ones() as usize];
+            if weight == 1 {
+                codes.extend_from_slice(filled);
+            } else {
+                codes.extend(filled.iter().flat_map(|&code| repeat_n(code, weight as usize)));
+            }
+        }
+        codes
     }
 
     /// The positions of the missing values among [`Index::codes`].
@@ -140,7 +145,8 @@ impl Index {
             return Vec::new();
         }
         let is_gap = |&(_, code): &(usize, u8)| usize::from(code) == self.state_count(variable);
-        self.codes(variable).enumerate().filter(is_gap).map(|(row, _)| row).collect()
+        let codes = self.codes(variable).into_iter();
+        codes.enumerate().filter(is_gap).map(|(row, _)| row).collect()
     }
 
     pub(super) fn numbers(&self, variable: usize) -> &Standardised {

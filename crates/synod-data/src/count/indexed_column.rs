@@ -1,6 +1,6 @@
 //! One column of an [`Index`](crate::Index), as byte codes and as bit sets.
 
-use super::kernel::pack_matches;
+use super::bit_sets::pack_matches;
 use crate::Values;
 
 /// Past this many values a column's bit sets would outweigh its codes, and never be the faster way.
@@ -52,9 +52,8 @@ impl IndexedColumn {
             return;
         }
         self.bit_sets.reserve_exact(self.width * words);
-        let (codes_by_word, _) = self.codes.as_chunks();
         for value in 0..self.width as u8 {
-            self.bit_sets.extend(codes_by_word.iter().map(|codes| pack_matches(codes, value)));
+            pack_matches(&self.codes, [value; 2], &mut self.bit_sets);
         }
     }
 

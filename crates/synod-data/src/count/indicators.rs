@@ -6,8 +6,9 @@
 
 use fearless_simd::Level;
 
+use super::bit_sets::list_bits;
 use super::indexed_column::IndexedColumn;
-use super::kernel::{CHUNK, Chunk, Plane, add_rows, list_bits};
+use super::kernel::{CHUNK, Chunk, Plane, add_rows, transpose};
 
 /// The indicators are not kept if they would need more bytes.
 const MAX_BYTES: usize = 1 << 28;
@@ -41,34 +42,27 @@ impl Indicators {
         planes: &[Plane],
         chunks_per_slot: usize,
     ) -> Self {
+        let words = occupied.len();
         let mut column_starts = Vec::new();
-        let mut next = 0;
+        let mut bit_sets = Vec::new();
         for column in columns {
-            column_starts.push(next);
-            next += column.indicator_count();
+            column_starts.push(bit_sets.len());
+            bit_sets.extend(column.bit_sets.chunks(words).take(column.indicator_count()));
         }
 
-        let words = occupied.len();
         let mut chunks = vec![Chunk::ZERO; 64 * words * chunks_per_slot];
-        // The 64 slots of one word stay in the CPU's cache while all columns are written.
-        for word in 0..words {
-            for (column, &start) in columns.iter().zip(&column_starts) {
-                for value in 0..column.indicator_count() {
-                    let indicator = start + value;
-                    let block = &mut chunks[64 * (indicator / CHUNK * words + word)..][..64];
-                    let mut bits = column.bit_sets[value * words + word];
-                    while bits != 0 {
-                        block[bits.trailing_zeros() as usize].set(indicator % CHUNK);
-                        bits &= bits - 1;
-                    }
-                }
+        for (bit_sets, chunks) in bit_sets.chunks(CHUNK).zip(chunks.chunks_mut(64 * words)) {
+            let mut gathered = [0; CHUNK];
+            for (word, chunks) in chunks.chunks_mut(64).enumerate() {
+                gathered.iter_mut().zip(bit_sets).for_each(|(bits, set)| *bits = set[word]);
+                transpose(level, &gathered, chunks);
             }
         }
 
         let indicators =
             Self { column_starts, totals: Vec::new(), chunks, planes: planes.to_vec() };
         let mut slots = Vec::new();
-        let slot_count = list_bits(occupied, 64 * words, &mut slots);
+        let slot_count = list_bits(level, occupied, 64 * words, &mut slots);
         let mut totals = vec![0; chunks_per_slot * CHUNK];
         indicators.add_slots(level, &slots[..slot_count], &mut totals);
         Self { totals, ..indicators }

@@ -1,9 +1,9 @@
 //! The SIMD kernels of counting, with the widest vectors that the CPU has: population counts of
-//! intersections, sums of indicators, and conversions between codes, bit sets and lists.
+//! intersections, and sums of indicators.
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
 /// A range of words in which every row stands for `1 << shift` rows.
 #[derive(Clone, Debug)]
@@ -99,17 +99,6 @@ fn count_shared_scalar(a: &[u64], b: &[u64]) -> u32 {
     count
 }
 
-/// The 64 bits that say which of `codes` equal `state`.
-#[inline]
-pub fn pack_matches(codes: &[u8; 64], state: u8) -> u64 {
-    // The multiplication gathers the lowest bit of each of eight bytes into the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let matches = codes.map(|code| u8::from(code == state));
-    let (groups, _) = matches.as_chunks::<8>();
-    let bytes = groups.iter().map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56);
-    bytes.enumerate().fold(0, |word, (place, byte)| word | byte << (8 * place))
-}
-
 /// The indicators in one [`Chunk`], which fills a line of the cache.
 pub(super) const CHUNK: usize = 128;
 
@@ -121,11 +110,38 @@ pub(super) struct Chunk([u8; CHUNK / 2]);
 
 impl Chunk {
     pub(super) const ZERO: Self = Self([0; CHUNK / 2]);
+}
 
-    /// Sets an indicator, numbered below [`CHUNK`], to 1.
-    #[inline]
-    pub(super) fn set(&mut self, indicator: usize) {
-        self.0[indicator % (CHUNK / 2)] |= if indicator < CHUNK / 2 { 0x01 } else { 0x10 };
+/// Fills the `chunks` of 64 slots from a word of each indicator's bit set.
+pub(super) fn transpose(level: Level, words: &[u64; CHUNK], chunks: &mut [Chunk]) {
+    dispatch!(level, simd => transpose_simd(simd, words, chunks));
+}
+
+#[inline(always)]
+fn transpose_simd<S: Simd>(simd: S, words: &[u64; CHUNK], chunks: &mut [Chunk]) {
+    let zero = u8x64::splat(simd, 0);
+    // At first, line `b` has byte `b` of every slot.
+    let mut lines = [zero; 64];
+    for (byte, line) in lines.iter_mut().enumerate() {
+        for (word, one) in [(words[byte], 0x01), (words[byte + CHUNK / 2], 0x10)] {
+            *line |= mask8x64::from_bitmask(simd, word).select(u8x64::splat(simd, one), zero);
+        }
+    }
+    // Six perfect shuffles transpose a square of 2⁶ lines.
+    let mut shuffled = lines;
+    for _ in 0..3 {
+        shuffle(&lines, &mut shuffled);
+        shuffle(&shuffled, &mut lines);
+    }
+    for (chunk, line) in chunks.iter_mut().zip(lines) {
+        *chunk = Chunk(line.into());
+    }
+}
+
+#[inline(always)]
+fn shuffle<S: Simd>(lines: &[u8x64<S>; 64], shuffled: &mut [u8x64<S>; 64]) {
+    for line in 0..32 {
+        (shuffled[2 * line], shuffled[2 * line + 1]) = lines[line].interleave(lines[line + 32]);
     }
 }
 
@@ -168,63 +184,33 @@ fn add_rows_simd<S: Simd>(simd: S, rows: &[Chunk], slots: &[u32], shift: u32, co
     }
 }
 
-/// Writes the positions of the set bits to the start of `places`, and returns their number, which
-/// must not exceed `max_count`.
-pub(super) fn list_bits(words: &[u64], max_count: usize, places: &mut Vec<u32>) -> usize {
-    // The kernel writes up to four positions past the last.
-    let room = max_count.min(64 * words.len()) + 4;
-    if places.len() < room {
-        places.resize(room, 0);
-    }
-    dispatch!(Level::new(), _simd => list_bits_unrolled(words, places))
-}
-
-/// Writes four positions at a time, needed or not, so that the loop's end is seldom mispredicted.
-#[inline(always)]
-fn list_bits_unrolled(words: &[u64], places: &mut [u32]) -> usize {
-    let mut count = 0;
-    for (first, mut word) in (0..).step_by(64).zip(words.iter().copied()) {
-        let mut next = count;
-        count += word.count_ones() as usize;
-        loop {
-            for place in &mut places[next..next + 4] {
-                *place = first + word.trailing_zeros();
-                word &= word.wrapping_sub(1);
-            }
-            next += 4;
-            if word == 0 {
-                break;
-            }
-        }
-    }
-    count
-}
-
 #[cfg(test)]
 mod tests {
     use rand::RngExt;
 
     use super::*;
     use crate::random_stream;
-
-    /// Every level that this CPU can run.
-    fn levels() -> Vec<Level> {
-        let best = Level::new();
-        let mut levels = vec![Level::baseline(), best];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        levels.extend(
-            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
-                .into_iter()
-                .flatten(),
-        );
-        levels.dedup_by_key(|level| std::mem::discriminant(level));
-        levels
-    }
+    use crate::simd_levels::every_level;
 
     /// The same kernel at the width of AVX-512, which few test machines have.
     #[inline(always)]
     fn count_eight_lanes<S: Simd>(simd: S, a: &[u64], b: &[u64]) -> u32 {
         count_in_lanes::<S, fearless_simd::u64x8<S>>(simd, a, b)
+    }
+
+    #[test]
+    fn every_level_puts_each_bit_in_its_slot() {
+        let mut rng = random_stream(1, "transposing", 0);
+        let words: [u64; CHUNK] = std::array::from_fn(|_| rng.random());
+        for level in every_level() {
+            let mut chunks = [Chunk::ZERO; 64];
+            transpose(level, &words, &mut chunks);
+            for slot in 0..64 {
+                let mut counts = [0; CHUNK];
+                add_rows(level, &chunks, &[slot], 0, &mut counts);
+                assert_eq!(counts, words.map(|word| (word >> slot & 1) as u32), "{level:?}");
+            }
+        }
     }
 
     #[test]
@@ -258,7 +244,7 @@ mod tests {
                     .chunks(words)
                     .flat_map(|mask| sets.chunks(words).map(|set| shared(mask, set)))
                     .collect();
-                for level in levels() {
+                for level in every_level() {
                     let mut counts = Vec::new();
                     count_intersections(
                         level,

@@ -15,6 +15,7 @@
 //! | Word | 64 slots, one bit each |
 //! | Plane | A range of words whose slots all have the same weight, a power of two |
 
+mod bit_sets;
 mod collapse;
 mod counter;
 mod index;
@@ -30,9 +31,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use bit_sets::positions_of;
 pub use counter::{Counter, table_cells};
 pub use index::Index;
-pub use kernel::pack_matches;
 pub use moments::Moments;
 pub use regression::Regression;
 pub use tally::{Stratum, Tally};

@@ -1,9 +1,10 @@
 //! The rows, divided by the states of some variables.
 
+use super::bit_sets::list_bits;
 use super::index::Index;
 use super::indexed_column::IndexedColumn;
 use super::indicators::Indicators;
-use super::kernel::{Operands, count_intersections, list_bits};
+use super::kernel::{Operands, count_intersections};
 
 /// The rows that share one configuration. Never empty.
 #[derive(Clone, Copy, Debug)]
@@ -152,7 +153,7 @@ impl Split {
         let skipped = self.cell_found_by_subtraction(index);
         for (number, counts) in all_counts.chunks_exact_mut(stride).enumerate() {
             if Some(number) != skipped {
-                let slots = self.slots(&self.cells[number], index.words(), scratch);
+                let slots = self.slots(&self.cells[number], index, scratch);
                 indicators.add_slots(index.simd_level, slots, counts);
             }
         }
@@ -280,7 +281,7 @@ impl Split {
                     }
                 }
                 _ => {
-                    let slots = coarse.slots(cell, words, buffer);
+                    let slots = coarse.slots(cell, index, buffer);
                     for (state, &size) in sizes {
                         let rows = self.store_matches(slots, &column.codes, state);
                         self.cells.push(part(state, size, rows));
@@ -321,11 +322,12 @@ impl Split {
     }
 
     /// The slots of a cell, ascending.
-    fn slots<'s>(&'s self, cell: &Cell, words: usize, buffer: &'s mut Vec<u32>) -> &'s [u32] {
+    fn slots<'s>(&'s self, cell: &Cell, index: &Index, buffer: &'s mut Vec<u32>) -> &'s [u32] {
         match cell.rows {
             Rows::List(start, end) => &self.listed[start as usize..end as usize],
             Rows::Mask(mask) => {
-                let count = list_bits(self.mask(mask, words), cell.size as usize, buffer);
+                let words = self.mask(mask, index.words());
+                let count = list_bits(index.simd_level, words, cell.size as usize, buffer);
                 &buffer[..count]
             }
         }

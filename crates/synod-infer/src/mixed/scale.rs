@@ -1,8 +1,9 @@
 //! A monotone map between a numeric variable and its normal scores.
 
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+use std::iter::repeat_n;
 
-use synod_data::normal_quantile;
+use synod_data::{normal_quantile, sum_of};
 
 /// The map ends at this score, or a little past the data if they go further.
 const LAST_SCORE: f64 = 8.0;
@@ -116,6 +117,24 @@ impl NormalScale {
         interpolate(number, [a.number, b.number], [a.score, b.score])
     }
 
+    /// The [score](Self::score) of each of the `sorted` numbers, without a search for each.
+    #[doc(hidden)]
+    pub fn scores(&self, sorted: &[f64]) -> Vec<f64> {
+        let mut scores = Vec::with_capacity(sorted.len());
+        for &[a, b] in self.knots.array_windows() {
+            let rest = &sorted[scores.len()..];
+            let (at_knot, later) =
+                rest.split_at(rest.partition_point(|&number| number <= a.number));
+            scores.extend(repeat_n(self.score(a.number), at_knot.len()));
+            let between = &later[..later.partition_point(|&number| number < b.number)];
+            let score =
+                |&number: &f64| interpolate(number, [a.number, b.number], [a.score, b.score]);
+            scores.extend(between.iter().map(score));
+        }
+        scores.resize(sorted.len(), self.score(f64::MAX));
+        scores
+    }
+
     /// The number with this normal `score`.
     pub fn number(&self, score: f64) -> f64 {
         let above = self.knots.partition_point(|knot| knot.score <= score);
@@ -204,10 +223,10 @@ fn mean_and_deviation(sorted: &[f64]) -> (f64, f64) {
         return (sorted[0], 0.0);
     }
     let count = sorted.len() as f64;
-    let mean: f64 = sorted.iter().map(|number| number / count).sum();
+    let mean = sum_of(sorted, |number| number / count);
     // In this unit no square overflows.
     let unit = sorted[0].abs().max(sorted[sorted.len() - 1].abs());
-    let squares: f64 = sorted.iter().map(|number| (number / unit - mean / unit).powi(2)).sum();
+    let squares = sum_of(sorted, |number| (number / unit - mean / unit).powi(2));
     (mean, finite(unit * (squares / count).sqrt()))
 }
 
@@ -242,6 +261,17 @@ mod tests {
         assert_eq!([-9.0, -0.01].map(|score| scale.number(score)), [0.0; 2]);
         assert!(scale.number(0.01) > 0.0);
         assert!((scale.score(0.0) + (2.0 / std::f64::consts::PI).sqrt()).abs() < 1e-6);
+    }
+
+    #[test]
+    fn sorted_numbers_get_the_scores_that_they_get_one_by_one() {
+        let heaped = quantiles(700, |score| (4.0 * score.max(-0.5)).round());
+        for sorted in [quantiles(500, libm::exp), heaped, vec![3.0, 3.0], vec![1.0, 2.0]] {
+            let scale = NormalScale::by_ranks(&sorted);
+            let numbers = [&[-1e9], &sorted[..], &[1e9]].concat();
+            let expected = Vec::from_iter(numbers.iter().map(|&number| scale.score(number)));
+            assert_eq!(scale.scores(&numbers), expected);
+        }
     }
 
     #[test]

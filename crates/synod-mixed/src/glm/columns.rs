@@ -1,48 +1,9 @@
 //! Arithmetic on whole columns, which is where a fit spends its time.
 
-use synod_data::{bounded_exp, dot};
+use synod_data::bounded_exp;
 
 /// The product of two probabilities above this cannot underflow.
 const SMALLEST_FACTOR: f64 = 1e-150;
-
-/// Calls `visit` with the place of each of `others`, and its [`dot`] with `column`. Four sums at once do not
-/// wait for each other.
-#[inline]
-pub(super) fn for_each_dot(column: &[f64], others: &[&[f64]], mut visit: impl FnMut(usize, f64)) {
-    let (fours, rest) = others.as_chunks::<4>();
-    for (number, &four) in fours.iter().enumerate() {
-        for (place, sum) in four_dots(column, four).into_iter().enumerate() {
-            visit(4 * number + place, sum);
-        }
-    }
-    for (place, other) in rest.iter().enumerate() {
-        visit(4 * fours.len() + place, dot(column, other));
-    }
-}
-
-fn four_dots(column: &[f64], others: [&[f64]; 4]) -> [f64; 4] {
-    let lanes = lanes_of_four_dots(column, others);
-    let done = column.len() - column.len() % 4;
-    std::array::from_fn(|at| {
-        lanes[at].iter().sum::<f64>() + dot(&column[done..], &others[at][done..])
-    })
-}
-
-/// Inlined, the compiler would vectorise across the four sums and not along them.
-#[inline(never)]
-fn lanes_of_four_dots(column: &[f64], others: [&[f64]; 4]) -> [[f64; 4]; 4] {
-    let (groups, _) = column.as_chunks::<4>();
-    let others = others.map(|other| &other.as_chunks::<4>().0[..groups.len()]);
-    let mut sums = [[0.0; 4]; 4];
-    for (at, group) in groups.iter().enumerate() {
-        for (lanes, other) in sums.iter_mut().zip(others) {
-            for lane in 0..4 {
-                lanes[lane] += group[lane] * other[at][lane];
-            }
-        }
-    }
-    sums
-}
 
 /// The sum of each weight times the logarithm of its probability. Neighbours of equal weight share a logarithm.
 pub(super) fn weighted_ln_sum(probabilities: impl Iterator<Item = f64>, weights: &[f64]) -> f64 {

@@ -1,8 +1,8 @@
 //! The log likelihood of each family of regression, with its first two derivatives.
 
-use synod_data::dot;
+use synod_data::{dot, sum_of, weighted_gram_matrix};
 
-use super::columns::{cumulative, for_each_dot, softmax_of_columns, weighted_ln_sum};
+use super::columns::{cumulative, softmax_of_columns, weighted_ln_sum};
 use super::matrix::Symmetric;
 
 /// The rows are taken so many at a time, so that their terms stay in the cache.
@@ -228,7 +228,7 @@ impl Block<'_> {
 
     /// `scores` has each row's derivative by the predictor of this `output`.
     fn add_gradient(&self, output: usize, scores: &[f64], quadratic: &mut Quadratic) {
-        quadratic.gradient[output] += scores.iter().sum::<f64>();
+        quadratic.gradient[output] += sum_of(scores, |score| score);
         for (term, column) in self.terms.iter().enumerate() {
             quadratic.gradient[self.family.slope_index(term, output)] += dot(column, scores);
         }
@@ -236,7 +236,7 @@ impl Block<'_> {
 
     /// The information between the parameters of outputs `a` and `b`, from each row's `curvatures`.
     fn add_block(&self, [a, b]: [usize; 2], curvatures: &[f64], quadratic: &mut Quadratic) {
-        quadratic.information.add(a, b, curvatures.iter().sum());
+        quadratic.information.add(a, b, sum_of(curvatures, |curvature| curvature));
         for (term, column) in self.terms.iter().enumerate() {
             let sum = dot(column, curvatures);
             quadratic.information.add(self.family.slope_index(term, a), b, sum);
@@ -249,17 +249,13 @@ impl Block<'_> {
 
     fn add_slope_block(&self, [a, b]: [usize; 2], curvatures: &[f64], quadratic: &mut Quadratic) {
         let index = |term, output| self.family.slope_index(term, output);
-        let mut scaled = Vec::new();
-        for (first, column) in self.terms.iter().enumerate() {
-            scaled.clear();
-            scaled
-                .extend(column.iter().zip(curvatures).map(|(value, curvature)| value * curvature));
-            for_each_dot(&scaled, &self.terms[..=first], |second, sum| {
+        for (first, sums) in weighted_gram_matrix(&self.terms, curvatures).iter().enumerate() {
+            for (second, &sum) in sums[..=first].iter().enumerate() {
                 quadratic.information.add(index(first, a), index(second, b), sum);
                 if a != b && first != second {
                     quadratic.information.add(index(first, b), index(second, a), sum);
                 }
-            });
+            }
         }
     }
 }

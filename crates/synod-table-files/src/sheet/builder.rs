@@ -155,17 +155,10 @@ impl<'a> SheetBuilder<'a> {
     }
 
     pub(super) fn add_plain_rows(&mut self, first_line: usize, rows: &PlainRows<'_>) {
+        let mut text_indices = vec![0; rows.count()];
         for (place, (column, recent)) in self.columns.iter_mut().zip(&mut self.recent).enumerate() {
-            column.extend(rows.spans_of(place), |texts, span| {
-                let key = CellKey::new(&rows.text.as_bytes()[span.start..], span.len());
-                key.and_then(|key| recent.get(key)).unwrap_or_else(|| {
-                    let text_index = texts.insert(unpadded(&rows.text[span]));
-                    if let Some(key) = key {
-                        recent.insert(key, text_index);
-                    }
-                    text_index
-                })
-            });
+            rows.find_texts(place, &mut column.texts, recent, &mut text_indices);
+            column.extend(text_indices.iter().copied());
         }
         self.lines.extend((first_line as u32..).take(rows.count()));
     }

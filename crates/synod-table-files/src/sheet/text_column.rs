@@ -48,29 +48,33 @@ impl TextColumn {
         }
     }
 
-    /// Adds a row for each of `cells`. `index_of` finds its text among the texts, or inserts it.
+    /// Adds a row for each of `text_indices`.
     #[inline]
-    pub(super) fn extend<T>(
-        &mut self,
-        cells: impl Iterator<Item = T>,
-        mut index_of: impl FnMut(&mut Texts, T) -> usize,
-    ) {
-        let start = self.wide_indices.len();
-        self.wide_indices.extend(cells.map(|cell| index_of(&mut self.texts, cell) as u32));
-        if start == 0 && self.texts.len() <= 256 {
-            self.narrow_indices.extend(self.wide_indices.drain(..).map(|index| index as u8));
+    pub(super) fn extend(&mut self, text_indices: impl Iterator<Item = u32>) {
+        if self.texts.len() <= 256 {
+            self.narrow_indices.extend(text_indices.map(|index| index as u8));
+        } else {
+            self.wide_indices.extend(text_indices);
         }
     }
 
     /// Adds the rows of `later`.
     pub(super) fn append(&mut self, later: &Self) {
-        let indices: Vec<_> = later.distinct_texts().map(|text| self.texts.insert(text)).collect();
-        if self.texts.len() > 256 {
-            self.wide_indices.extend(later.text_indices().map(|index| indices[index] as u32));
-        } else {
-            let narrow = later.narrow_indices.iter();
-            self.narrow_indices.extend(narrow.map(|&index| indices[usize::from(index)] as u8));
-        }
+        let new_index = |text| self.texts.insert(text) as u32;
+        let indices: Vec<_> = later.distinct_texts().map(new_index).collect();
+        self.extend(later.narrow_indices.iter().map(|&index| indices[usize::from(index)]));
+        self.extend(later.wide_indices.iter().map(|&index| indices[index as usize]));
+    }
+
+    /// For each row, the one of `by_text` that belongs to its text.
+    pub(crate) fn by_row<T: Copy + Default>(&self, by_text: &[T]) -> Vec<T> {
+        // With an entry for every byte, no index needs a check.
+        let by_byte: [T; 256] =
+            std::array::from_fn(|index| by_text.get(index).copied().unwrap_or_default());
+        let mut values = Vec::with_capacity(self.narrow_indices.len() + self.wide_indices.len());
+        values.extend(self.narrow_indices.iter().map(|&index| by_byte[usize::from(index)]));
+        values.extend(self.wide_indices.iter().map(|&index| by_text[index as usize]));
+        values
     }
 
     /// For each row, the index of its text.

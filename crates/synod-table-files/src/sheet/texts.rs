@@ -1,10 +1,13 @@
 //! A set of texts in one block of memory, as a column of measurements has a new one in nearly every row.
 
 use std::hash::BuildHasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
+
+/// With so many texts a column holds measurements, and its table grows eightfold to spare most of the moves.
+const GROWS_FAST: Range<usize> = 100..2000;
 
 /// Distinct texts, numbered in the order in which they came.
 #[derive(Clone, Debug, Default)]
@@ -37,28 +40,40 @@ impl Texts {
     }
 
     pub(crate) fn number_of(&self, text: &str) -> Option<usize> {
-        self.find(text, self.hasher.hash_one(text) as u32)
-    }
-
-    /// The number of `text`, which joins the set if it is new.
-    #[inline]
-    pub(super) fn insert(&mut self, text: &str) -> usize {
         let hash = self.hasher.hash_one(text) as u32;
-        self.find(text, hash).unwrap_or_else(|| {
-            let number = self.len();
-            self.joined.push_str(text);
-            self.ends.push(self.joined.len());
-            self.numbers
-                .insert_unique(widened(hash), (number as u32, hash), |&(_, hash)| widened(hash));
-            number
-        })
-    }
-
-    #[inline]
-    fn find(&self, text: &str, hash: u32) -> Option<usize> {
         let is_it = |&(number, other): &(u32, u32)| other == hash && self[number as usize] == *text;
         self.numbers.find(widened(hash), is_it).map(|&(number, _)| number as usize)
     }
+
+    /// The number of `text`, which joins the set if it is new.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, text: &str) -> usize {
+        let Self { joined, ends, numbers, hasher } = self;
+        let count = ends.len();
+        let rehash = |&(_, hash): &(u32, u32)| widened(hash);
+        if count == numbers.capacity() && GROWS_FAST.contains(&count) {
+            numbers.reserve(7 * count, rehash);
+        }
+        let hash = hasher.hash_one(text) as u32;
+        let is_it = |&(number, other): &(u32, u32)| {
+            other == hash && joined[span_of(number as usize, ends)] == *text
+        };
+        match numbers.entry(widened(hash), is_it, rehash) {
+            Entry::Occupied(known) => known.get().0 as usize,
+            Entry::Vacant(place) => {
+                place.insert((count as u32, hash));
+                joined.push_str(text);
+                ends.push(joined.len());
+                count
+            }
+        }
+    }
+}
+
+#[inline]
+fn span_of(number: usize, ends: &[usize]) -> Range<usize> {
+    let start = if number == 0 { 0 } else { ends[number - 1] };
+    start..ends[number]
 }
 
 /// The table uses both the lowest and the highest bits of a hash.
@@ -72,7 +87,6 @@ impl Index<usize> for Texts {
 
     #[inline]
     fn index(&self, number: usize) -> &str {
-        let start = if number == 0 { 0 } else { self.ends[number - 1] };
-        &self.joined[start..self.ends[number]]
+        &self.joined[span_of(number, &self.ends)]
     }
 }

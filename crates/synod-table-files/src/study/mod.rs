@@ -180,6 +180,7 @@ impl Study {
 
     /// Whether a cell with this `text`, which may be a `number`, holds no value. A text that the
     /// study names as a state of the column is a value, unless the column's own `missing` lists it.
+    #[inline]
     pub(crate) fn is_missing_value(&self, column: &str, text: &str, number: Option<f64>) -> bool {
         let matches_cell =
             |code: &MissingCode| code.text == text || (number.is_some() && code.number == number);

@@ -89,11 +89,11 @@ impl<'a> ColumnTyper<'a> {
     /// The labels that are neither numbers nor "not applicable".
     pub(super) fn words(&self) -> Vec<&Label<'a>> {
         let not_applicable = self.study.not_applicable(self.name).map(folded);
-        let is_word = |label: &&Label<'_>| {
-            label.number.is_none()
-                && not_applicable.as_ref().is_none_or(|state| *state != folded(label.text))
-        };
-        self.labels.iter().filter(is_word).collect()
+        let mut words = Vec::from_iter(self.labels.iter().filter(|label| label.number.is_none()));
+        if let Some(state) = not_applicable {
+            words.retain(|word| folded(word.text) != state);
+        }
+        words
     }
 
     fn variable<'s>(&self, states: impl Iterator<Item = &'s str>) -> Result<Variable, ReadError> {
@@ -101,7 +101,7 @@ impl<'a> ColumnTyper<'a> {
     }
 
     fn coded(&self, variable: Variable, code_of_text: &[u8]) -> Column {
-        let codes = self.column.text_indices().map(|index| code_of_text[index]).collect();
+        let codes = self.column.by_row(code_of_text);
         Column::categorical(variable, codes).expect("the codes are the variable's")
     }
 }

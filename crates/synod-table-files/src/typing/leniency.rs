@@ -48,7 +48,7 @@ impl ColumnTyper<'_> {
         for label in &self.labels {
             number_of_text[label.text_index] = label.number.unwrap_or(f64::NAN);
         }
-        self.column.text_indices().map(|index| number_of_text[index]).collect()
+        self.column.by_row(&number_of_text)
     }
 
     pub(crate) fn missing_rows(&self) -> Vec<usize> {

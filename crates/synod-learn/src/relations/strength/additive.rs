@@ -97,15 +97,15 @@ impl<'a> AdditiveFamily<'a> {
         let mut all_terms = Vec::new();
         let mut starts = Vec::new();
         let mut columns = Vec::new();
-        for (&kind, values) in cases.kinds.iter().zip(&cases.values) {
-            let terms = Terms::new(kind, values, &cases.weights);
+        for (&kind, member) in cases.kinds.iter().zip(&cases.members) {
+            let terms = Terms::new(kind, &member.counts);
             starts.push(columns.len());
             for term in 0..terms.count() {
-                columns.push(terms.column(term, values));
+                columns.push(terms.column(term, &member.values));
             }
             all_terms.push(terms);
         }
-        Self { cases, terms: all_terms, starts, products: Products::new(columns, &cases.weights) }
+        Self { cases, terms: all_terms, starts, products: Products::new(&columns, &cases.weights) }
     }
 
     pub(super) fn has_enough_rows(&self) -> bool {

@@ -1,8 +1,9 @@
 //! The complete rows of a family, made few enough to be cheap.
 
-use std::sync::OnceLock;
+use std::iter::repeat;
+use std::sync::{Arc, OnceLock};
 
-use synod_data::{Column, Counter, Table, sorted_numbers, table_cells};
+use synod_data::{Column, Counter, Table, Values, rows_by_number, table_cells};
 use synod_infer::NormalScale;
 
 use crate::relations::complete_rows;
@@ -12,6 +13,9 @@ use crate::relations::order::StateOrder;
 const MOST_ROWS: usize = 10_000;
 /// A larger table of counts is mostly empty, so its rows are sorted instead.
 const MOST_CELLS: usize = 1 << 16;
+/// A curve over normal scores is followed in steps of this size, from minus to plus the last score.
+const SCORE_STEP: f64 = 1.0 / 32.0;
+const LAST_SCORE: f64 = 8.0;
 
 /// What the values of a member of a family are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,10 +32,34 @@ pub(super) enum Kind {
 pub(super) struct Cases {
     /// For each member of the family, the head last.
     pub(super) kinds: Vec<Kind>,
-    /// For each member, its value in each case.
-    pub(super) values: Vec<Vec<f64>>,
+    pub(super) members: Vec<Arc<Member>>,
     /// How many rows each case stands for.
     pub(super) weights: Vec<f64>,
+    rows: f64,
+}
+
+/// What the cases hold of one variable.
+pub(super) struct Member {
+    /// Its value in each case.
+    pub(super) values: Vec<f64>,
+    /// The rows in each state; empty for a number.
+    pub(super) counts: Vec<f64>,
+    has_gaps: bool,
+}
+
+impl Member {
+    fn new(kind: Kind, values: Vec<f64>, weights: impl IntoIterator<Item = f64>) -> Arc<Self> {
+        let mut counts = Vec::new();
+        if let Kind::Ordered(states) | Kind::Unordered(states) = kind {
+            counts.resize(states, 0.0);
+            for (&state, weight) in values.iter().zip(weights).filter(|(state, _)| !state.is_nan())
+            {
+                counts[state as u8 as usize] += weight;
+            }
+        }
+        let has_gaps = values.iter().any(|value| value.is_nan());
+        Arc::new(Self { values, counts, has_gaps })
+    }
 }
 
 impl Cases {
@@ -45,19 +73,25 @@ impl Cases {
     }
 
     pub(super) fn rows(&self) -> f64 {
-        self.weights.iter().sum()
+        self.rows
     }
 
-    /// The values of one `member` with their weights. A state comes once, with the weight of all its cases.
+    /// The values of one `member` with their weights. A state comes once, with the weight of all its cases,
+    /// and so does the mean of the scores within each step.
     pub(super) fn ascending_values(&self, member: usize) -> Vec<(f64, f64)> {
-        let values = self.values[member].iter().copied();
-        let (Kind::Ordered(states) | Kind::Unordered(states)) = self.kinds[member] else {
+        let Member { values, counts, .. } = &*self.members[member];
+        let mut totals: Vec<_> = (0..).map(f64::from).zip(counts.iter().copied()).collect();
+        if self.kinds[member] == Kind::Number {
+            let last_step = (2.0 * LAST_SCORE / SCORE_STEP) as u32;
+            totals.resize(last_step as usize + 1, (0.0, 0.0));
             // Cases with numbers are single rows.
-            return sorted_numbers(values).into_iter().map(|value| (value, 1.0)).collect();
-        };
-        let mut totals: Vec<_> = (0..states).map(|state| (state as f64, 0.0)).collect();
-        for (state, weight) in values.zip(&self.weights) {
-            totals[state as usize].1 += weight;
+            for score in values {
+                let step = (((score + LAST_SCORE) / SCORE_STEP) as u32).min(last_step);
+                let (sum, rows) = &mut totals[step as usize];
+                *sum += score;
+                *rows += 1.0;
+            }
+            totals.iter_mut().for_each(|(sum, rows)| *sum /= *rows);
         }
         totals.retain(|&(_, weight)| weight > 0.0);
         totals
@@ -70,7 +104,7 @@ pub(super) struct CaseSource<'a> {
     /// The step between the rows that families with numbers use.
     stride: usize,
     /// For each column, the normal scores or the ranks of those rows; NaN for a gap.
-    values: Vec<OnceLock<Vec<f64>>>,
+    members: Vec<OnceLock<Arc<Member>>>,
 }
 
 /// The combinations of states that occur, in ascending order.
@@ -83,69 +117,80 @@ struct Cells {
 impl<'a> CaseSource<'a> {
     pub(super) fn new(table: &'a Table) -> Self {
         let stride = table.row_count().div_ceil(MOST_ROWS).max(1);
-        Self { table, stride, values: vec![OnceLock::new(); table.columns().len()] }
+        Self { table, stride, members: vec![OnceLock::new(); table.columns().len()] }
     }
 
     pub(super) fn cases(&self, members: &[usize], counter: &mut Counter<'_>) -> Cases {
         let columns: Vec<_> = members.iter().map(|&node| &self.table.columns()[node]).collect();
         let orders: Vec<_> = columns.iter().map(|column| StateOrder::of(column)).collect();
-        let kinds = orders.iter().map(|order| kind_of(order.as_ref())).collect();
+        let kinds: Vec<_> = orders.iter().map(|order| kind_of(order.as_ref())).collect();
 
         if let Some(orders) = orders.iter().map(Option::as_ref).collect::<Option<Vec<_>>>() {
             let states: Vec<_> = orders.iter().map(|order| order.codes.len()).collect();
             let cells =
                 counted_cells(members, &states, counter).unwrap_or_else(|| sorted_cells(&columns));
-            let of_members = orders.into_iter().zip(cells.codes);
-            let values = of_members.map(|(order, codes)| ranks_of(order, codes)).collect();
-            return Cases { kinds, values, weights: cells.counts };
-        }
-
-        let mut values = Vec::new();
-        for ((&node, column), order) in members.iter().zip(columns).zip(&orders) {
-            let make = || match order {
-                Some(order) => self.ranks(column, order),
-                None => self.normal_scores(column),
+            let member = |(order, codes)| {
+                Member::new(kind_of(Some(order)), ranks_of(order, codes), cells.counts.clone())
             };
-            values.push(self.values[node].get_or_init(make).clone());
+            let members = orders.into_iter().zip(cells.codes).map(member).collect();
+            return Cases {
+                kinds,
+                members,
+                rows: cells.counts.iter().sum(),
+                weights: cells.counts,
+            };
         }
-        drop_incomplete_rows(&mut values);
-        Cases { kinds, weights: vec![1.0; values[0].len()], values }
-    }
 
-    fn thinned_rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.table.row_count()).step_by(self.stride)
+        let member = |((&node, column), order): ((&usize, &Column), &Option<StateOrder>)| {
+            let make = || {
+                let values = match order {
+                    Some(order) => self.ranks(column, order),
+                    None => self.normal_scores(column),
+                };
+                Member::new(kind_of(order.as_ref()), values, repeat(1.0))
+            };
+            Arc::clone(self.members[node].get_or_init(make))
+        };
+        let members = members.iter().zip(columns).zip(&orders).map(member).collect();
+        let members = without_incomplete_rows(&kinds, members);
+        let rows = members[0].values.len();
+        Cases { kinds, members, weights: vec![1.0; rows], rows: rows as f64 }
     }
 
     fn ranks(&self, column: &Column, order: &StateOrder) -> Vec<f64> {
-        let ranks = order.ranks();
-        let rank = |row| column.get(row).map_or(f64::NAN, |code| ranks[code as usize] as f64);
-        self.thinned_rows().map(rank).collect()
+        let mut rank_of_code = [f64::NAN; 256];
+        for (rank, &code) in order.codes.iter().enumerate() {
+            rank_of_code[code] = rank as f64;
+        }
+        let (_, codes) = column.categories().expect("the column has an order of states");
+        codes.iter().step_by(self.stride).map(|&code| rank_of_code[usize::from(code)]).collect()
     }
 
     fn normal_scores(&self, column: &Column) -> Vec<f64> {
-        let sorted = sorted_numbers(self.thinned_rows().filter_map(|row| column.get(row)));
-        if sorted.is_empty() {
-            return self.thinned_rows().map(|_| f64::NAN).collect();
+        let Values::Numeric(numbers) = column.values() else { unreachable!("it has no states") };
+        let mut scores = Vec::from_iter(numbers.iter().copied().step_by(self.stride));
+        let rows = rows_by_number(&scores);
+        let sorted = Vec::from_iter(rows.iter().map(|&row| scores[row]));
+        if !sorted.is_empty() {
+            for (row, score) in rows.into_iter().zip(NormalScale::by_ranks(&sorted).scores(&sorted))
+            {
+                scores[row] = score;
+            }
         }
-        let scale = NormalScale::by_ranks(&sorted);
-        let score = |row| column.get(row).map_or(f64::NAN, |number| scale.score(number));
-        self.thinned_rows().map(score).collect()
+        scores
     }
 }
 
-fn drop_incomplete_rows(columns: &mut [Vec<f64>]) {
-    let mut is_complete = vec![true; columns[0].len()];
-    for column in columns.iter() {
-        for (is_complete, value) in is_complete.iter_mut().zip(column) {
-            *is_complete &= !value.is_nan();
-        }
+fn without_incomplete_rows(kinds: &[Kind], members: Vec<Arc<Member>>) -> Vec<Arc<Member>> {
+    if !members.iter().any(|member| member.has_gaps) {
+        return members;
     }
-    if is_complete.contains(&false) {
-        for column in columns {
-            let mut flags = is_complete.iter();
-            column.retain(|_| flags.next() == Some(&true));
-        }
-    }
+    let is_complete = |&row: &usize| members.iter().all(|member| !member.values[row].is_nan());
+    let rows = Vec::from_iter((0..members[0].values.len()).filter(is_complete));
+    let in_rows = |(&kind, member): (&Kind, &Arc<Member>)| {
+        Member::new(kind, rows.iter().map(|&row| member.values[row]).collect(), repeat(1.0))
+    };
+    kinds.iter().zip(&members).map(in_rows).collect()
 }
 
 fn kind_of(order: Option<&StateOrder>) -> Kind {

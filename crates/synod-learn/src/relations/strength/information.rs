@@ -36,7 +36,7 @@ impl Information {
     pub(super) fn between(cases: &Cases, tail: usize) -> Self {
         let head = cases.head();
         let others: Vec<_> = (0..head).filter(|&member| member != tail).collect();
-        let state = |member: usize, case: usize| cases.values[member][case] as usize;
+        let state = |member: usize, case: usize| cases.members[member].values[case] as usize;
         let stratum_of = |case: usize| others.iter().map(move |&member| state(member, case));
         let mut order = Vec::from_iter(0..cases.weights.len());
         order.sort_by(|&a, &b| stratum_of(a).cmp(stratum_of(b)));

@@ -1,6 +1,8 @@
 //! Least squares on a matrix of sums of products, by sweeping.
 
-use synod_data::{dot, gram_matrix};
+use std::borrow::Cow;
+
+use synod_data::{gram_matrix, weighted_gram_matrix};
 
 /// A term with less than this share of its sum of squares left is determined by those before it.
 const REDUNDANT: f64 = 1e-9;
@@ -14,22 +16,21 @@ pub(super) struct Products {
 }
 
 impl Products {
-    /// `columns` has each term's value in each case.
-    pub(super) fn new(mut columns: Vec<Vec<f64>>, weights: &[f64]) -> Self {
-        let rows = weights.iter().sum::<f64>().max(1.0);
-        let roots: Vec<_> = weights.iter().map(|weight| weight.sqrt()).collect();
-        let mut means = Vec::new();
-        for column in &mut columns {
-            let mean = dot(column, weights) / rows;
-            for (value, root) in column.iter_mut().zip(&roots) {
-                *value = (*value - mean) * root;
-            }
-            means.push(mean);
-        }
-        let entries = gram_matrix(&columns);
-        let negligible =
-            |(term, mean): (usize, &f64)| REDUNDANT * (entries[term][term] + rows * mean * mean);
-        Self { negligible: means.iter().enumerate().map(negligible).collect(), entries }
+    /// `terms` has each term's value in each case.
+    pub(super) fn new(terms: &[Cow<'_, [f64]>], weights: &[f64]) -> Self {
+        let constant = terms.len();
+        let ones = vec![1.0; weights.len()];
+        let columns = Vec::from_iter(terms.iter().map(Cow::as_ref).chain([&ones[..]]));
+        let entries = if weights == ones {
+            gram_matrix(&columns)
+        } else {
+            weighted_gram_matrix(&columns, weights)
+        };
+        let negligible = (0..=constant).map(|term| REDUNDANT * entries[term][term]).collect();
+        let mut products = Self { entries, negligible };
+        // Regressing on the constant centres the terms.
+        products.sweep([constant]);
+        products
     }
 
     /// The sum of products of two terms that are not swept. If only `a` is, its slope in the regression of `b`.

@@ -1,5 +1,7 @@
 //! The numeric terms that stand for one member of a family.
 
+use std::borrow::Cow;
+
 use synod_data::normal_quantile;
 
 use super::cases::Kind;
@@ -11,7 +13,7 @@ const MOST_INDICATORS: usize = 32;
 
 #[derive(Clone, Copy)]
 enum Term {
-    /// A power of the normal score.
+    /// The normal score, its square or its cube.
     Power(i32),
     /// The indicator of a state.
     Is(usize),
@@ -26,15 +28,12 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub(super) fn new(kind: Kind, values: &[f64], weights: &[f64]) -> Self {
+    /// `counts` has the rows in each state.
+    pub(super) fn new(kind: Kind, counts: &[f64]) -> Self {
         let cubic = || (1..=3).map(Term::Power).collect();
         let (Kind::Ordered(states) | Kind::Unordered(states)) = kind else {
             return Self { terms: cubic(), state_scores: Vec::new(), is_ordered: true };
         };
-        let mut counts = vec![0.0; states];
-        for (&state, weight) in values.iter().zip(weights) {
-            counts[state as usize] += weight;
-        }
         let mut seen: Vec<_> = (0..states).filter(|&state| counts[state] > 0.0).collect();
         seen.sort_by(|&a, &b| counts[b].total_cmp(&counts[a]));
         let indicators = |count: usize| seen[..count].iter().copied().map(Term::Is);
@@ -48,7 +47,7 @@ impl Terms {
         } else {
             [Term::Power(1)].into_iter().chain(indicators(seen.len().saturating_sub(2))).collect()
         };
-        Self { terms, state_scores: middle_scores(&counts), is_ordered: true }
+        Self { terms, state_scores: middle_scores(counts), is_ordered: true }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -61,18 +60,16 @@ impl Terms {
     }
 
     /// Term number `term` for cases with these `values`.
-    pub(super) fn column(&self, term: usize, values: &[f64]) -> Vec<f64> {
+    pub(super) fn column<'v>(&self, term: usize, values: &'v [f64]) -> Cow<'v, [f64]> {
         match self.terms[term] {
             Term::Is(state) => {
                 values.iter().map(|&value| f64::from(value == state as f64)).collect()
             }
-            Term::Power(power) if self.state_scores.is_empty() => {
-                let mut column = values.to_vec();
-                for _ in 1..power {
-                    column.iter_mut().zip(values).for_each(|(product, score)| *product *= score);
-                }
-                column
-            }
+            Term::Power(power) if self.state_scores.is_empty() => match power {
+                1 => values.into(),
+                2 => values.iter().map(|score| score * score).collect(),
+                _ => values.iter().map(|score| score * score * score).collect(),
+            },
             Term::Power(_) => {
                 let states = 0..self.state_scores.len();
                 let by_state: Vec<_> = states.map(|state| self.at(term, state as f64)).collect();
