@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use synod_data::{Column, Index, Monitor, Table, Values, byte_counts};
-use synod_graph::{Edge, Pdag};
+use synod_graph::{Dag, Edge, Pdag};
 use synod_infer::{Belief, Finding, Findings, Inference, Regressor, Smoothing};
 use synod_mixed::{fit_mixed, fit_model};
 
@@ -11,7 +11,7 @@ use super::quality::Guess;
 use crate::jobs::Jobs;
 use crate::network::{fittable_dag, learned_design};
 use crate::plan::Plan;
-use crate::prepare::convert_for;
+use crate::prepare::{convert_for, has_rounded_sums};
 use crate::prepared::rebinned;
 use crate::{FoldIteration, LearnError, PreparedTable, Purpose, ThresholdRule, threshold};
 
@@ -129,7 +129,11 @@ impl Validation<'_> {
         monitor: Monitor<'_>,
     ) -> Result<Vec<Guess>, LearnError> {
         let constraints = &self.plan.constraints;
-        let (dag, _) = fittable_dag(edges, constraints, table);
+        let (mut dag, _) = fittable_dag(edges, constraints, table);
+        // In complete rows of categories, no other family changes a prediction.
+        if !has_rounded_sums(table) {
+            dag = families_with(self.target, &dag);
+        }
         let design = learned_design(&dag, constraints, self.plan.settings.seed);
         let mut how = Inference::new(self.plan.settings.seed);
         let rows: Vec<_> = held_out.iter().map(|&row| self.findings_in(table, row)).collect();
@@ -175,6 +179,12 @@ impl Validation<'_> {
         }
         findings
     }
+}
+
+/// The arcs into `node` and into its children.
+fn families_with(node: usize, dag: &Dag) -> Dag {
+    let arcs = dag.arcs().filter(|&(_, head)| head == node || dag.has_arc(node, head));
+    Dag::from_arcs(dag.node_count(), arcs).expect("a part of a DAG has no cycle")
 }
 
 fn draws_for_a_row(target: &Column) -> usize {

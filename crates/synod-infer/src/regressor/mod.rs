@@ -1,7 +1,10 @@
 //! The plain regression that a network's predictions are measured against.
 
-use synod_data::{Column, Values};
+mod design;
 
+use synod_data::{Column, Values, bounded_exp, dot};
+
+use self::design::{Design, Feature, INTERCEPT, Predictor};
 use crate::minimise::{Precision, add_scaled, minimise};
 use crate::softmax;
 
@@ -37,15 +40,6 @@ struct Encoding {
     scale: Option<Scale>,
 }
 
-/// An entry of the sparse design matrix.
-#[derive(Clone, Copy)]
-struct Feature {
-    number: usize,
-    value: f64,
-}
-
-const INTERCEPT: Feature = Feature { number: 0, value: 1.0 };
-
 impl Encoding {
     /// The one feature that a value sets.
     fn feature(self, value: Option<f64>) -> Feature {
@@ -58,6 +52,16 @@ impl Encoding {
                 let indicator = value.map_or(0, |state| state as usize + 1);
                 Feature { number: self.first_feature + indicator, value: 1.0 }
             }
+        }
+    }
+
+    fn predictor(self, column: &Column, rows: &[usize]) -> Predictor {
+        let features = rows.iter().map(|&row| self.feature(column.get(row)));
+        match self.scale {
+            Some(_) => {
+                Predictor::Number(self.first_feature, features.map(|set| set.value).collect())
+            }
+            None => Predictor::Category(features.map(|set| set.number).collect()),
         }
     }
 }
@@ -128,7 +132,11 @@ impl Regressor {
             weights: Vec::new(),
             converged: false,
         };
-        let design: Vec<_> = rows.iter().flat_map(|&row| model.features(predictors, row)).collect();
+        let encoded = model.encodings.iter().zip(predictors);
+        let design = Design::new(
+            encoded.map(|(encoding, column)| encoding.predictor(column, &rows)),
+            rows.len(),
+        );
         let loss = |weights: &[f64]| model.loss_and_gradient(weights, &design, &targets);
         let minimum = minimise(feature_count * model.output_count, precision, loss);
         model.weights = minimum.point;
@@ -146,11 +154,12 @@ impl Regressor {
     pub fn predict(&self, predictors: &[&Column], row: usize) -> Vec<f64> {
         let features: Vec<_> = self.features(predictors, row).collect();
         let mut outputs = vec![0.0; self.output_count];
-        self.evaluate(&self.weights, &features, &mut outputs);
+        add_weighted(&self.weights, &features, &mut outputs);
         match self.target_scale {
-            Some(scale) => vec![scale.mean + scale.deviation * outputs[0]],
-            None => outputs,
+            Some(scale) => outputs[0] = scale.mean + scale.deviation * outputs[0],
+            None => softmax(&mut outputs),
         }
+        outputs
     }
 
     /// The intercept, and the one feature that each predictor sets in `row`.
@@ -160,51 +169,103 @@ impl Regressor {
         [INTERCEPT].into_iter().chain(features)
     }
 
-    /// Writes the standardised number, or the probability of each state, to `outputs`.
-    fn evaluate(&self, weights: &[f64], features: &[Feature], outputs: &mut [f64]) {
-        for (state, output) in outputs.iter_mut().enumerate() {
-            *output = features
-                .iter()
-                .map(|feature| weights[feature.number * self.output_count + state] * feature.value)
-                .sum();
-        }
-        if self.target_scale.is_none() {
-            softmax(outputs);
-        }
-    }
-
-    /// The negative log posterior of the `weights`. `design` has the features of one row after
-    /// another.
+    /// The negative log posterior of the `weights`.
     fn loss_and_gradient(
         &self,
         weights: &[f64],
-        design: &[Feature],
+        design: &Design,
         targets: &[f64],
     ) -> (f64, Vec<f64>) {
         let ridge = |index: usize| if index < self.output_count { INTERCEPT_RIDGE } else { RIDGE };
         let mut gradient: Vec<_> =
             weights.iter().enumerate().map(|(index, weight)| ridge(index) * weight).collect();
-        let mut loss = 0.5 * gradient.iter().zip(weights).map(|(a, b)| a * b).sum::<f64>();
-        let mut errors = vec![0.0; self.output_count];
-        for (features, &target) in design.chunks_exact(self.encodings.len() + 1).zip(targets) {
-            self.evaluate(weights, features, &mut errors);
-            if let Some(scale) = self.target_scale {
-                errors[0] -= scale.standardise(target);
-                loss += 0.5 * errors[0] * errors[0];
-            } else {
-                loss -= libm::log(errors[target as usize]);
-                errors[target as usize] -= 1.0;
-            }
+        let of_prior = 0.5 * gradient.iter().zip(weights).map(|(a, b)| a * b).sum::<f64>();
+        // A constant number of outputs unrolls the inner loops.
+        let of_rows = match self.output_count {
+            1 => self.add_rows(1, weights, design, targets, &mut gradient),
+            2 => self.add_rows(2, weights, design, targets, &mut gradient),
+            3 => self.add_rows(3, weights, design, targets, &mut gradient),
+            4 => self.add_rows(4, weights, design, targets, &mut gradient),
+            outputs => self.add_rows(outputs, weights, design, targets, &mut gradient),
+        };
+        (of_prior + of_rows, gradient)
+    }
+
+    /// Returns the loss of the rows, and adds its slopes to `gradient`.
+    #[inline(always)]
+    fn add_rows(
+        &self,
+        outputs: usize,
+        weights: &[f64],
+        design: &Design,
+        targets: &[f64],
+        gradient: &mut [f64],
+    ) -> f64 {
+        let bundled = design.bundled(weights, outputs);
+        let mut errors = vec![0.0; targets.len() * outputs];
+        for (features, sums) in design.rows().zip(errors.chunks_exact_mut(outputs)) {
+            add_weighted(&bundled, features, sums);
+        }
+        let loss = match self.target_scale {
+            Some(scale) => squared_loss(&mut errors, targets, scale),
+            None => log_loss(&mut errors, targets, outputs),
+        };
+        let mut slopes = vec![0.0; bundled.len()];
+        for (features, errors) in design.rows().zip(errors.chunks_exact(outputs)) {
             for feature in features {
                 add_scaled(
-                    &mut gradient[feature.number * self.output_count..],
+                    &mut slopes[feature.number * outputs..][..outputs],
                     feature.value,
-                    &errors,
+                    errors,
                 );
             }
         }
-        (loss, gradient)
+        design.add_unbundled(&slopes, outputs, gradient);
+        loss
     }
+}
+
+/// Adds to each of `outputs` its weighted sum of the `features`.
+#[inline(always)]
+fn add_weighted(weights: &[f64], features: &[Feature], outputs: &mut [f64]) {
+    let count = outputs.len();
+    for feature in features {
+        add_scaled(outputs, feature.value, &weights[feature.number * count..][..count]);
+    }
+}
+
+/// Also turns the standardised `predictions` into their errors.
+fn squared_loss(predictions: &mut [f64], targets: &[f64], scale: Scale) -> f64 {
+    for (prediction, &target) in predictions.iter_mut().zip(targets) {
+        *prediction -= scale.standardise(target);
+    }
+    0.5 * dot(predictions, predictions)
+}
+
+/// `values` has the log odds of each row's `states`, and is left with the errors of their probabilities.
+#[inline(always)]
+fn log_loss(values: &mut [f64], targets: &[f64], states: usize) -> f64 {
+    // Each total is from 1 to 255, so the product of so many is finite, and needs only one logarithm.
+    const ROWS_PER_LOGARITHM: usize = 100;
+    let mut loss = 0.0;
+    let blocks = values.chunks_mut(ROWS_PER_LOGARITHM * states);
+    for (values, targets) in blocks.zip(targets.chunks(ROWS_PER_LOGARITHM)) {
+        for (ln_odds, &target) in values.chunks_exact_mut(states).zip(targets) {
+            let largest = ln_odds.iter().copied().fold(f64::MIN, f64::max);
+            ln_odds.iter_mut().for_each(|value| *value -= largest);
+            loss -= ln_odds[usize::from(target as u8)];
+        }
+        values.iter_mut().for_each(|value| *value = bounded_exp(*value));
+        let mut product = 1.0;
+        for (odds, &target) in values.chunks_exact_mut(states).zip(targets) {
+            let total: f64 = odds.iter().sum();
+            product *= total;
+            odds.iter_mut().for_each(|value| *value /= total);
+            odds[usize::from(target as u8)] -= 1.0;
+        }
+        loss += libm::log(product);
+    }
+    loss
 }
 
 #[cfg(test)]
