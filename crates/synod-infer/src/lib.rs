@@ -60,7 +60,7 @@ pub use simulate::simulate_like;
 // For Synod's other crates only.
 #[doc(hidden)]
 pub use {
-    mixed::{CURVE_TERMS, RowChain, curve_terms, logistic, softmax},
+    mixed::{CURVE_TERMS, RowChain, curve_term, logistic, softmax},
     rows::{evidence_in, most_probable_state},
     simulate::simulate_like_checked,
 };

@@ -1,7 +1,7 @@
 //! The form of one node, and estimating its parameters.
 
-use synod_data::dot;
-use synod_infer::{CURVE_TERMS, Link, Node, ParentEffect, RegressionNode, curve_terms};
+use synod_data::{dot, sum_of};
+use synod_infer::{CURVE_TERMS, Link, Node, ParentEffect, RegressionNode, curve_term};
 
 use crate::coding::Coding;
 use crate::glm::{Accuracy, Family, Glm, GlmFit};
@@ -19,7 +19,7 @@ pub(crate) struct Term {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
-    /// One of a number's [`curve_terms`]. The first is its normal score.
+    /// One of a number's [`CURVE_TERMS`]. The first is its normal score.
     OfNumber(usize),
     /// A value for each state.
     OfState(Vec<f64>),
@@ -34,11 +34,11 @@ impl Term {
                 values.iter().map(|&state| by_state[usize::from(state as u8)]).collect()
             }
             (&Shape::OfNumber(term @ 1..), Some(scale)) => {
-                values.iter().map(|&score| curve_terms(scale, score)[term]).collect()
+                values.iter().map(|&score| curve_term(term, scale, score)).collect()
             }
             (Shape::OfNumber(_), _) => values.clone(),
         };
-        let mean = dot(&column, &rows.weights) / rows.weights.iter().sum::<f64>();
+        let mean = dot(&column, &rows.weights) / sum_of(&rows.weights, |weight| weight);
         for value in &mut column {
             *value -= mean;
         }

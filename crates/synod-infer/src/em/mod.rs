@@ -16,6 +16,8 @@ use crate::{FitError, Network, Unconverged};
 /// EM ends when no expected count changes by this much, or after this many rounds.
 const TOLERANCE: f64 = 1e-4;
 const MOST_ROUNDS: usize = 500;
+/// In a taller table the tolerance grows with the rows, and the probabilities are as exact as in one of so many.
+const ROWS_OF_TOLERANCE: f64 = 1000.0;
 /// The rounds that may end in a leap. The first ones find the peak to climb, and the last mend any harm.
 const LEAPING_ROUNDS: std::ops::Range<usize> = 6..200;
 
@@ -35,6 +37,8 @@ pub(crate) fn expectation_maximisation(
     for gaps in linked_gaps(&network, columns) {
         clusters.push(Cluster::new(&network, &state_counts, gaps)?);
     }
+    let rows = columns.first().map_or(0, |codes| codes.len());
+    let tolerance = TOLERANCE * (rows as f64 / ROWS_OF_TOLERANCE).max(1.0);
     let mut scratch = Scratch::default();
     let mut previous = complete_counts.to_vec();
     let mut since_leap = Vec::new();
@@ -47,7 +51,7 @@ pub(crate) fn expectation_maximisation(
         }
         network = estimate(variables, dag, expected.clone(), smoothing)?;
         let has_converged = |node: usize| {
-            expected[node].iter().zip(&previous[node]).all(|(a, b)| (a - b).abs() < TOLERANCE)
+            expected[node].iter().zip(&previous[node]).all(|(a, b)| (a - b).abs() < tolerance)
         };
         still_changing = (0..variables.len()).filter(|&node| !has_converged(node)).collect();
         if still_changing.is_empty() {

@@ -4,6 +4,7 @@ use synod_data::bounded_exp;
 
 /// The product of two factors above this cannot underflow.
 const SMALLEST_FACTOR: f64 = 1e-150;
+const LARGEST_LN_ODDS: f64 = 30.0;
 
 /// The number exp(`exponent`) × `factor`.
 pub(super) struct Density {
@@ -34,24 +35,28 @@ impl Density {
         }
     }
 
-    /// Multiplies by 1 / (1 + exp(−x)), however small that is.
-    #[inline]
-    fn times_logistic(&mut self, x: f64) {
-        self.times_exp(x.min(0.0));
-        self.times(1.0 / (1.0 + bounded_exp(-x.abs())));
-    }
-
     /// Multiplies by the probability of `state`, if the others have these log odds against the first.
     #[inline]
     pub(super) fn times_logit(&mut self, ln_odds: &[f64], state: usize) {
-        if let &[only] = ln_odds {
-            return self.times_logistic(if state == 0 { -only } else { only });
-        }
         let of_state = state.checked_sub(1).map_or(0.0, |output| ln_odds[output]);
-        let largest = ln_odds.iter().copied().fold(0.0, f64::max);
-        let others: f64 = ln_odds.iter().map(|odds| bounded_exp(odds - largest)).sum();
-        self.times_exp(of_state - largest);
-        self.times(1.0 / (bounded_exp(-largest) + others));
+        // Most odds are far from overflowing, and the first state then needs no exponential.
+        let (shift, first) = if ln_odds.iter().all(|&odds| odds < LARGEST_LN_ODDS) {
+            (0.0, 1.0)
+        } else {
+            let largest = ln_odds.iter().copied().fold(0.0, f64::max);
+            (largest, bounded_exp(-largest))
+        };
+        let mut total = first;
+        // The CPU takes two exponentials in the time of one.
+        let (pairs, last) = ln_odds.as_chunks();
+        for &[a, b] in pairs {
+            total += bounded_exp(a - shift) + bounded_exp(b - shift);
+        }
+        if let [odds] = last {
+            total += bounded_exp(odds - shift);
+        }
+        self.times_exp(of_state - shift);
+        self.times(1.0 / total);
     }
 
     /// Multiplies by the probability of `state` in a cumulative logit with these [`state_widths`].
@@ -65,13 +70,13 @@ impl Density {
         predictor: f64,
         state: usize,
     ) {
-        if let Some(below) = state.checked_sub(1) {
-            self.times_logistic(predictor - thresholds[below]);
-        }
-        if let Some(high) = thresholds.get(state) {
-            self.times_logistic(high - predictor);
-        }
-        self.times(widths[state]);
+        // Past the outer thresholds a logistic is 1. Taking both at once lets the CPU do so too.
+        let below = state.checked_sub(1).map_or(f64::NEG_INFINITY, |below| thresholds[below]);
+        let above = thresholds.get(state).copied().unwrap_or(f64::INFINITY);
+        let [a, b] = [predictor - below, above - predictor];
+        self.times_exp(a.min(0.0) + b.min(0.0));
+        let odds = |x: f64| bounded_exp(-x.abs());
+        self.times(widths[state] / ((1.0 + odds(a)) * (1.0 + odds(b))));
     }
 }
 

@@ -15,9 +15,10 @@ use crate::sample::quantile;
 
 /// A chain starts from the best of so many weighted draws.
 const STARTING_DRAWS: usize = 20;
-/// Slice sampling steps out by this much of a normal score, at most so many times.
-const SLICE_STEP: f64 = 2.0;
-const MOST_SLICE_STEPS: usize = 50;
+/// A slice is sought in a window of so many normal scores, which holds most slices whole. Stepping out from a
+/// narrower one mixes hardly better, and takes half as long again.
+const SLICE_WINDOW: f64 = 6.0;
+const MOST_SHRINKINGS: usize = 50;
 
 /// A Markov chain over the missing values of one row.
 pub struct RowChain<'n> {
@@ -123,16 +124,17 @@ impl<'n> RowChain<'n> {
         let mut unsettled = Vec::new();
         for index in 0..self.local.hidden.len() {
             let Factor { node, .. } = self.local.hidden[index];
-            let is_number = network.scale(node).is_some();
-            if !self.is_alone(index) || is_number && !self.children_of(node).is_empty() {
+            if !self.is_alone(index) {
                 unsettled.push(index);
                 continue;
             }
             let turn = self.prepare(index);
-            if is_number {
+            if network.scale(node).is_none() {
+                self.draw(&turn, rng, &mut |_, _| ());
+            } else if turn.children.is_empty() {
                 self.local.values[node] = network.draw(node, &self.predictors, rng);
             } else {
-                self.draw(&turn, rng, &mut |_, _| ());
+                self.draw_number(&turn, sweeps, rng);
             }
         }
         for _ in 0..sweeps {
@@ -179,10 +181,7 @@ impl<'n> RowChain<'n> {
     fn draw(&mut self, turn: &Turn, rng: &mut impl Rng, visit: &mut impl FnMut(usize, &[f64])) {
         let (network, node) = (self.local.network, turn.node);
         if network.scale(node).is_some() {
-            let current = self.local.values[node];
-            self.local.values[node] =
-                slice_sample(current, |value| self.ln_conditional(turn, value), rng);
-            return;
+            return self.draw_number(turn, 1, rng);
         }
         let mut shares = take(&mut self.shares);
         shares.clear();
@@ -192,6 +191,13 @@ impl<'n> RowChain<'n> {
         visit(node, &shares);
         self.local.values[node] = quantile(&shares, rng.random()).into();
         self.shares = shares;
+    }
+
+    /// Takes so many `steps` of slice sampling.
+    fn draw_number(&mut self, turn: &Turn, steps: usize, rng: &mut impl Rng) {
+        let current = self.local.values[turn.node];
+        self.local.values[turn.node] =
+            slice_sample(current, steps, |value| self.ln_conditional(turn, value), rng);
     }
 
     /// The log density of this `value` of the node given all other nodes, up to a constant.
@@ -222,7 +228,7 @@ impl<'n> RowChain<'n> {
                 }
                 local.ln_joint(scratch)
             };
-            let distance = slice_sample(0.0, &mut ln_density_at, rng);
+            let distance = slice_sample(0.0, 1, &mut ln_density_at, rng);
             // This also leaves the values there.
             ln_density_at(distance);
         }
@@ -230,24 +236,26 @@ impl<'n> RowChain<'n> {
 }
 
 /// Neal's (2003) slice sampler, which needs no tuning to the width of the density.
-fn slice_sample(current: f64, mut ln_density: impl FnMut(f64) -> f64, rng: &mut impl Rng) -> f64 {
-    let level = ln_density(current) + libm::log(1.0 - rng.random::<f64>());
-    let mut low = current - SLICE_STEP * rng.random::<f64>();
-    let mut high = low + SLICE_STEP;
-    for (end, step) in [(&mut low, -SLICE_STEP), (&mut high, SLICE_STEP)] {
-        for _ in 0..MOST_SLICE_STEPS {
-            if ln_density(*end) < level {
+fn slice_sample(
+    mut current: f64,
+    steps: usize,
+    mut ln_density: impl FnMut(f64) -> f64,
+    rng: &mut impl Rng,
+) -> f64 {
+    let mut height = ln_density(current);
+    for _ in 0..steps {
+        let level = height + libm::log(1.0 - rng.random::<f64>());
+        let mut low = current - SLICE_WINDOW * rng.random::<f64>();
+        let mut high = low + SLICE_WINDOW;
+        for _ in 0..MOST_SHRINKINGS {
+            let proposal = low + (high - low) * rng.random::<f64>();
+            let of_proposal = ln_density(proposal);
+            if of_proposal >= level {
+                (current, height) = (proposal, of_proposal);
                 break;
             }
-            *end += step;
+            *(if proposal < current { &mut low } else { &mut high }) = proposal;
         }
-    }
-    for _ in 0..MOST_SLICE_STEPS {
-        let proposal = low + (high - low) * rng.random::<f64>();
-        if ln_density(proposal) >= level {
-            return proposal;
-        }
-        *(if proposal < current { &mut low } else { &mut high }) = proposal;
     }
     current
 }

@@ -20,7 +20,7 @@ pub use self::gibbs::RowChain;
 pub use self::inference::Effort;
 pub use self::network::MixedNetwork;
 pub use self::node::{
-    CURVE_TERMS, Link, Node, ParentEffect, RegressionNode, curve_terms, logistic, softmax,
+    CURVE_TERMS, Link, Node, ParentEffect, RegressionNode, curve_term, logistic, softmax,
 };
 pub use self::posterior::{NumberSummary, Posterior, Sampling};
 pub use self::scale::NormalScale;

@@ -10,7 +10,7 @@ use synod_data::Variable;
 use synod_graph::Dag;
 
 use super::density::{Density, state_widths};
-use super::node::{CURVE_TERMS, Link, Node, RegressionNode, curve_terms, logistic, softmax};
+use super::node::{CURVE_TERMS, Link, Node, RegressionNode, curve_term, logistic, softmax};
 use super::scale::NormalScale;
 use crate::network::check_table;
 use crate::sample::quantile;
@@ -213,8 +213,8 @@ impl MixedNetwork {
             None => add_term(usize::from(value as u8), 1.0),
             Some(_) if slopes.len() == outputs => add_term(0, value),
             Some(scale) => {
-                for (term, amount) in curve_terms(scale, value).into_iter().enumerate() {
-                    add_term(term, amount);
+                for term in 0..CURVE_TERMS {
+                    add_term(term, curve_term(term, scale, value));
                 }
             }
         }

@@ -60,14 +60,18 @@ impl RegressionNode {
     }
 }
 
-/// The terms of a number with this normal `score`. The last two are Hermite polynomials, so that on normal
-/// scores they hardly overlap with the first.
-pub fn curve_terms(scale: &NormalScale, score: f64) -> [f64; CURVE_TERMS] {
+/// One of the [`CURVE_TERMS`] of a number with this normal `score`. The last two are Hermite polynomials, so
+/// that on normal scores they hardly overlap with the first.
+#[inline(always)]
+pub fn curve_term(term: usize, scale: &NormalScale, score: f64) -> f64 {
     let z = score.clamp(-LAST_BEND, LAST_BEND);
     let beyond = (score - z).clamp(-STRAIGHT_RUN, STRAIGHT_RUN);
-    let square = z * z - 1.0 + 2.0 * z * beyond;
-    let cube = z * (z * z - 3.0) + (3.0 * z * z - 3.0) * beyond;
-    [score, scale.standardised(score), square / 2_f64.sqrt(), cube / 6_f64.sqrt()]
+    match term {
+        0 => score,
+        1 => scale.standardised(score),
+        2 => (z * z - 1.0 + 2.0 * z * beyond) / 2_f64.sqrt(),
+        _ => (z * (z * z - 3.0) + (3.0 * z * z - 3.0) * beyond) / 6_f64.sqrt(),
+    }
 }
 
 /// 1 / (1 + exp(−x)).
