@@ -133,18 +133,51 @@ impl<T: Independence> Learner<'_, T> {
             untried.append(&mut left);
         }
 
-        for place in (0..members.len()).rev() {
-            let member = members[place];
-            let separates = |&weaker: &usize| {
+        let survivors = self.inseparable_by_weaker(target, &members, &mut given);
+        for (place, &member) in members.iter().enumerate() {
+            if survivors.contains(&member) {
+                continue;
+            }
+            let mut weaker = members[place + 1..].iter().filter(|other| survivors.contains(other));
+            let separates = |&&weaker: &&usize| {
                 given[last] = weaker;
                 self.test.separates(target, member, &given)
             };
-            if let Some(weaker) = members[place + 1..].iter().copied().find(separates) {
-                separator.insert(member, weaker);
-                members.remove(place);
-            }
+            separator.extend(weaker.find(separates).map(|&weaker| (member, weaker)));
         }
-        Superset { members, separator, is_capped: false }
+        Superset { members: survivors, separator, is_capped: false }
+    }
+
+    /// Those of the `ranked` variables that no weaker one among them separates from `target`. Each takes its
+    /// turn as the last of `given`, the weakest first.
+    fn inseparable_by_weaker(
+        &mut self,
+        target: usize,
+        ranked: &[usize],
+        given: &mut [usize],
+    ) -> Vec<usize> {
+        let mut survivors = Vec::new();
+        let mut stronger = ranked.to_vec();
+        let mut left = Vec::new();
+        while let Some(weakest) = stronger.pop() {
+            survivors.push(weakest);
+            given[given.len() - 1] = weakest;
+            self.test.for_each_verdict(
+                target,
+                &stronger,
+                given,
+                Caching::Keep,
+                |other, verdict| {
+                    if !matches!(verdict, Verdict::Separated) {
+                        left.push(other);
+                    }
+                },
+            );
+            stronger.clear();
+            stronger.append(&mut left);
+        }
+        survivors.reverse();
+        survivors
     }
 
     /// The step DE-SPS of the paper, which conditions on at most two variables.
