@@ -46,7 +46,8 @@ impl Readings {
         let mut schools = vec![None; ratings.experts().len()];
         members.iter().for_each(|&member| schools[member] = Some(0));
         let of_attribute = |attribute| Agreement::new(Answers::new(ratings, attribute, &schools));
-        let attributes = (0..ratings.table().columns().len()).map(of_attribute).collect();
+        let attributes =
+            (0..ratings.table().columns().len()).into_par_iter().map(of_attribute).collect();
         Self { attributes, members: members.to_vec(), items: ratings.items().len() }
     }
 
@@ -54,7 +55,8 @@ impl Readings {
     /// half suggests, as the best of all divisions would look real by chance.
     fn division(&self) -> Option<Vec<bool>> {
         let halves = [0, 1].map(|first| Vec::from_iter((first..self.items).step_by(2)));
-        let agreements = halves.each_ref().map(|items| self.agreement(items));
+        let agreements: [_; 2] =
+            rayon::join(|| self.agreement(&halves[0]), || self.agreement(&halves[1])).into();
         let mut tests = Vec::new();
         for (agreement, other_items) in agreements.iter().zip(halves.iter().rev()) {
             tests.push(self.contrast(&leading_division(agreement), other_items)?);

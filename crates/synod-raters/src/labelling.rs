@@ -61,18 +61,21 @@ pub fn label_items(
 
     let everyone = vec![Some(0); schools.len()];
     let of_everyone: Vec<_> =
-        nodes.clone().map(|node| Answers::new(ratings, node, &everyone)).collect();
+        nodes.clone().into_par_iter().map(|node| Answers::new(ratings, node, &everyone)).collect();
     let labeller = Labeller {
         skip_logic: ratings.skip_logic(),
         answers: attributes.iter().map(|attribute| &attribute.answers).collect(),
         of_everyone: &of_everyone,
         probabilities: &probabilities,
     };
-    let labels = labeller.labels();
+    let (raters, (labels, leanings)) = rayon::join(
+        || reliabilities(&of_everyone, &probabilities, schools.len()),
+        || (labeller.labels(), leanings(&of_everyone, schools.len())),
+    );
     Ok(Labelling {
         labels,
-        raters: reliabilities(&of_everyone, &probabilities, schools.len()),
-        leanings: leanings(&of_everyone, schools.len()),
+        raters,
+        leanings,
         unconverged: nodes.filter(|&node| !attributes[node].converged).collect(),
         camps,
         attributes,

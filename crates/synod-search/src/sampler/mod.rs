@@ -106,7 +106,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
         Self { prior, seed, monitor, ladders, candidates, weights, workers }
     }
 
-    /// Brings each chain to a local optimum, by its optimum random path.
+    /// Brings each chain to a local optimum, by its own random path.
     pub(crate) fn find_local_optima(&mut self, with_restarts: bool) -> Result<(), Cancelled> {
         let nodes = self.candidates.partners.len().max(1);
         let most_restarts = if with_restarts { MOST_RESTARTS } else { 1 };

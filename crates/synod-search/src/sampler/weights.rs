@@ -1,6 +1,6 @@
 //! The posterior weight of each family, cached because chains keep returning to the same ones.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 use synod_data::table_cells;
@@ -76,6 +76,8 @@ pub(super) struct CandidateParent {
     pub(super) gain: f64,
 }
 
+type CandidateLists = HashMap<u64, Arc<[CandidateParent]>>;
+
 /// A weight is a family's score plus the log prior of its arcs; −∞ if the constraints rule it out.
 #[derive(Clone)]
 pub(super) struct Weights<'s, 'a> {
@@ -86,7 +88,8 @@ pub(super) struct Weights<'s, 'a> {
     /// Where each family's odds start in `drop_odds`.
     drop_odds_starts: HashMap<u64, usize>,
     drop_odds: Vec<f64>,
-    candidate_parents: HashMap<u64, Arc<[CandidateParent]>>,
+    /// These take long to find, so the copies that other threads get share them.
+    candidate_lists: Arc<Mutex<CandidateLists>>,
     /// A buffer for `of_toggled`.
     toggled: Vec<usize>,
     counts_every_family: bool,
@@ -106,7 +109,7 @@ impl<'s, 'a> Weights<'s, 'a> {
             families: HashMap::default(),
             drop_odds_starts: HashMap::default(),
             drop_odds: Vec::new(),
-            candidate_parents: HashMap::default(),
+            candidate_lists: Arc::default(),
             toggled: Vec::new(),
         }
     }
@@ -179,6 +182,10 @@ impl<'s, 'a> Weights<'s, 'a> {
         self.scorer.family_uncached(child, parents) + self.ln_arc_prior(child, parents)
     }
 
+    fn candidate_lists(&self) -> MutexGuard<'_, CandidateLists> {
+        self.candidate_lists.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The most promising further parents with what each would gain, best first.
     pub(super) fn candidate_parents(
         &mut self,
@@ -186,7 +193,7 @@ impl<'s, 'a> Weights<'s, 'a> {
         parents: &[usize],
         key: u64,
     ) -> Arc<[CandidateParent]> {
-        if let Some(known) = self.candidate_parents.get(&family_key(child, key)) {
+        if let Some(known) = self.candidate_lists().get(&family_key(child, key)) {
             return Arc::clone(known);
         }
         let addable = addable_parents(&self.scorer, self.constraints, child, parents);
@@ -202,7 +209,7 @@ impl<'s, 'a> Weights<'s, 'a> {
         candidates.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         let best: Arc<[_]> = candidates.into_iter().take(MOST_CANDIDATE_PARENTS).collect();
         insert_bounded(
-            &mut self.candidate_parents,
+            &mut self.candidate_lists(),
             MOST_LISTS,
             family_key(child, key),
             Arc::clone(&best),

@@ -1,5 +1,6 @@
 //! The terminal: progress, notes and timings. It also keeps track of the files that were read.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -64,6 +65,9 @@ impl Console {
     }
 
     pub(crate) fn advance(&self, Progress { stage, done, total, .. }: Progress) -> ControlFlow<()> {
+        if !Self::is_news(stage, done) {
+            return ControlFlow::Continue(());
+        }
         if self.enter(stage) && !self.bar.is_hidden() {
             let template = if total.is_some() {
                 "{msg} {bar:30} {pos}/{len}, {eta} left"
@@ -78,6 +82,14 @@ impl Console {
         }
         self.bar.set_position(self.bar.position().max(done as u64));
         ControlFlow::Continue(())
+    }
+
+    /// Most reports only give the work a chance to be cancelled, and threads must not queue up for those.
+    fn is_news(stage: &'static str, done: usize) -> bool {
+        thread_local! {
+            static LAST_REPORT: Cell<(&'static str, usize)> = const { Cell::new(("", 0)) };
+        }
+        LAST_REPORT.replace((stage, done)) != (stage, done)
     }
 
     /// Records the time, and returns true, if the stage called `name` is not the current one.
