@@ -10,6 +10,7 @@ use super::partial::PartialCorrelations;
 /// What extra terms must add to the statistic, beyond ln(rows) for each degree of freedom, to be used.
 /// Chance then picks them so seldom that the test keeps its level (Ledwina, 1994).
 const EXTRA_CHARGE: f64 = 2.0;
+const MOST_FOR_SERIES: f64 = 0.06;
 
 /// The test, with its buffers.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,10 @@ pub(super) struct AdditiveTest {
     /// The places and the terms of the variables in a run.
     run_places: Vec<usize>,
     run_terms: Vec<usize>,
+    /// Those of the given variables whose extra terms a run leaves out.
+    straightened: Vec<usize>,
+    /// [`Terms::is_plain`] of each variable, filled by the first run.
+    is_plain: Vec<bool>,
     partial: PartialCorrelations,
     factor: Cholesky,
 }
@@ -37,7 +42,11 @@ impl AdditiveTest {
         if is_simple(terms, x, y) {
             self.partial.set_given(terms, &self.given_terms);
             let explained = self.partial.squared(terms, terms.main(x).start, terms.main(y).start);
-            return of_single_terms(terms, [x, y], explained, rows, self.given_terms.len());
+            return adjusted(
+                terms,
+                [x, y],
+                of_single_terms(explained, rows, self.given_terms.len()),
+            );
         }
         self.factor.truncate(0);
         for &term in &self.given_terms {
@@ -60,11 +69,13 @@ impl AdditiveTest {
     ) {
         self.run_places.clear();
         self.run_terms.clear();
+        self.straightened.clear();
+        self.straightened.extend(given.iter().filter(|&&variable| {
+            !terms.extra(variable).is_empty() && !needs_extra(terms, variable, x)
+        }));
         for (place, &y) in others.iter().enumerate() {
-            let needs_more = |&variable: &usize| {
-                needs_extra(terms, variable, y) && !needs_extra(terms, variable, x)
-            };
-            if is_simple(terms, x, y) && !given.iter().any(needs_more) {
+            let needs_more = |&variable: &usize| needs_extra(terms, variable, y);
+            if is_simple(terms, x, y) && !self.straightened.iter().any(needs_more) {
                 self.run_places.push(place);
                 self.run_terms.push(terms.main(y).start);
             }
@@ -74,12 +85,18 @@ impl AdditiveTest {
         }
         self.list_given_terms(terms, &[x], given);
         self.partial.set_given(terms, &self.given_terms);
+        if self.is_plain.is_empty() {
+            self.is_plain
+                .extend((0..terms.variable_count()).map(|variable| terms.is_plain(variable)));
+        }
         let shares = self.partial.squared_with_each(terms, terms.main(x).start, &self.run_terms);
         for (&place, explained) in self.run_places.iter().zip(shares) {
             let pair = [x, others[place]];
             let rows = rows_of(terms, pair, given);
+            let outcome = of_single_terms(explained, rows, self.given_terms.len());
+            let are_plain = pair.iter().all(|&end| self.is_plain[end]);
             outcomes[place] =
-                Some(of_single_terms(terms, pair, explained, rows, self.given_terms.len()));
+                Some(if are_plain { outcome } else { adjusted(terms, pair, outcome) });
         }
     }
 
@@ -116,19 +133,29 @@ fn rows_of(terms: &Terms, [x, y]: [usize; 2], given: &[usize]) -> f64 {
 
 /// The test of a pair that [`is_simple`], from its squared partial correlation given so many terms.
 #[inline]
-fn of_single_terms(
-    terms: &Terms,
-    [x, y]: [usize; 2],
-    explained: Option<f64>,
-    rows: f64,
-    given: usize,
-) -> Outcome {
+fn of_single_terms(explained: Option<f64>, rows: f64, given: usize) -> Outcome {
     let free_rows = rows - 1.0 - given as f64;
     let Some(explained) = explained.filter(|_| free_rows > 2.0) else { return Outcome::UNDECIDED };
-    let ln_unexplained = libm::log((1.0 - explained).max(Cholesky::LEAST_VARIANCE));
-    let statistic = (free_rows - 1.5) * ln_unexplained.abs();
+    Outcome::new((free_rows - 1.5) * information_in(explained), 1.0)
+}
+
+/// −ln(1 − `explained`). Most tests explain little, and five terms of a series then give every digit.
+#[inline]
+fn information_in(explained: f64) -> f64 {
+    if explained > MOST_FOR_SERIES {
+        return -libm::log((1.0 - explained).max(Cholesky::LEAST_VARIANCE));
+    }
+    let ratio = explained / (2.0 - explained);
+    let square = ratio * ratio;
+    ratio
+        * (2.0
+            + square * (2.0 / 3.0 + square * (0.4 + square * (2.0 / 7.0 + square * (2.0 / 9.0)))))
+}
+
+/// The `outcome` for a pair of single terms, allowing for their skew and for fitted scores.
+fn adjusted(terms: &Terms, [x, y]: [usize; 2], outcome: Outcome) -> Outcome {
     let correction = skew_correction(terms, terms.main(x), terms.main(y));
-    with_fitted_parameters(terms, [x, y], Outcome::new(statistic * correction, 1.0))
+    with_fitted_parameters(terms, [x, y], Outcome::new(outcome.statistic * correction, outcome.df))
 }
 
 /// Numeric scores for the categories, if fitted to this pair, have used up degrees of freedom.
@@ -226,4 +253,16 @@ fn skew_correction(terms: &Terms, x_terms: Range<usize>, y_terms: Range<usize>) 
     let unexplained = correlations.map(|r| (1.0 - r * r).max(Cholesky::LEAST_VARIANCE));
     let apparent: f64 = unexplained.map(|share| -0.5 * libm::log(share)).sum();
     1.0 - (skewed.apparent - skewed.real) / apparent
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_series_equals_the_logarithm() {
+        for explained in (0..200).map(|step| 0.5 * 0.9_f64.powi(step)).chain([MOST_FOR_SERIES]) {
+            assert!((information_in(explained) / -libm::log1p(-explained) - 1.0).abs() < 1e-14);
+        }
+    }
 }

@@ -74,7 +74,7 @@ impl Terms {
             for parent in 0..blocks.len() {
                 let are_numbers = blocks[parent].is_numeric() && blocks[child].is_numeric();
                 let hints = terms.find_hints(parent, child, are_numbers);
-                terms.hints.push(hints);
+                terms.hints.push(hints.to_bits());
             }
         }
         terms

@@ -11,8 +11,8 @@ use super::terms::{Hints, Terms};
 const CLEAR_CURVE: f64 = 3.0;
 /// A floor on the share of variance that the main terms leave, which keeps statistics finite.
 const MIN_UNEXPLAINED: f64 = 1e-3;
-/// The curves of this many numbers are multiplied with all responses together, which bounds memory.
-const NUMBERS_AT_ONCE: usize = 48;
+/// Curves are multiplied with so many responses at a time. One that has shown itself needs no further ones.
+const RESPONSES_AT_ONCE: usize = 96;
 
 /// The likelihood-ratio statistic that `df` extra coefficients must reach in a pair, to be tried in
 /// its families. Chance then gives a variable about one hint, and useful curves are seldom missed.
@@ -70,19 +70,23 @@ pub(super) fn drop_unneeded_curves(
         let count = if blocks[variable].is_numeric() { 1 } else { terms.len() };
         responses.extend(terms.iter().take(count).map(|column| Response { variable, column }));
     }
-    let response_columns: Vec<&[f64]> = responses.iter().map(|response| response.column).collect();
-    let numbers: Vec<usize> = (0..blocks.len())
+    let mut straight_numbers: Vec<usize> = (0..blocks.len())
         .filter(|&variable| blocks[variable].is_numeric() && columns[variable].len() > 1)
         .collect();
 
-    let mut straight_numbers = Vec::new();
-    for batch in numbers.chunks(NUMBERS_AT_ONCE) {
-        let terms: Vec<&[f64]> =
-            batch.iter().flat_map(|&number| &columns[number]).map(Vec::as_slice).collect();
+    for responses in responses.chunks(RESPONSES_AT_ONCE) {
+        let terms: Vec<&[f64]> = straight_numbers
+            .iter()
+            .flat_map(|&number| &columns[number])
+            .map(Vec::as_slice)
+            .collect();
+        let response_columns: Vec<_> = responses.iter().map(|response| response.column).collect();
         let products = Matrix::of_products(&terms, &response_columns);
-        let mut main = 0;
-        for &number in batch {
-            let curves = main + 1..main + columns[number].len();
+        let mut next_term = 0;
+        straight_numbers.retain(|&number| {
+            let main = next_term;
+            next_term += columns[number].len();
+            let curves = main + 1..next_term;
             let bound = hint_bound(curves.len(), blocks.len());
             let is_curved = |place: usize| {
                 let other = responses[place].variable;
@@ -93,11 +97,8 @@ pub(super) fn drop_unneeded_curves(
                 let squares = products.sum_of_squares(curves.clone(), place..place + 1);
                 other != number && squares / shared / unexplained > bound
             };
-            if !(0..responses.len()).any(is_curved) {
-                straight_numbers.push(number);
-            }
-            main = curves.end;
-        }
+            !(0..responses.len()).any(is_curved)
+        });
     }
     for number in straight_numbers {
         columns[number].truncate(1);

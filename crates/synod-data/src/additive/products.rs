@@ -11,7 +11,7 @@ use super::matrix::Matrix;
 
 const LANES: usize = 8;
 /// So many columns of the left side are multiplied with all of the right in one job.
-const PANEL: usize = 16;
+const PANEL: usize = 32;
 /// Columns are multiplied this many rows at a time, which stay in the CPU's cache.
 const ROWS_AT_ONCE: usize = 512;
 /// Fewer multiplications are not worth handing to another thread.

@@ -24,8 +24,9 @@ pub struct Terms {
     /// For each term.
     pub(super) tails: Vec<Tail>,
     pub(super) overlap: Overlap,
-    /// For each child and then each parent, which extra terms are worth trying.
-    pub(super) hints: Vec<Hints>,
+    /// For each child and then each parent, which extra terms are worth trying. A byte for each pair keeps a
+    /// wide table's in the CPU's cache.
+    pub(super) hints: Vec<u8>,
     /// For each variable with a fitted score for its levels, the variables that it was fitted to.
     pub(super) fit_shares: Vec<Vec<FitShare>>,
     pub(super) converged: bool,
@@ -50,6 +51,21 @@ pub struct Hints {
 }
 
 impl Hints {
+    pub(super) fn to_bits(self) -> u8 {
+        u8::from(self.extra_to_main)
+            | u8::from(self.main_to_extra) << 1
+            | u8::from(self.extra_to_extra) << 2
+    }
+
+    #[inline]
+    fn from_bits(bits: u8) -> Self {
+        Self {
+            extra_to_main: bits & 1 != 0,
+            main_to_extra: bits & 2 != 0,
+            extra_to_extra: bits & 4 != 0,
+        }
+    }
+
     /// Whether no extra term is worth trying.
     #[inline]
     pub fn are_none(self) -> bool {
@@ -74,6 +90,11 @@ impl Terms {
         self.layout.last().map_or(0, |last| last.extra.end)
     }
 
+    /// The number of variables.
+    pub fn variable_count(&self) -> usize {
+        self.layout.len()
+    }
+
     /// The terms that stand for `variable` in every regression. A constant column has none.
     #[inline]
     pub fn main(&self, variable: usize) -> Range<usize> {
@@ -95,7 +116,7 @@ impl Terms {
     /// Which extra terms are worth trying between the two.
     #[inline]
     pub fn hints(&self, parent: usize, child: usize) -> Hints {
-        self.hints[child * self.layout.len() + parent]
+        Hints::from_bits(self.hints[child * self.layout.len() + parent])
     }
 
     /// The effective number of rows that inform the relation of two variables.
@@ -153,6 +174,15 @@ impl Terms {
     /// False if expectation maximisation reached its limit before the correlations settled.
     pub fn converged(&self) -> bool {
         self.converged
+    }
+
+    /// Whether `variable` has one main term, which was fitted to no other and is too little skewed to mislead
+    /// beside another such.
+    pub fn is_plain(&self, variable: usize) -> bool {
+        let main = self.main(variable);
+        main.len() == 1
+            && self.fit_shares[variable].is_empty()
+            && self.tails[main.start].skewness.powi(2) < NOTABLE_SKEW
     }
 
     /// The evidence in those pairs of a term from each range that are skewed enough to mislead.
