@@ -39,6 +39,7 @@ impl Bootstrap {
         };
         replicates
             .par_iter()
+            .with_max_len(1)
             .map(learn_replicate)
             .try_reduce(Votes::default, |sum, votes| Ok(sum.joined(votes)))
     }

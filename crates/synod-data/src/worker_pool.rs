@@ -1,8 +1,13 @@
 //! Sharing jobs among threads that each keep a costly state, such as a cache.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
+
+/// The turns of a job are taken in about so many spells.
+const SPELLS: usize = 12;
 
 /// A copy of a worker for each further thread. The default has none.
 #[derive(Clone, Debug)]
@@ -62,5 +67,58 @@ impl<W: Clone + Send> WorkerPool<W> {
         let mut results: Vec<_> = by_worker.into_iter().flatten().collect();
         results.sort_by_key(|&(job, _)| job);
         Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Gives each of `jobs` so many `turns`, one after another. A few long jobs then end at about the same
+    /// time, and no thread waits for the last.
+    pub fn take_turns<J: Send, E: Send>(
+        &mut self,
+        worker: &mut W,
+        jobs: &mut [J],
+        turns: usize,
+        work: impl Fn(&mut W, &mut J) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let threads = self.0.len() + 1;
+        // Few changes of job keep the caches warm.
+        let turns_at_once = if threads == 1 { turns } else { turns.div_ceil(SPELLS) };
+        let waiting = Mutex::new(VecDeque::from_iter(jobs.iter_mut().map(|job| (job, turns))));
+        let next_after = |unfinished| {
+            let mut waiting = waiting.lock().unwrap_or_else(PoisonError::into_inner);
+            waiting.extend(unfinished);
+            waiting.pop_front()
+        };
+        let serve = |worker: &mut W, _| {
+            let mut unfinished = None;
+            while let Some((job, left)) = next_after(unfinished) {
+                (0..left.min(turns_at_once)).try_for_each(|_| work(worker, job))?;
+                unfinished = (left > turns_at_once).then(|| (job, left - turns_at_once));
+            }
+            Ok(())
+        };
+        self.map(worker, threads, serve).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_job_gets_all_its_turns_and_an_error_ends_them() {
+        for (threads, turns) in [(1, 5), (2, 0), (2, 1), (3, 25), (8, 100)] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let count_up_to = |limit: usize| {
+                let mut jobs = [0; 4];
+                let outcome = pool.install(|| {
+                    WorkerPool::new(&(), 4).take_turns(&mut (), &mut jobs, turns, |(), job| {
+                        *job += 1;
+                        if *job > limit { Err(limit) } else { Ok(()) }
+                    })
+                });
+                outcome.map(|()| jobs)
+            };
+            assert_eq!(count_up_to(turns), Ok([turns; 4]));
+            assert_eq!(count_up_to(0).is_err(), turns > 0);
+        }
     }
 }

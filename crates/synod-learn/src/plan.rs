@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use synod_constraint::{Bootstrap, Oriented, Votes};
 use synod_data::{Index, Monitor, Table};
 use synod_graph::{Constraints, Dag, Edge, Pdag};
 use synod_score::{Score, Scorer};
-use synod_search::{Averaged, Averaging, Search, TabuOptions};
+use synod_search::{Averaged, Averaging, Search, TabuOptions, essential_graphs};
 
 use crate::diagnose::treatment_note;
 use crate::jobs::Jobs;
@@ -24,6 +25,7 @@ use crate::{
 const USUAL_PAIR_THRESHOLD: f64 = 0.4;
 /// The share of graphs that must have a direction, as in Aussem et al. (2010).
 const USUAL_DIRECTION_THRESHOLD: f64 = 0.25;
+const DRAWS_PER_JOB: usize = 25;
 
 /// A phase of tests, a phase of search, or the one and then the other.
 #[derive(Clone, Debug)]
@@ -199,10 +201,15 @@ impl Plan {
         let scorer = Scorer::new(index, score)?;
         let averaged = averaging.run(&scorer, prior, &self.constraints, monitor)?;
 
-        let mut votes = Votes::default();
-        for graph in averaged.essential_graphs(prior, &self.constraints) {
-            votes = votes.joined(Votes::of(&graph, self.target));
-        }
+        let votes_of = |dags| {
+            let graphs = essential_graphs(dags, prior, &self.constraints);
+            graphs.map(|graph| Votes::of(&graph, self.target)).fold(Votes::default(), Votes::joined)
+        };
+        let votes = averaged
+            .dags
+            .par_chunks(DRAWS_PER_JOB)
+            .map(votes_of)
+            .reduce(Votes::default, Votes::joined);
         let mut edges = self.consensus(&votes, self.averaging_threshold());
         let dropped = self.constraints.trim_parents(&mut edges);
         let Averaged { dags, disputed, .. } = averaged;

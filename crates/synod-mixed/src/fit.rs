@@ -169,7 +169,8 @@ impl<'a> Fitter<'a> {
             let estimate = self.estimate_node(child, &chosen, &own_rows, Accuracy::Rough);
             (chosen, estimate)
         };
-        let (chosen, estimates) = (0..self.codings.len()).into_par_iter().map(fit_node).unzip();
+        let (chosen, estimates) =
+            (0..self.codings.len()).into_par_iter().with_max_len(1).map(fit_node).unzip();
         self.chosen = chosen;
         self.assemble(estimates)
     }
@@ -186,7 +187,7 @@ impl<'a> Fitter<'a> {
             let share = self.codings[child].observed_share;
             self.choice(child, accuracy).best(rows, share, self.chosen.get(child))
         };
-        self.chosen = (0..self.codings.len()).into_par_iter().map(choose).collect();
+        self.chosen = (0..self.codings.len()).into_par_iter().with_max_len(1).map(choose).collect();
     }
 
     /// The network with the present recipes, fitted to complete `rows`.
@@ -196,7 +197,8 @@ impl<'a> Fitter<'a> {
         accuracy: Accuracy,
     ) -> Result<MixedNetwork, FitError> {
         let estimate = |(child, chosen)| self.estimate_node(child, chosen, rows, accuracy);
-        let estimates: Vec<_> = self.chosen.par_iter().enumerate().map(estimate).collect();
+        let estimates: Vec<_> =
+            self.chosen.par_iter().with_max_len(1).enumerate().map(estimate).collect();
         self.assemble(estimates)
     }
 

@@ -184,7 +184,11 @@ pub fn impute_copies(
         tick()?;
         Ok(filling)
     };
-    let fillings = (0..copies).into_par_iter().map(draw_copy).collect::<Result<_, FitError>>()?;
+    let fillings = (0..copies)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(draw_copy)
+        .collect::<Result<_, FitError>>()?;
     Ok((fillings, fitter.unconverged(&network, &observed)))
 }
 

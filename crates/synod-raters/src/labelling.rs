@@ -43,7 +43,8 @@ pub fn label_items(
     let nodes = 0..ratings.table().columns().len();
     let tick = monitor.ticker("labelling the items", nodes.len());
     let fit = |node| tick().map(|()| Attribute::fit(Answers::new(ratings, node, &schools)));
-    let mut attributes = nodes.clone().into_par_iter().map(fit).collect::<Result<Vec<_>, _>>()?;
+    let mut attributes =
+        nodes.clone().into_par_iter().with_max_len(1).map(fit).collect::<Result<Vec<_>, _>>()?;
 
     let mut tree = Tree::learn(&attributes);
     let mut priors = Vec::new();
@@ -53,6 +54,7 @@ pub fn label_items(
         attributes
             .par_iter_mut()
             .zip(&first)
+            .with_max_len(1)
             .for_each(|(attribute, priors)| attribute.iterate(Some(priors)));
         priors = tree.priors(&attributes);
     }

@@ -13,6 +13,8 @@
 //!
 //! While only main terms are used, equivalent graphs score alike.
 
+use std::iter::once;
+use std::mem::swap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -52,6 +54,8 @@ pub(crate) struct Additive<'a> {
     baselines: Arc<[Baseline]>,
     /// The predictors of the regression in hand.
     factor: Cholesky,
+    /// For the regression of a child's extra terms, so that the next family can build on `factor`.
+    spare_factor: Cholesky,
     /// A buffer for [`Additive::select_forward`].
     candidates: Vec<Candidate>,
     /// A buffer of residual variances.
@@ -122,6 +126,7 @@ impl<'a> Additive<'a> {
             pair_penalties: Arc::new([]),
             baselines: (0..variables).map(|variable| Baseline::of(terms, variable)).collect(),
             factor: Cholesky::default(),
+            spare_factor: Cholesky::default(),
             candidates: Vec::new(),
             residuals: Vec::new(),
         };
@@ -188,10 +193,7 @@ impl<'a> Additive<'a> {
     /// penalties.
     #[inline]
     fn set_predictors(&mut self, child: usize, parents: &[usize]) -> f64 {
-        self.factor.truncate(0);
-        for &parent in parents {
-            self.factor.extend(self.terms, self.terms.main(parent));
-        }
+        self.factor.set(self.terms, parents.iter().map(|&parent| self.terms.main(parent)));
         parents.iter().map(|&parent| self.pair_penalty(parent, child)).sum()
     }
 
@@ -225,9 +227,11 @@ impl<'a> Additive<'a> {
                 self.candidates.push(Candidate { parent, terms: terms.extra(parent) });
             }
         }
-        self.factor.truncate(0);
-        self.factor.extend(terms, main);
-        score + self.select_forward(child, terms.extra(child), self.baselines[child].extra)
+        swap(&mut self.factor, &mut self.spare_factor);
+        self.factor.set(terms, once(main));
+        score += self.select_forward(child, terms.extra(child), self.baselines[child].extra);
+        swap(&mut self.factor, &mut self.spare_factor);
+        score
     }
 
     /// Forward selection: adds the best of the candidates to the regression of `response` while

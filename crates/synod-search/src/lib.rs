@@ -19,6 +19,7 @@
 //! ```
 
 mod average;
+mod essential;
 mod family;
 mod found;
 mod hill_climb;
@@ -36,3 +37,7 @@ pub use found::Found;
 pub use posterior::{Posterior, SamplerOptions};
 pub use search::Search;
 pub use tabu::TabuOptions;
+
+// For Synod's other crates only.
+#[doc(hidden)]
+pub use essential::essential_graphs;

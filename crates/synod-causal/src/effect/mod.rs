@@ -55,7 +55,8 @@ pub fn estimate_effect(
         tick()?;
         Ok(Contrasts::pooled(&by_copy))
     };
-    let by_set: Vec<Result<_, EffectError>> = graphs.sets.par_iter().map(under_set).collect();
+    let by_set: Vec<Result<_, EffectError>> =
+        graphs.sets.par_iter().with_max_len(1).map(under_set).collect();
     let by_set = by_set.into_iter().collect::<Result<Vec<_>, _>>()?;
     if let Some(likeliest) = graphs.sets.first() {
         notes.extend(overlap::note(&question, &bases, likeliest, &completed.copies[0]));

@@ -52,6 +52,22 @@ impl Cholesky {
         residual.max(Self::LEAST_VARIANCE)
     }
 
+    /// Lists just the terms in `ranges`. The work for those that begin the list as before is kept.
+    #[inline]
+    pub fn set(&mut self, terms: &Terms, ranges: impl Iterator<Item = Range<usize>>) {
+        let mut count = 0;
+        for range in ranges {
+            for term in range {
+                if self.listed.get(count) != Some(&term) {
+                    self.truncate(count);
+                    self.push(terms, term);
+                }
+                count += 1;
+            }
+        }
+        self.truncate(count);
+    }
+
     /// Appends all of `range`.
     #[inline]
     pub fn extend(&mut self, terms: &Terms, range: Range<usize>) {

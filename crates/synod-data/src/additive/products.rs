@@ -60,7 +60,8 @@ fn products(level: Level, left: &[&[f64]], right: &[&[f64]], is_symmetric: bool)
     let panels_per_job = MIN_PRODUCTS_PER_JOB / (PANEL * right.len() * left[0].len().max(1)) + 1;
     let panels = products.cells_mut().par_chunks_mut(PANEL * right.len());
     let numbered = panels.zip(left.par_chunks(PANEL)).enumerate().with_min_len(panels_per_job);
-    numbered.for_each(|(number, (sums, left))| {
+    // The panels of a triangle differ much in size.
+    numbered.with_max_len(2 * panels_per_job).for_each(|(number, (sums, left))| {
         let panel = Panel { left, right, diagonal: is_symmetric.then_some(number * PANEL) };
         dispatch!(level, simd => panel.add_to(simd, sums));
     });

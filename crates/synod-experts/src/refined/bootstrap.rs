@@ -39,8 +39,11 @@ impl Bootstrap<'_> {
             tick()?;
             Ok((clustering, self.frequencies(&rows_by_expert)))
         };
-        let (clusterings, frequencies): (Vec<Clustering>, Vec<Frequencies>) =
-            (0..resamples).into_par_iter().map(analyse_resample).collect::<Result<_, _>>()?;
+        let (clusterings, frequencies): (Vec<Clustering>, Vec<Frequencies>) = (0..resamples)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(analyse_resample)
+            .collect::<Result<_, _>>()?;
         let converged = clusterings.iter().all(|clustering| clustering.converged);
         let partitions: Vec<_> = clusterings.into_iter().map(|found| found.labels).collect();
 

@@ -222,7 +222,7 @@ fn permutation_test(
 ) -> PermutationTest {
     let statistics_of = |permutations: Range<usize>| -> Vec<f64> {
         let statistic = |number| permuted(labels, number).leading_scatter(labels);
-        permutations.into_par_iter().map(statistic).collect()
+        permutations.into_par_iter().with_max_len(1).map(statistic).collect()
     };
     let mut statistics = statistics_of(0..FIRST_PERMUTATIONS);
     let is_in_doubt = statistics.iter().any(|statistic| observed < 4.0 * statistic);

@@ -94,8 +94,11 @@ pub(crate) fn cross_validate(
         let held_out: Vec<_> = rows[number..].iter().copied().step_by(fold_count).collect();
         jobs.run(|monitor| validation.fold(&held_out, monitor))
     };
-    let folds: Vec<_> =
-        (0..fold_count).into_par_iter().map(run_fold).collect::<Result<_, LearnError>>()?;
+    let folds: Vec<_> = (0..fold_count)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(run_fold)
+        .collect::<Result<_, LearnError>>()?;
     notes.extend(notes_on_fits(&folds));
 
     let quality_of = |guesses: fn(&Fold) -> &[Guess]| {

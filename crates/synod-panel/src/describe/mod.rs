@@ -39,11 +39,11 @@ pub(crate) fn describe(
     mut notes: Vec<String>,
 ) -> Result<PanelResult, Error> {
     let consensus = panel.consensus;
-    let components = expert_components(consensus, COMPONENTS);
+    let (components, items) =
+        rayon::join(|| expert_components(consensus, COMPONENTS), || items::describe_items(panel));
     let warnings = [warnings::warnings(panel, &components), labelled.warnings].concat();
     notes.extend(synod_analysis::sentences(&warnings));
 
-    let items = items::describe_items(panel);
     let all_outcomes_listed = consensus.sampling_error.is_none();
     let lists_pairs = panel.experts.len() <= MOST_PAIRED_EXPERTS;
     let mut result = PanelResult {

@@ -112,7 +112,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
         let most_restarts = if with_restarts { MOST_RESTARTS } else { 1 };
         let restarts = (RESTART_BUDGET / (nodes * nodes)).min(most_restarts);
         let monitor = self.monitor;
-        let optima = self.for_each_ladder(|ladder, weights, _| {
+        let optima = self.for_each_ladder(|ladder, weights| {
             ladder.cold().climb_with_restarts(restarts, weights, monitor)?;
             Ok(ladder.cold().graph.clone())
         })?;
@@ -124,12 +124,12 @@ impl<'s, 'a> Sampler<'s, 'a> {
     fn for_each_ladder<R, F>(&mut self, work: F) -> Result<Vec<R>, Cancelled>
     where
         R: Send,
-        F: Fn(&mut Ladder<'s>, &mut Weights<'s, 'a>, &Candidates) -> Result<R, Cancelled> + Sync,
+        F: Fn(&mut Ladder<'s>, &mut Weights<'s, 'a>) -> Result<R, Cancelled> + Sync,
     {
         let ladders: Vec<_> = self.ladders.iter_mut().map(Mutex::new).collect();
         self.workers.map(&mut self.weights, ladders.len(), |weights, number| {
             let mut ladder = ladders[number].lock().unwrap_or_else(PoisonError::into_inner);
-            work(&mut ladder, weights, &self.candidates)
+            work(&mut ladder, weights)
         })
     }
 
@@ -157,7 +157,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
     /// any.
     pub(crate) fn rescue(&mut self) -> Result<bool, Cancelled> {
         let monitor = self.monitor;
-        let optima = self.for_each_ladder(|ladder, weights, _| {
+        let optima = self.for_each_ladder(|ladder, weights| {
             let chain = ladder.cold();
             let current = chain.graph.clone();
             chain.climb(weights, monitor)?;
@@ -213,17 +213,20 @@ impl<'s, 'a> Sampler<'s, 'a> {
         start: impl Fn() -> R + Sync,
         add: impl Fn(&mut R, Draw<'_, 's>) + Sync,
     ) -> Result<Vec<R>, Cancelled> {
-        let monitor = self.monitor;
-        self.for_each_ladder(|ladder, weights, candidates| {
-            let mut record = start();
-            for _ in 0..draws {
-                monitor.report("averaging over graphs", ladder.sweeps, None)?;
+        let mut jobs: Vec<_> = self.ladders.iter_mut().map(|ladder| (ladder, start())).collect();
+        self.workers.take_turns(
+            &mut self.weights,
+            &mut jobs,
+            draws,
+            |weights, (ladder, record)| {
+                self.monitor.report("averaging over graphs", ladder.sweeps, None)?;
                 for _ in 0..sweeps_per_draw {
-                    ladder.sweep(weights, candidates);
+                    ladder.sweep(weights, &self.candidates);
                 }
-                add(&mut record, Draw { chain: ladder.cold() });
-            }
-            Ok(record)
-        })
+                add(record, Draw { chain: ladder.cold() });
+                Ok(())
+            },
+        )?;
+        Ok(jobs.into_iter().map(|(_, record)| record).collect())
     }
 }
