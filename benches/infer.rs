@@ -2,7 +2,7 @@
 
 use criterion::Criterion;
 use synod_data::Monitor;
-use synod_infer::{Finding, Findings, Inference, Model, Smoothing, evidence_in, fit};
+use synod_infer::{Finding, Findings, Inference, Model, Regressor, Smoothing, evidence_in, fit};
 use synod_testkit::{random_dag, random_network, random_variables, sample, with_gaps};
 
 fn main() {
@@ -20,6 +20,10 @@ fn main() {
     criterion.bench_function("sample 5000 rows", |b| b.iter(|| sample(&network, 5000, 1)));
     criterion.bench_function("fit 5000 rows", |b| {
         b.iter(|| fit(&table, &dag, Smoothing::PerTable(1.0), Monitor::default()))
+    });
+    let (columns, all_rows) = (Vec::from_iter(&table.columns()[..40]), Vec::from_iter(0..5000));
+    criterion.bench_function("regression on 39 categories", |b| {
+        b.iter(|| Regressor::fit(columns[0], &columns[1..], &all_rows))
     });
     let incomplete = with_gaps(&table, &Vec::from_iter(0..40), 0.1, 1);
     criterion.bench_function("fit 5000 rows with gaps", |b| {

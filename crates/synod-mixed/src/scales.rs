@@ -1,6 +1,6 @@
 //! Choosing the scale on which each number is normal given its parents.
 
-use synod_data::{Column, Table, Values, is_nearly_normal};
+use synod_data::{Column, Table, Values, is_nearly_normal, sorted_numbers};
 use synod_graph::Dag;
 use synod_infer::NormalScale;
 
@@ -16,18 +16,16 @@ const MOST_TERMS: usize = 100;
 /// A number stays as it is if a plain linear regression on its parents leaves normal residuals, as the sum of
 /// two groups does although it is not normal itself. Any other is mapped to normal scores by its ranks.
 pub(crate) fn choose_scale(table: &Table, dag: &Dag, node: usize) -> Option<NormalScale> {
-    let sorted = sorted_numbers(&table.columns()[node])?;
+    let sorted = sorted_values(&table.columns()[node])?;
     let linear = NormalScale::linear(&sorted);
     let is_normal =
         residuals(table, dag, node, &linear).is_some_and(|left| is_nearly_normal(&left));
     Some(if is_normal { linear } else { NormalScale::by_ranks(&sorted) })
 }
 
-fn sorted_numbers(column: &Column) -> Option<Vec<f64>> {
+fn sorted_values(column: &Column) -> Option<Vec<f64>> {
     let Values::Numeric(values) = column.values() else { return None };
-    let mut sorted: Vec<_> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-    sorted.sort_by(f64::total_cmp);
-    Some(sorted)
+    Some(sorted_numbers(values.iter().copied().filter(|value| !value.is_nan())))
 }
 
 /// The standardised residuals of `node` on the complete cases of its family, unless those are too few.
@@ -42,7 +40,7 @@ fn residuals(table: &Table, dag: &Dag, node: usize, linear: &NormalScale) -> Opt
 
     let mut terms = Vec::new();
     for parent in dag.parents(node).iter().map(|&parent| &columns[parent]) {
-        if let Some(sorted) = sorted_numbers(parent) {
+        if let Some(sorted) = sorted_values(parent) {
             terms.push(at_rows(coded(parent, Some(&NormalScale::linear(&sorted)))));
         } else if let Ok((variable, codes)) = parent.categories() {
             let indicator =

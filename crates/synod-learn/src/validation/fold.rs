@@ -218,6 +218,7 @@ fn other_rows(rows: &[usize], row_count: usize) -> Vec<usize> {
 mod tests {
     use synod_data::Unbinned;
     use synod_graph::Knowledge;
+    use synod_mixed::Design;
 
     use super::*;
     use crate::{Background, LearnMethod, LearnerOptions, ScoreName};
@@ -288,6 +289,30 @@ mod tests {
             method: LearnMethod::Hc,
             target: Some(target.to_owned()),
             ..LearnerOptions::default()
+        }
+    }
+
+    #[test]
+    fn the_families_with_the_target_predict_complete_rows_as_all_do() {
+        let (network, table) = synod_testkit::simulate(12, 300, 1);
+        for target in 0..12 {
+            let findings = |row| -> Findings {
+                let others = (0..12).filter(|&node| node != target);
+                let state = |node: usize| table.columns()[node].get(row).unwrap() as u8;
+                others.map(|node| (node, Finding::State(state(node)))).collect()
+            };
+            let rows = Vec::from_iter((0..20).map(findings));
+            let predicted = |dag: &Dag| {
+                let monitor = Monitor::default();
+                let model =
+                    fit_model(&table, Design::new(dag), Smoothing::Guided, monitor).unwrap();
+                let beliefs = model.beliefs_by_row(target, &rows, Inference::new(1), monitor);
+                Vec::from_iter(
+                    beliefs.unwrap().into_iter().flat_map(|belief| predicted_by(belief.unwrap())),
+                )
+            };
+            let part = families_with(target, network.dag());
+            synod_testkit::assert_all_close(&predicted(&part), &predicted(network.dag()), 1e-12);
         }
     }
 

@@ -20,6 +20,7 @@ mod climb;
 mod graph;
 mod ladder;
 mod reversal;
+mod shared;
 mod slider;
 mod weights;
 
@@ -102,7 +103,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
         if let Some(favoured) = &favoured {
             candidates.record_arcs(favoured.arcs());
         }
-        let workers = WorkerPool::new(&weights, chains);
+        let workers = weights.for_threads(chains);
         Self { prior, seed, monitor, ladders, candidates, weights, workers }
     }
 

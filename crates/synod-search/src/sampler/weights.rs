@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
-use synod_data::table_cells;
+use synod_data::{WorkerPool, table_cells};
 use synod_graph::Constraints;
 use synod_score::{Scorer, StructurePrior};
 
+use super::shared::SharedWeights;
 use crate::family::addable_parents;
 
 /// Each cache is emptied at this many entries, which bounds them all near 100 MB.
@@ -85,6 +86,8 @@ pub(super) struct Weights<'s, 'a> {
     prior: &'s dyn StructurePrior,
     pub(super) constraints: &'s Constraints,
     families: HashMap<u64, f64>,
+    /// What the copies on other threads have computed, if there are any.
+    shared: Option<Arc<SharedWeights>>,
     /// Where each family's odds start in `drop_odds`.
     drop_odds_starts: HashMap<u64, usize>,
     drop_odds: Vec<f64>,
@@ -107,11 +110,21 @@ impl<'s, 'a> Weights<'s, 'a> {
             prior,
             constraints,
             families: HashMap::default(),
+            shared: None,
             drop_odds_starts: HashMap::default(),
             drop_odds: Vec::new(),
             candidate_lists: Arc::default(),
             toggled: Vec::new(),
         }
+    }
+
+    /// Copies for the other threads of so many `chains`, which share what they compute.
+    pub(super) fn for_threads(&mut self, chains: usize) -> WorkerPool<Self> {
+        if WorkerPool::new(&(), chains).helpers().is_empty() {
+            return WorkerPool::default();
+        }
+        self.shared = Some(Arc::new(SharedWeights::new(self.scorer.index().variable_count())));
+        WorkerPool::new(self, chains)
     }
 
     pub(super) fn counts_every_family(&self) -> bool {
@@ -153,10 +166,16 @@ impl<'s, 'a> Weights<'s, 'a> {
 
     #[cold]
     fn compute_and_cache(&mut self, child: usize, parents: &[usize], key: u64) -> f64 {
-        let weight = match self.is_allowed(child, parents) {
+        let shared = self.shared.take();
+        let mut compute = || match self.is_allowed(child, parents) {
             true => self.unconstrained(child, parents),
             false => f64::NEG_INFINITY,
         };
+        let weight = match &shared {
+            Some(shared) => shared.get_or_insert_with(family_key(child, key), compute),
+            None => compute(),
+        };
+        self.shared = shared;
         insert_bounded(&mut self.families, MOST_FAMILIES, family_key(child, key), weight);
         weight
     }
