@@ -6,7 +6,10 @@ use crate::{DataError, Variable, natural_order};
 
 /// The code of a missing value in a categorical column.
 pub const GAP: u8 = u8::MAX;
+/// With more codes, a pass for each takes longer than one pass that tallies all.
 const MOST_CODES_COUNTED_IN_TURN: u8 = 8;
+/// Whole vectors, and so few rows that their count fits in a byte.
+const ROWS_COUNTED_IN_BYTE: usize = 224;
 
 /// A named column of categories or of numbers, possibly with missing values (gaps).
 #[derive(Clone, Debug)]
@@ -181,7 +184,8 @@ pub fn byte_counts(codes: &[u8]) -> [usize; 256] {
         for code in (0..highest).chain([GAP]) {
             let in_block =
                 |block: &[u8]| block.iter().map(|&other| u8::from(other == code)).sum::<u8>();
-            counts[usize::from(code)] = codes.chunks(224).map(in_block).map(usize::from).sum();
+            counts[usize::from(code)] =
+                codes.chunks(ROWS_COUNTED_IN_BYTE).map(in_block).map(usize::from).sum();
         }
         return counts;
     }

@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-/// The turns of a job are taken in about so many spells.
-const SPELLS: usize = 12;
+/// A job goes to the back of the queue about so many times.
+const BREAKS_PER_JOB: usize = 12;
 
 /// A copy of a worker for each further thread. The default has none.
 #[derive(Clone, Debug)]
@@ -32,6 +32,11 @@ impl<W: Clone + Send> WorkerPool<W> {
     /// The copies of the worker.
     pub fn helpers(&self) -> &[W] {
         &self.0
+    }
+
+    /// The same, to be changed.
+    pub fn helpers_mut(&mut self) -> &mut [W] {
+        &mut self.0
     }
 
     /// The result of each job, in order. It must not depend on which worker does the job.
@@ -69,8 +74,8 @@ impl<W: Clone + Send> WorkerPool<W> {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    /// Gives each of `jobs` so many `turns`, one after another. A few long jobs then end at about the same
-    /// time, and no thread waits for the last.
+    /// Calls `work` so many `turns` with each of `jobs`. The jobs queue for the threads, so that a few long ones
+    /// end at about the same time. After an error, each other thread goes on until it meets one too.
     pub fn take_turns<J: Send, E: Send>(
         &mut self,
         worker: &mut W,
@@ -80,7 +85,7 @@ impl<W: Clone + Send> WorkerPool<W> {
     ) -> Result<(), E> {
         let threads = self.0.len() + 1;
         // Few changes of job keep the caches warm.
-        let turns_at_once = if threads == 1 { turns } else { turns.div_ceil(SPELLS) };
+        let turns_at_once = if threads == 1 { turns } else { turns.div_ceil(BREAKS_PER_JOB) };
         let waiting = Mutex::new(VecDeque::from_iter(jobs.iter_mut().map(|job| (job, turns))));
         let next_after = |unfinished| {
             let mut waiting = waiting.lock().unwrap_or_else(PoisonError::into_inner);

@@ -25,6 +25,7 @@ use crate::{
 const USUAL_PAIR_THRESHOLD: f64 = 0.4;
 /// The share of graphs that must have a direction, as in Aussem et al. (2010).
 const USUAL_DIRECTION_THRESHOLD: f64 = 0.25;
+/// A thread counts the votes of so many drawn graphs at a time.
 const DRAWS_PER_JOB: usize = 25;
 
 /// A phase of tests, a phase of search, or the one and then the other.

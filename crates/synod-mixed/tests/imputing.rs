@@ -3,7 +3,7 @@
 use rand::RngExt;
 use synod_data::{Column, Monitor, Table, normal_quantile, random_stream};
 use synod_graph::Dag;
-use synod_mixed::{Design, fit_mixed, impute, impute_copies};
+use synod_mixed::{Design, fit_mixed, impute, impute_copies, impute_copies_from};
 
 const CORRELATION: f64 = 0.7;
 
@@ -65,6 +65,26 @@ fn intervals_pooled_over_copies_cover_at_their_level() {
         covered += usize::from(estimate.abs() < 2.0 * pooled.sqrt());
     }
     assert!((182..=197).contains(&covered), "{covered} of {TABLES}");
+}
+
+#[test]
+fn near_copies_are_drawn_where_evidence_in_a_tail_puts_them() {
+    const NOISE: f64 = 0.01;
+    let mut rng = random_stream(1, "near copies", 0);
+    let mut values = vec![0.0; 2000];
+    let columns = [("a", 1.0), ("b", 0.1 * NOISE), ("y", NOISE)].map(|(name, noise)| {
+        for value in &mut values {
+            *value += noise * normal_quantile(rng.random_range(1e-9..1.0));
+        }
+        Column::numeric(name, values.clone()).unwrap()
+    });
+    let (table, monitor) = (Table::new(columns.into()).unwrap(), Monitor::default());
+    let dag = Dag::from_arcs(3, [(0, 1), (1, 2)]).unwrap();
+    let network = fit_mixed(&table, Design::new(&dag), monitor).unwrap().network;
+    let rows = vec![vec![f64::NAN, f64::NAN, 2.8]];
+    for copy in impute_copies_from(&network, &rows, 40, 1, monitor).unwrap() {
+        assert!((copy[0][1] - 2.8).abs() < 5.0 * NOISE, "{copy:?}");
+    }
 }
 
 #[test]

@@ -11,13 +11,15 @@ use synod_infer::{Finding, MixedNetwork, Model};
 use synod_io::{CsvWriter, NumberStyle, Sheet, Study};
 use synod_learn::{DEFAULT_SEED, LearnError, impute_table};
 use synod_mixed::{Filling, ImputeError, impute_copies_from};
-use synod_words::{Setting, counted, listed, with_decimals};
+use synod_words::{Setting, counted, listed, to_digits_of, with_decimals};
 
 use crate::evidence::read_evidence;
 
 const COPIES: std::ops::RangeInclusive<usize> = 1..=1000;
 /// All copies are held in memory.
 const MOST_CELLS: usize = 50_000_000;
+/// A column without any number shows no rounding to follow, and gets so many digits of its spread in the model.
+const DIGITS_IN_EMPTY_COLUMN: usize = 4;
 
 /// How to fill gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +66,8 @@ struct Fillable {
     states: Option<Vec<String>>,
     /// Whether its value is unknown in each row. An empty cell is known where it means "not applicable".
     is_unknown: Vec<bool>,
+    /// The standard deviation of its numbers in a given model, and otherwise 0.
+    deviation: f64,
 }
 
 struct Fillings {
@@ -104,7 +108,8 @@ pub fn impute(
     for (place, header) in columns.iter().enumerate() {
         let Some(column) = fillable.iter().find(|column| column.name == *header) else { continue };
         let mut gaps = sheet.gaps(study, header)?;
-        decimal_comma |= column.states.is_none() && gaps.style.has_comma && gaps.style.decimals > 0;
+        decimal_comma |=
+            column.states.is_none() && gaps.style.has_comma && gaps.style.decimals != Some(0);
         gaps.rows.retain(|&row| column.is_unknown[row]);
         for (table, copy) in tables.iter_mut().zip(&copies) {
             for &row in &gaps.rows {
@@ -151,7 +156,13 @@ fn from_learned_network(
             Values::Numeric(_) => None,
         };
         let is_unknown = (0..table.row_count()).map(|row| column.get(row).is_none()).collect();
-        columns.push(Fillable { name: column.name().to_owned(), node, states, is_unknown });
+        columns.push(Fillable {
+            name: column.name().to_owned(),
+            node,
+            states,
+            is_unknown,
+            deviation: 0.0,
+        });
     }
     if table.columns().iter().all(|column| column.gap_count() == 0) {
         let copies = vec![Filling::new(); options.copies.unwrap_or(1)];
@@ -198,7 +209,14 @@ fn from_model(
                 variable.name()
             ));
         }
-        columns.push(Fillable { name: variable.name().to_owned(), node, states, is_unknown });
+        let deviation = network.scale(node).map_or(0.0, |scale| scale.deviation());
+        columns.push(Fillable {
+            name: variable.name().to_owned(),
+            node,
+            states,
+            is_unknown,
+            deviation,
+        });
     }
     let others: Vec<_> = sheet.headers().filter(|header| model.position(header).is_err()).collect();
     if !others.is_empty() {
@@ -235,7 +253,12 @@ impl Fillable {
         if let Some(states) = &self.states {
             return states[value as usize].clone();
         }
-        let text = with_decimals(value, style.decimals + usize::from(options.copies.is_none()));
+        let text = match style.decimals {
+            Some(decimals) => {
+                with_decimals(value, decimals + usize::from(options.copies.is_none()))
+            }
+            None => to_digits_of(value, self.deviation, DIGITS_IN_EMPTY_COLUMN),
+        };
         let number = if style.has_comma { text.replace('.', ",") } else { text };
         format!("{}{number}{}", style.before, style.after)
     }

@@ -53,7 +53,7 @@ fn parse_local_spelling(text: &str) -> Option<f64> {
 #[inline]
 pub(crate) fn is_grouped_in_thousands(text: &str, mark: char) -> bool {
     let before_last_group = text.get(..text.len().saturating_sub(3));
-    if !before_last_group.is_some_and(|before| before.ends_with(|last| last == mark)) {
+    if before_last_group.and_then(|before| before.chars().next_back()) != Some(mark) {
         return false;
     }
     let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());

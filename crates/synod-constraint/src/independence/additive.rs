@@ -10,6 +10,7 @@ use super::partial::PartialCorrelations;
 /// What extra terms must add to the statistic, beyond ln(rows) for each degree of freedom, to be used.
 /// Chance then picks them so seldom that the test keeps its level (Ledwina, 1994).
 const EXTRA_CHARGE: f64 = 2.0;
+/// Up to this share, the series of [`information_in`] is exact to the last digits.
 const MOST_FOR_SERIES: f64 = 0.06;
 
 /// The test, with its buffers.

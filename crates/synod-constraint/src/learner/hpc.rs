@@ -134,6 +134,7 @@ impl<T: Independence> Learner<'_, T> {
         }
 
         let survivors = self.inseparable_by_weaker(target, &members, &mut given);
+        // Those runs met the weakest separator of each first. The search for spouses wants the strongest.
         for (place, &member) in members.iter().enumerate() {
             if survivors.contains(&member) {
                 continue;

@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 
-/// The most positions that [`list_bits`] writes past the last.
-const SPARE_PLACES: usize = 16;
+/// [`list_bits`] writes up to so many positions at a time, and so needs that much room past the last.
+const PLACES_AT_ONCE: usize = 16;
 
 /// Appends to `words` a bit set that says which of `bytes` are one of the `wanted`. A last part of fewer than
 /// 64 bytes is left out.
@@ -43,7 +43,7 @@ pub(super) fn list_bits(
     max_count: usize,
     places: &mut Vec<u32>,
 ) -> usize {
-    let room = max_count.min(64 * words.len()) + SPARE_PLACES;
+    let room = max_count.min(64 * words.len()) + PLACES_AT_ONCE;
     if places.len() < room {
         places.resize(room, 0);
     }
@@ -78,12 +78,12 @@ fn list_by_compressing<S: Simd>(simd: S, word: u64, first: u32, places: &mut [u3
     };
     let chosen = u8x64::from_slice(simd, &OFFSETS).compress(mask8x64::from_bitmask(simd, word));
     let chosen: [u8; 64] = chosen.into();
-    for start in (0..64).step_by(SPARE_PLACES) {
-        let places = &mut places[start..][..SPARE_PLACES];
+    for start in (0..64).step_by(PLACES_AT_ONCE) {
+        let places = &mut places[start..][..PLACES_AT_ONCE];
         for (place, &offset) in places.iter_mut().zip(&chosen[start..]) {
             *place = first + u32::from(offset);
         }
-        if word.count_ones() as usize <= start + SPARE_PLACES {
+        if word.count_ones() as usize <= start + PLACES_AT_ONCE {
             break;
         }
     }

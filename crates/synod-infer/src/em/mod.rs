@@ -16,8 +16,9 @@ use crate::{FitError, Network, Unconverged};
 /// EM ends when no expected count changes by this much, or after this many rounds.
 const TOLERANCE: f64 = 1e-4;
 const MOST_ROUNDS: usize = 500;
-/// In a taller table the tolerance grows with the rows, and the probabilities are as exact as in one of so many.
+/// Past so many rows the tolerance grows as the counts do. It stops growing, as a rare stratum's counts stay small.
 const ROWS_OF_TOLERANCE: f64 = 1000.0;
+const LARGEST_TOLERANCE: f64 = 0.005;
 /// The rounds that may end in a leap. The first ones find the peak to climb, and the last mend any harm.
 const LEAPING_ROUNDS: std::ops::Range<usize> = 6..200;
 
@@ -38,7 +39,8 @@ pub(crate) fn expectation_maximisation(
         clusters.push(Cluster::new(&network, &state_counts, gaps)?);
     }
     let rows = columns.first().map_or(0, |codes| codes.len());
-    let tolerance = TOLERANCE * (rows as f64 / ROWS_OF_TOLERANCE).max(1.0);
+    let tolerance =
+        (TOLERANCE * rows as f64 / ROWS_OF_TOLERANCE).clamp(TOLERANCE, LARGEST_TOLERANCE);
     let mut scratch = Scratch::default();
     let mut previous = complete_counts.to_vec();
     let mut since_leap = Vec::new();

@@ -4,6 +4,7 @@ use synod_data::bounded_exp;
 
 /// The product of two factors above this cannot underflow.
 const SMALLEST_FACTOR: f64 = 1e-150;
+/// Below this, odds are added up as they are.
 const LARGEST_LN_ODDS: f64 = 30.0;
 
 /// The number exp(`exponent`) × `factor`.

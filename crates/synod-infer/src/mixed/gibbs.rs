@@ -15,9 +15,12 @@ use crate::sample::quantile;
 
 /// A chain starts from the best of so many weighted draws.
 const STARTING_DRAWS: usize = 20;
-/// A slice is sought in a window of so many normal scores, which holds most slices whole. Stepping out from a
-/// narrower one mixes hardly better, and takes half as long again.
+/// A slice is sought in a window of this width. In normal scores that holds most slices whole, and stepping out
+/// from a narrower one would take half as long again.
 const SLICE_WINDOW: f64 = 6.0;
+/// Along a ridge the unit is a standard deviation of the posterior, and a chain can start hundreds of those
+/// away. There the window steps out, at most so many times.
+const MOST_STEPS_ALONG_RIDGE: usize = 50;
 const MOST_SHRINKINGS: usize = 50;
 
 /// A Markov chain over the missing values of one row.
@@ -193,11 +196,11 @@ impl<'n> RowChain<'n> {
         self.shares = shares;
     }
 
-    /// Takes so many `steps` of slice sampling.
-    fn draw_number(&mut self, turn: &Turn, steps: usize, rng: &mut impl Rng) {
+    /// Takes so many `draws` by slice sampling, each from the last.
+    fn draw_number(&mut self, turn: &Turn, draws: usize, rng: &mut impl Rng) {
         let current = self.local.values[turn.node];
         self.local.values[turn.node] =
-            slice_sample(current, steps, |value| self.ln_conditional(turn, value), rng);
+            slice_sample(current, draws, 0, |value| self.ln_conditional(turn, value), rng);
     }
 
     /// The log density of this `value` of the node given all other nodes, up to a constant.
@@ -228,25 +231,34 @@ impl<'n> RowChain<'n> {
                 }
                 local.ln_joint(scratch)
             };
-            let distance = slice_sample(0.0, 1, &mut ln_density_at, rng);
+            let distance = slice_sample(0.0, 1, MOST_STEPS_ALONG_RIDGE, &mut ln_density_at, rng);
             // This also leaves the values there.
             ln_density_at(distance);
         }
     }
 }
 
-/// Neal's (2003) slice sampler, which needs no tuning to the width of the density.
+/// Neal's (2003) slice sampler, which narrows its window to the density by itself. Returns the last of its `draws`.
 fn slice_sample(
     mut current: f64,
-    steps: usize,
+    draws: usize,
+    most_steps_out: usize,
     mut ln_density: impl FnMut(f64) -> f64,
     rng: &mut impl Rng,
 ) -> f64 {
     let mut height = ln_density(current);
-    for _ in 0..steps {
+    for _ in 0..draws {
         let level = height + libm::log(1.0 - rng.random::<f64>());
         let mut low = current - SLICE_WINDOW * rng.random::<f64>();
         let mut high = low + SLICE_WINDOW;
+        for (end, step) in [(&mut low, -SLICE_WINDOW), (&mut high, SLICE_WINDOW)] {
+            for _ in 0..most_steps_out {
+                if ln_density(*end) < level {
+                    break;
+                }
+                *end += step;
+            }
+        }
         for _ in 0..MOST_SHRINKINGS {
             let proposal = low + (high - low) * rng.random::<f64>();
             let of_proposal = ln_density(proposal);

@@ -11,23 +11,23 @@ const MOST_LEVELS_PER_ROW: f64 = 0.25;
 /// An entry of the matrix.
 #[derive(Clone, Copy)]
 pub(super) struct Feature {
-    pub(super) number: usize,
+    pub(super) index: usize,
     pub(super) value: f64,
 }
 
-pub(super) const INTERCEPT: Feature = Feature { number: 0, value: 1.0 };
+pub(super) const INTERCEPT: Feature = Feature { index: 0, value: 1.0 };
 
 /// What one predictor sets in the rows.
 pub(super) enum Predictor {
-    /// The number of its feature, and each row's value.
+    /// The index of its feature, and each row's value.
     Number(usize, Vec<f64>),
-    /// The number of each row's indicator.
+    /// The index of each row's indicator.
     Category(Vec<usize>),
 }
 
 /// A design whose features are the levels of bundles, and the numbers.
 pub(super) struct Design {
-    /// For each of them, the plain features that it stands for.
+    /// For each of its features, those of the plain design that it stands for.
     members: Vec<Vec<usize>>,
     /// The entries of one row after another.
     entries: Vec<Feature>,
@@ -43,7 +43,7 @@ struct Bundle {
 
 impl Bundle {
     fn of_intercept(rows: usize) -> Self {
-        Self { levels: vec![vec![INTERCEPT.number]], level_of_row: vec![0; rows] }
+        Self { levels: vec![vec![INTERCEPT.index]], level_of_row: vec![0; rows] }
     }
 
     fn empty(rows: usize) -> Self {
@@ -81,9 +81,9 @@ impl Design {
         for predictor in predictors {
             match predictor {
                 Predictor::Number(feature, values) => {
-                    let number = members.len();
+                    let index = members.len();
                     columns
-                        .push(values.into_iter().map(|value| Feature { number, value }).collect());
+                        .push(values.into_iter().map(|value| Feature { index, value }).collect());
                     members.push(vec![feature]);
                 }
                 Predictor::Category(indicators) => {
@@ -98,7 +98,7 @@ impl Design {
             }
         }
         for Bundle { levels, level_of_row } in full_bundles.into_iter().chain([growing]) {
-            let indicator = |level| Feature { number: members.len() + level, value: 1.0 };
+            let indicator = |level| Feature { index: members.len() + level, value: 1.0 };
             columns.push(level_of_row.into_iter().map(indicator).collect());
             members.extend(levels);
         }
@@ -148,7 +148,7 @@ mod tests {
             let mut plain = vec![[0.0; NUMBER + 1]; rows];
             let values = Vec::from_iter((0..rows).map(|_| rng.random::<f64>()));
             for (row, &value) in plain.iter_mut().zip(&values) {
-                (row[INTERCEPT.number], row[NUMBER]) = (1.0, value);
+                (row[INTERCEPT.index], row[NUMBER]) = (1.0, value);
             }
             let mut predictors = vec![Predictor::Number(NUMBER, values)];
             for first in (1..NUMBER).step_by(3) {
@@ -163,10 +163,9 @@ mod tests {
             let bundled = design.bundled(&weights, 1);
             let mut totals = vec![0.0; bundled.len()];
             for (entries, plain) in design.rows().zip(&plain) {
-                let sum: f64 =
-                    entries.iter().map(|entry| bundled[entry.number] * entry.value).sum();
+                let sum: f64 = entries.iter().map(|entry| bundled[entry.index] * entry.value).sum();
                 assert!((sum - dot(plain, &weights)).abs() < 1e-12);
-                entries.iter().for_each(|entry| totals[entry.number] += entry.value);
+                entries.iter().for_each(|entry| totals[entry.index] += entry.value);
             }
             let mut gradient = [0.0; NUMBER + 1];
             design.add_unbundled(&totals, 1, &mut gradient);

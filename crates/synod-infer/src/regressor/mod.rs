@@ -46,11 +46,11 @@ impl Encoding {
         match self.scale {
             Some(scale) => {
                 let value = value.map_or(0.0, |value| scale.standardise(value));
-                Feature { number: self.first_feature, value }
+                Feature { index: self.first_feature, value }
             }
             None => {
                 let indicator = value.map_or(0, |state| state as usize + 1);
-                Feature { number: self.first_feature + indicator, value: 1.0 }
+                Feature { index: self.first_feature + indicator, value: 1.0 }
             }
         }
     }
@@ -61,7 +61,7 @@ impl Encoding {
             Some(_) => {
                 Predictor::Number(self.first_feature, features.map(|set| set.value).collect())
             }
-            None => Predictor::Category(features.map(|set| set.number).collect()),
+            None => Predictor::Category(features.map(|set| set.index).collect()),
         }
     }
 }
@@ -214,7 +214,7 @@ impl Regressor {
         for (features, errors) in design.rows().zip(errors.chunks_exact(outputs)) {
             for feature in features {
                 add_scaled(
-                    &mut slopes[feature.number * outputs..][..outputs],
+                    &mut slopes[feature.index * outputs..][..outputs],
                     feature.value,
                     errors,
                 );
@@ -230,7 +230,7 @@ impl Regressor {
 fn add_weighted(weights: &[f64], features: &[Feature], outputs: &mut [f64]) {
     let count = outputs.len();
     for feature in features {
-        add_scaled(outputs, feature.value, &weights[feature.number * count..][..count]);
+        add_scaled(outputs, feature.value, &weights[feature.index * count..][..count]);
     }
 }
 

@@ -11,7 +11,7 @@ use super::quality::Guess;
 use crate::jobs::Jobs;
 use crate::network::{fittable_dag, learned_design};
 use crate::plan::Plan;
-use crate::prepare::{convert_for, has_rounded_sums};
+use crate::prepare::convert_for;
 use crate::prepared::rebinned;
 use crate::{FoldIteration, LearnError, PreparedTable, Purpose, ThresholdRule, threshold};
 
@@ -131,7 +131,8 @@ impl Validation<'_> {
         let constraints = &self.plan.constraints;
         let (mut dag, _) = fittable_dag(edges, constraints, table);
         // In complete rows of categories, no other family changes a prediction.
-        if !has_rounded_sums(table) {
+        let is_complete = table.columns().iter().all(|column| column.gap_count() == 0);
+        if is_complete && !table.has_numbers() {
             dag = families_with(self.target, &dag);
         }
         let design = learned_design(&dag, constraints, self.plan.settings.seed);

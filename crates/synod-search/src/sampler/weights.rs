@@ -120,11 +120,14 @@ impl<'s, 'a> Weights<'s, 'a> {
 
     /// Copies for the other threads of so many `chains`, which share what they compute.
     pub(super) fn for_threads(&mut self, chains: usize) -> WorkerPool<Self> {
-        if WorkerPool::new(&(), chains).helpers().is_empty() {
-            return WorkerPool::default();
+        let mut pool = WorkerPool::new(self, chains);
+        if !pool.helpers().is_empty() {
+            self.shared = Some(Arc::new(SharedWeights::new(self.scorer.index().variable_count())));
         }
-        self.shared = Some(Arc::new(SharedWeights::new(self.scorer.index().variable_count())));
-        WorkerPool::new(self, chains)
+        for helper in pool.helpers_mut() {
+            helper.shared.clone_from(&self.shared);
+        }
+        pool
     }
 
     pub(super) fn counts_every_family(&self) -> bool {
@@ -166,6 +169,7 @@ impl<'s, 'a> Weights<'s, 'a> {
 
     #[cold]
     fn compute_and_cache(&mut self, child: usize, parents: &[usize], key: u64) -> f64 {
+        // It is taken out so that the rest of `self` can change meanwhile.
         let shared = self.shared.take();
         let mut compute = || match self.is_allowed(child, parents) {
             true => self.unconstrained(child, parents),

@@ -10,8 +10,8 @@ use crate::labels::Label;
 /// How a column writes its numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NumberStyle {
-    /// The most digits that any of them has after the decimal mark.
-    pub decimals: usize,
+    /// The most digits that any of them has after the decimal mark. `None` if there is no number.
+    pub decimals: Option<usize>,
     /// Whether that mark is a comma.
     pub has_comma: bool,
     /// The currency in front of each.
@@ -63,7 +63,7 @@ impl ColumnTyper<'_> {
     pub(crate) fn number_style(&self) -> NumberStyle {
         let (before, after) = self.unit.map_or(("", ""), |unit| (unit.before, unit.after));
         NumberStyle {
-            decimals: self.most_decimals(),
+            decimals: (!self.distinct_numbers.is_empty()).then(|| self.most_decimals()),
             has_comma: self.decimal_mark.mark() == Some(',') && !self.column.metadata.holds_numbers,
             before: before.to_owned(),
             after: after.to_owned(),

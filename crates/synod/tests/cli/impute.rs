@@ -86,3 +86,23 @@ fn a_column_with_nothing_observed_is_left_and_named() {
     assert!(desk.notes("impute gaps.csv").contains("`never`"));
     assert!(rows(&desk.run("impute gaps.csv")).all(|cells| cells[9].is_empty()));
 }
+
+#[test]
+fn an_empty_column_gets_the_digits_that_its_spread_in_the_model_needs() {
+    let desk = Desk::new();
+    let line =
+        |row: i32| format!("{row},{:.5}\n", 0.001 * f64::from(row) + 0.0001 * f64::from(row % 3));
+    desk.write(
+        "doses.csv",
+        format!("x,y\n{}", String::from_iter((1..=60).map(|row| line(row * 7 % 64)))),
+    );
+    desk.run("fit [x][y|x] doses.csv -o doses.synod");
+    desk.write("new.csv", "x,y\n20,\n40,\n");
+    for flags in ["", "--copies 2"] {
+        let filled = desk.run(&format!("impute new.csv --model doses.synod {flags}"));
+        for row in filled.lines().skip(1) {
+            let cells = Vec::from_iter(row.split(',').map(|cell| cell.parse::<f64>().unwrap()));
+            assert!((cells[1] - 0.001 * cells[0]).abs() < 0.002, "{row}");
+        }
+    }
+}

@@ -103,8 +103,8 @@ pub(super) struct CaseSource<'a> {
     table: &'a Table,
     /// The step between the rows that families with numbers use.
     stride: usize,
-    /// For each column, the normal scores or the ranks of those rows; NaN for a gap.
-    members: Vec<OnceLock<Arc<Member>>>,
+    /// Each column's normal scores or ranks in those rows, with NaN for a gap; made when first needed.
+    by_column: Vec<OnceLock<Arc<Member>>>,
 }
 
 /// The combinations of states that occur, in ascending order.
@@ -117,18 +117,18 @@ struct Cells {
 impl<'a> CaseSource<'a> {
     pub(super) fn new(table: &'a Table) -> Self {
         let stride = table.row_count().div_ceil(MOST_ROWS).max(1);
-        Self { table, stride, members: vec![OnceLock::new(); table.columns().len()] }
+        Self { table, stride, by_column: vec![OnceLock::new(); table.columns().len()] }
     }
 
-    pub(super) fn cases(&self, members: &[usize], counter: &mut Counter<'_>) -> Cases {
-        let columns: Vec<_> = members.iter().map(|&node| &self.table.columns()[node]).collect();
+    pub(super) fn cases(&self, nodes: &[usize], counter: &mut Counter<'_>) -> Cases {
+        let columns: Vec<_> = nodes.iter().map(|&node| &self.table.columns()[node]).collect();
         let orders: Vec<_> = columns.iter().map(|column| StateOrder::of(column)).collect();
         let kinds: Vec<_> = orders.iter().map(|order| kind_of(order.as_ref())).collect();
 
         if let Some(orders) = orders.iter().map(Option::as_ref).collect::<Option<Vec<_>>>() {
             let states: Vec<_> = orders.iter().map(|order| order.codes.len()).collect();
             let cells =
-                counted_cells(members, &states, counter).unwrap_or_else(|| sorted_cells(&columns));
+                counted_cells(nodes, &states, counter).unwrap_or_else(|| sorted_cells(&columns));
             let member = |(order, codes)| {
                 Member::new(kind_of(Some(order)), ranks_of(order, codes), cells.counts.clone())
             };
@@ -149,9 +149,9 @@ impl<'a> CaseSource<'a> {
                 };
                 Member::new(kind_of(order.as_ref()), values, repeat(1.0))
             };
-            Arc::clone(self.members[node].get_or_init(make))
+            Arc::clone(self.by_column[node].get_or_init(make))
         };
-        let members = members.iter().zip(columns).zip(&orders).map(member).collect();
+        let members = nodes.iter().zip(columns).zip(&orders).map(member).collect();
         let members = without_incomplete_rows(&kinds, members);
         let rows = members[0].values.len();
         Cases { kinds, members, weights: vec![1.0; rows], rows: rows as f64 }
