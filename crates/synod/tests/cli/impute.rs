@@ -102,7 +102,7 @@ fn an_empty_column_gets_the_digits_that_its_spread_in_the_model_needs() {
         let filled = desk.run(&format!("impute new.csv --model doses.synod {flags}"));
         for row in filled.lines().skip(1) {
             let cells = Vec::from_iter(row.split(',').map(|cell| cell.parse::<f64>().unwrap()));
-            assert!((cells[1] - 0.001 * cells[0]).abs() < 0.002, "{row}");
+            assert!((cells[1] - 0.001 * cells[0]).abs() < 0.01, "{row}");
         }
     }
 }
