@@ -148,9 +148,8 @@ fn information_in(explained: f64) -> f64 {
     }
     let ratio = explained / (2.0 - explained);
     let square = ratio * ratio;
-    ratio
-        * (2.0
-            + square * (2.0 / 3.0 + square * (0.4 + square * (2.0 / 7.0 + square * (2.0 / 9.0)))))
+    let from_highest_power = [2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0, 2.0];
+    ratio * from_highest_power.iter().fold(2.0 / 9.0, |sum, factor| factor + square * sum)
 }
 
 /// The `outcome` for a pair of single terms, allowing for their skew and for fitted scores.

@@ -61,7 +61,7 @@ fn scores_unless_normal(values: &[f64], complete: &[f64]) -> Option<Vec<f64>> {
     for ties in ranked.chunk_by(|&a, &b| values[a] == values[b]) {
         let value = values[ties[0]];
         let total: f64 = by_rank[rank..][..ties.len()].iter().sum();
-        let score = if ties.len() == 1 { total } else { total / ties.len() as f64 };
+        let score = total / ties.len() as f64;
         for &row in ties {
             scores[row] = score;
         }

@@ -24,8 +24,6 @@ mod shared;
 mod slider;
 mod weights;
 
-use std::sync::{Mutex, PoisonError};
-
 use synod_data::{Cancelled, Monitor, WorkerPool, random_stream};
 use synod_graph::{Constraints, Dag, SmallGraph};
 use synod_score::{JointPrior, Scorer, StructurePrior};
@@ -127,11 +125,12 @@ impl<'s, 'a> Sampler<'s, 'a> {
         R: Send,
         F: Fn(&mut Ladder<'s>, &mut Weights<'s, 'a>) -> Result<R, Cancelled> + Sync,
     {
-        let ladders: Vec<_> = self.ladders.iter_mut().map(Mutex::new).collect();
-        self.workers.map(&mut self.weights, ladders.len(), |weights, number| {
-            let mut ladder = ladders[number].lock().unwrap_or_else(PoisonError::into_inner);
-            work(&mut ladder, weights)
-        })
+        let mut jobs: Vec<_> = self.ladders.iter_mut().map(|ladder| (ladder, None)).collect();
+        self.workers.take_turns(&mut self.weights, &mut jobs, 1, |weights, (ladder, result)| {
+            *result = Some(work(ladder, weights)?);
+            Ok(())
+        })?;
+        Ok(jobs.into_iter().filter_map(|(_, result)| result).collect())
     }
 
     /// Lets each chain copy the regions in which another's local optimum is clearly better than its

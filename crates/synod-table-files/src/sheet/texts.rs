@@ -41,7 +41,7 @@ impl Texts {
 
     pub(crate) fn number_of(&self, text: &str) -> Option<usize> {
         let hash = self.hasher.hash_one(text) as u32;
-        let is_it = |&(number, other): &(u32, u32)| other == hash && self[number as usize] == *text;
+        let is_it = is_entry_of(text, hash, &self.joined, &self.ends);
         self.numbers.find(widened(hash), is_it).map(|&(number, _)| number as usize)
     }
 
@@ -55,10 +55,8 @@ impl Texts {
             numbers.reserve(7 * count, rehash);
         }
         let hash = hasher.hash_one(text) as u32;
-        let is_it = |&(number, other): &(u32, u32)| {
-            other == hash && joined[span_of(number as usize, ends)] == *text
-        };
-        match numbers.entry(widened(hash), is_it, rehash) {
+        let entry = numbers.entry(widened(hash), is_entry_of(text, hash, joined, ends), rehash);
+        match entry {
             Entry::Occupied(known) => known.get().0 as usize,
             Entry::Vacant(place) => {
                 place.insert((count as u32, hash));
@@ -68,6 +66,17 @@ impl Texts {
             }
         }
     }
+}
+
+/// Tells whether an entry of the table is that of `text`, which has this `hash`.
+#[inline]
+fn is_entry_of(
+    text: &str,
+    hash: u32,
+    joined: &str,
+    ends: &[usize],
+) -> impl Fn(&(u32, u32)) -> bool {
+    move |&(number, other)| other == hash && joined[span_of(number as usize, ends)] == *text
 }
 
 #[inline]

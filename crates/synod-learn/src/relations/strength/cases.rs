@@ -159,8 +159,8 @@ impl<'a> CaseSource<'a> {
 
     fn ranks(&self, column: &Column, order: &StateOrder) -> Vec<f64> {
         let mut rank_of_code = [f64::NAN; 256];
-        for (rank, &code) in order.codes.iter().enumerate() {
-            rank_of_code[code] = rank as f64;
+        for (of_code, rank) in rank_of_code.iter_mut().zip(order.ranks()) {
+            *of_code = rank as f64;
         }
         let (_, codes) = column.categories().expect("the column has an order of states");
         codes.iter().step_by(self.stride).map(|&code| rank_of_code[usize::from(code)]).collect()
